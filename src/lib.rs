@@ -1,0 +1,20 @@
+//! An autograder for students' console programs.
+//!
+//! The command line, its exit codes and its JSON are the stable interface; [`main`] is the whole
+//! Rust API. One grading flows `spec` → `submission` → `build` → `run` → `judge` → `report`.
+
+#![allow(dead_code)]
+
+mod build;
+mod cli;
+mod grading;
+mod language;
+mod points;
+#[allow(unsafe_code)]
+mod process;
+mod report;
+mod source;
+mod spec;
+mod submission;
+
+pub use cli::main;

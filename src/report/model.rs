@@ -1,0 +1,179 @@
+//! The result of grading one submission. Its JSON form is a stable interface.
+//!
+//! Any string here may hold a student's text, so each format escapes every one of them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::points::Points;
+
+pub const FORMAT_VERSION: u32 = 1;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub format_version: u32,
+    /// The spec's name.
+    pub spec: String,
+    pub title: String,
+    pub score: Points,
+    pub max_score: Points,
+    /// The points that wait for a person.
+    pub pending: Points,
+    pub criteria: Vec<CriterionResult>,
+    pub deductions: Vec<Deduction>,
+    pub notes: Vec<String>,
+    /// Why there was no program to run. Criteria refer to it, so that it is shown once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build_error: Option<BuildError>,
+    /// `bubblewrap`, `landlock` or `none`.
+    pub sandbox: String,
+    /// Whole transcripts; filled only on request.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub runs: Vec<RunLog>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Passed,
+    Partial,
+    Failed,
+    Review,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CriterionResult {
+    pub id: String,
+    pub title: String,
+    pub status: Status,
+    pub score: Points,
+    pub max_score: Points,
+    /// A sentence or two on what was seen. It never gives away a hidden case.
+    pub message: String,
+    /// The spec's advice, when points were lost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// Where the spec defines the criterion, as `magic.toml:41`.
+    pub defined_at: String,
+    /// For lost points, the failures; for `review`, what the marker should look at.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Evidence>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    /// The lines typed, `""` being a bare Return.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub input: Vec<String>,
+    /// The command-line arguments.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
+    /// Empty for a finding that is only listed for a marker.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub expected: String,
+    pub found: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excerpt: Option<Excerpt>,
+    /// From a hidden case: for the instructor alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+}
+
+/// A place in the output or in a file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    /// The file's path in the submission, or `None` for the terminal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// In order, but not always adjacent.
+    pub lines: Vec<ExcerptLine>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ExcerptLine {
+    /// Counted from 1.
+    pub number: usize,
+    pub text: String,
+    /// The screen columns to underline, counted from 0, the end left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mark: Option<(usize, usize)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Deduction {
+    pub id: String,
+    pub points: Points,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct BuildError {
+    /// One sentence, such as "The program does not compile."
+    pub summary: String,
+    /// The compiler's own words, cut to a readable length; may be empty.
+    pub output: String,
+}
+
+/// One run as a terminal showed it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RunLog {
+    /// Such as `odd, n = 5`.
+    pub title: String,
+    pub lines: Vec<RunLine>,
+    /// A sentence on how the run ended.
+    pub ending: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RunLine {
+    pub shown: String,
+    /// What the grader typed at the end of this line, before Return.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub typed: Option<String>,
+}
+
+impl Status {
+    /// The status of a settled `score`.
+    pub fn of(score: Points, max_score: Points) -> Self {
+        if score >= max_score {
+            Self::Passed
+        } else if score > Points::ZERO {
+            Self::Partial
+        } else {
+            Self::Failed
+        }
+    }
+
+    pub fn is_lost(self) -> bool {
+        matches!(self, Self::Partial | Self::Failed)
+    }
+}
+
+impl Report {
+    /// Works out the totals. Call it after any change to the criteria or the deductions.
+    pub fn add_up(&mut self) {
+        let criteria = || self.criteria.iter();
+        let earned: Points = criteria().map(|criterion| criterion.score).sum();
+        self.score = earned - self.deductions.iter().map(|cut| cut.points).sum();
+        self.max_score = criteria().map(|criterion| criterion.max_score).sum();
+        self.pending = criteria()
+            .filter(|criterion| criterion.status == Status::Review)
+            .map(|criterion| criterion.max_score)
+            .sum();
+    }
+
+    pub fn loses_points(&self) -> bool {
+        self.criteria.iter().any(|one| one.status.is_lost())
+            || self.deductions.iter().any(|cut| cut.points > Points::ZERO)
+    }
+
+    /// The report without anything that would give away a hidden case.
+    pub fn for_student(mut self) -> Self {
+        self.runs.retain(|run| !run.hidden);
+        for criterion in &mut self.criteria {
+            criterion.evidence.retain(|evidence| !evidence.hidden);
+        }
+        self
+    }
+}

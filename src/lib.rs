@@ -9,6 +9,7 @@ mod build;
 mod cli;
 mod grading;
 mod language;
+mod lms;
 mod points;
 #[allow(unsafe_code)]
 mod process;

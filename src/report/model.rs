@@ -57,6 +57,22 @@ pub struct CriterionResult {
     /// For lost points, the failures; for `review`, what the marker should look at.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<Evidence>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub manual: Option<ManualMark>,
+}
+
+/// Says that a person set a criterion's score or a deduction's points.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ManualMark {
+    /// Who did; may be empty.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub by: String,
+    /// Their comment, or their reason for an override.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub comment: String,
+    /// The automatic points that the mark replaced, if there were any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub automatic: Option<Points>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -103,6 +119,8 @@ pub struct Deduction {
     pub id: String,
     pub points: Points,
     pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub manual: Option<ManualMark>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -166,6 +184,14 @@ impl Report {
     pub fn loses_points(&self) -> bool {
         self.criteria.iter().any(|one| one.status.is_lost())
             || self.deductions.iter().any(|cut| cut.points > Points::ZERO)
+    }
+
+    /// Whether `criterion` was lost only because there was no program to run.
+    pub fn could_not_run(&self, criterion: &CriterionResult) -> bool {
+        self.build_error.is_some()
+            && criterion.status == Status::Failed
+            && criterion.evidence.is_empty()
+            && criterion.manual.is_none()
     }
 
     /// The report without anything that would give away a hidden case.

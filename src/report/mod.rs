@@ -1,17 +1,49 @@
 //! One result type, printed in many formats.
 
+mod excerpt;
+mod feedback;
+mod gradescope;
+mod junit;
+mod markdown;
 mod model;
+mod printable;
+mod text;
+mod wording;
 
+pub use feedback::feedback;
 pub use model::*;
+pub use printable::{one_line, printable};
+
+use text::Layout;
 
 /// How a report is printed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
+    /// For a person at a terminal
     Text,
+    /// For scripts
     Json,
+    /// JUnit XML, for a CI system's list of tests
+    Junit,
+    /// For a job summary or a comment on a pull request
+    Markdown,
+    /// Gradescope's results.json
+    Gradescope,
 }
 
-/// The report in `format`. Text holds colour codes, which `anstream` drops where they do not belong.
-pub fn render(report: &Report, _format: Format, _verbose: bool) -> anyhow::Result<String> {
-    Ok(serde_json::to_string_pretty(report)? + "\n")
+/// The report in `format`, for standard output. Text holds colour codes, which `anstream` drops
+/// where they do not belong.
+pub fn render(report: &Report, format: Format, verbose: bool) -> anyhow::Result<String> {
+    Ok(match format {
+        Format::Text => text::render(report, Layout::of_stdout(verbose)),
+        Format::Json => serde_json::to_string_pretty(report)? + "\n",
+        Format::Junit => junit::render(report, Layout::unwrapped(verbose))?,
+        Format::Markdown => markdown::render(report, Layout::unwrapped(verbose)),
+        Format::Gradescope => gradescope::render(report, Layout::unwrapped(verbose))?,
+    })
+}
+
+/// One criterion with all of its evidence, as the text report shows it.
+pub fn details(criterion: &CriterionResult) -> String {
+    text::criterion(criterion, Layout::of_stdout(true))
 }

@@ -1,0 +1,108 @@
+//! Gradescope's `results.json`.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::text::{self, Layout};
+use super::{CriterionResult, Report, Status, one_line, wording};
+use crate::points::Points;
+
+/// Left to itself, Gradescope reads the top-level output as HTML, and `<iostream>` vanishes.
+const PLAIN_TEXT: &str = "text";
+
+#[derive(Serialize)]
+struct Results {
+    /// Stands in place of the tests' sum, which knows nothing of deductions.
+    score: Points,
+    output: String,
+    output_format: &'static str,
+    test_output_format: &'static str,
+    test_name_format: &'static str,
+    stdout_visibility: &'static str,
+    tests: Vec<Test>,
+}
+
+/// A criterion in review has no score or status: its points are on Gradescope's manual rubric.
+#[derive(Serialize)]
+struct Test {
+    name: String,
+    number: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Points>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_score: Option<Points>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'static str>,
+    output: String,
+    tags: [String; 1],
+}
+
+pub fn render(report: &Report, layout: Layout) -> Result<String> {
+    let tests = report.criteria.iter().zip(1..);
+    let results = Results {
+        score: report.score,
+        output: summary(report, layout),
+        output_format: PLAIN_TEXT,
+        test_output_format: PLAIN_TEXT,
+        test_name_format: PLAIN_TEXT,
+        stdout_visibility: "hidden",
+        tests: tests
+            .map(|(one, number)| test(one, number, layout))
+            .collect(),
+    };
+    Ok(serde_json::to_string_pretty(&results)? + "\n")
+}
+
+fn summary(report: &Report, layout: Layout) -> String {
+    let mut lines = vec![wording::score(report)];
+    for deduction in &report.deductions {
+        let points = wording::taken_off(deduction.points);
+        let line = format!(
+            "Deduction {} ({points}): {}",
+            deduction.id, deduction.message
+        );
+        lines.push(one_line(&line));
+        lines.extend(
+            deduction
+                .manual
+                .iter()
+                .map(|mark| one_line(&wording::manual(mark))),
+        );
+    }
+    if let Some(error) = &report.build_error {
+        lines.push(text::plain(&text::build_error(report, error, layout)));
+    }
+    lines.extend(
+        report
+            .notes
+            .iter()
+            .map(|note| format!("Note: {}", one_line(note))),
+    );
+    if layout.verbose {
+        let runs = report.runs.iter();
+        lines.extend(runs.map(|run| text::plain(&text::transcript(run))));
+    }
+    lines.join("\n")
+}
+
+fn test(criterion: &CriterionResult, number: usize, layout: Layout) -> Test {
+    let mut name = one_line(&criterion.title);
+    let status = match criterion.status {
+        Status::Passed => Some("passed"),
+        Status::Partial | Status::Failed => Some("failed"),
+        Status::Review => {
+            let points = wording::counted(criterion.max_score, "point");
+            name += &format!(" ({points}, marked by a person)");
+            None
+        }
+    };
+    Test {
+        name,
+        number: number.to_string(),
+        score: status.and(Some(criterion.score)),
+        max_score: status.and(Some(criterion.max_score)),
+        status,
+        output: textwrap::dedent(&text::plain(&text::explanation(criterion, layout))),
+        tags: [one_line(&criterion.id)],
+    }
+}

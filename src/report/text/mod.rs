@@ -1,0 +1,139 @@
+//! The report for a terminal: the rubric, then an explanation of each point not earned.
+
+mod evidence;
+mod page;
+mod rubric;
+
+use anstyle::{AnsiColor, Style};
+
+pub use page::Layout;
+use page::Page;
+
+use super::{BuildError, CriterionResult, Deduction, Report, RunLog, Status};
+use super::{one_line, printable, wording};
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const TYPED: Style = AnsiColor::Cyan.on_default().bold();
+
+fn style_of(status: Status) -> Style {
+    match status {
+        Status::Passed => AnsiColor::Green.on_default(),
+        Status::Partial => AnsiColor::Yellow.on_default().bold(),
+        Status::Failed => AnsiColor::Red.on_default().bold(),
+        Status::Review => AnsiColor::Cyan.on_default(),
+    }
+}
+
+pub fn render(report: &Report, layout: Layout) -> String {
+    let mut sections = vec![rubric::table(report, layout)];
+    if let Some(error) = &report.build_error {
+        sections.push(build_error(report, error, layout));
+    }
+    let explained = wording::to_explain(report);
+    let (lost, rest): (Vec<_>, Vec<_>) = explained.iter().partition(|one| one.status.is_lost());
+    sections.extend(lost.into_iter().map(|one| criterion(one, layout)));
+    sections.extend(report.deductions.iter().map(|cut| deduction(cut, layout)));
+    sections.extend(rest.into_iter().map(|one| criterion(one, layout)));
+    if !report.notes.is_empty() {
+        sections.push(notes(&report.notes, layout));
+    }
+    if layout.verbose {
+        sections.extend(report.runs.iter().map(transcript));
+    }
+    let (score, sandbox) = (wording::score(report), one_line(&report.sandbox));
+    sections.push(format!(
+        "{BOLD}{score}{BOLD:#}  {DIM}(sandbox: {sandbox}){DIM:#}\n"
+    ));
+    sections.join("\n")
+}
+
+/// `text` without its colours.
+pub fn plain(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
+/// A criterion's heading and its explanation.
+pub fn criterion(criterion: &CriterionResult, layout: Layout) -> String {
+    let (style, status) = (
+        style_of(criterion.status),
+        wording::status(criterion.status),
+    );
+    let (id, title) = (one_line(&criterion.id), one_line(&criterion.title));
+    let fraction = wording::fraction(criterion);
+    let mut heading = format!("{style}{status}{style:#}  {BOLD}{id}  {fraction}{BOLD:#}  {title}");
+    if !criterion.defined_at.is_empty() {
+        heading += &format!("  {DIM}({}){DIM:#}", one_line(&criterion.defined_at));
+    }
+    format!("{heading}\n{}", explanation(criterion, layout))
+}
+
+/// What was seen, the evidence, the hint and a person's mark. Every line is indented.
+pub fn explanation(criterion: &CriterionResult, layout: Layout) -> String {
+    let mut page = Page::new(layout);
+    page.paragraph("  ", &criterion.message);
+    evidence::list(&mut page, &criterion.evidence);
+    if let Some(hint) = &criterion.hint
+        && criterion.status.is_lost()
+    {
+        page.field("hint", hint);
+    }
+    if let Some(mark) = &criterion.manual {
+        page.paragraph("  ", &wording::manual(mark));
+    }
+    page.into_text()
+}
+
+fn deduction(deduction: &Deduction, layout: Layout) -> String {
+    let mut page = Page::new(layout);
+    let status = rubric::status_of(deduction);
+    let (style, status) = (style_of(status), wording::status(status));
+    let (id, points) = (
+        one_line(&deduction.id),
+        wording::taken_off(deduction.points),
+    );
+    page.line(&format!(
+        "{style}{status}{style:#}  {BOLD}{id}  {points}{BOLD:#}"
+    ));
+    page.paragraph("  ", &deduction.message);
+    if let Some(mark) = &deduction.manual {
+        page.paragraph("  ", &wording::manual(mark));
+    }
+    page.into_text()
+}
+
+pub fn build_error(report: &Report, error: &BuildError, layout: Layout) -> String {
+    let mut page = Page::new(layout);
+    let style = style_of(Status::Failed);
+    page.line(&format!("{style}NOT BUILT{style:#}"));
+    page.paragraph("  ", &error.summary);
+    for line in printable(&error.output).lines() {
+        page.line(&format!("    {DIM}|{DIM:#} {line}"));
+    }
+    if let Some(lost) = wording::not_run(report) {
+        page.paragraph("  ", &lost);
+    }
+    page.into_text()
+}
+
+fn notes(notes: &[String], layout: Layout) -> String {
+    let mut page = Page::new(layout);
+    page.line(&format!("{BOLD}Notes{BOLD:#}"));
+    for note in notes {
+        page.paragraph("  - ", note);
+    }
+    page.into_text()
+}
+
+pub fn transcript(run: &RunLog) -> String {
+    let hidden = if run.hidden { " (hidden case)" } else { "" };
+    let mut text = format!("{BOLD}RUN  {}{BOLD:#}{hidden}\n", one_line(&run.title));
+    for line in &run.lines {
+        text += &format!("  {DIM}|{DIM:#} {}", one_line(&line.shown));
+        if let Some(typed) = &line.typed {
+            text += &format!("{TYPED}{}⏎{TYPED:#}", one_line(typed));
+        }
+        text.push('\n');
+    }
+    format!("{text}  {}\n", one_line(&run.ending))
+}

@@ -1,0 +1,150 @@
+//! The phrases that every format shares. They are not yet escaped.
+
+use super::printable::shortened;
+use super::{CriterionResult, Evidence, ManualMark, Report, Status};
+use crate::points::Points;
+
+const LONGEST_INPUT: usize = 600;
+
+/// `1 case`, `2 cases`.
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    let ending = if count == "1" { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}
+
+/// `3/4`, or `?/4` while a person has yet to decide.
+pub fn fraction(criterion: &CriterionResult) -> String {
+    match criterion.status {
+        Status::Review => format!("?/{}", criterion.max_score),
+        _ => format!("{}/{}", criterion.score, criterion.max_score),
+    }
+}
+
+/// `-5`, or `0` for a deduction that a person has waived.
+pub fn taken_off(points: Points) -> String {
+    if points == Points::ZERO {
+        return points.to_string();
+    }
+    format!("-{points}")
+}
+
+pub fn status(status: Status) -> &'static str {
+    match status {
+        Status::Passed => "ok",
+        Status::Partial => "PART",
+        Status::Failed => "LOST",
+        Status::Review => "REVIEW",
+    }
+}
+
+/// `Score: 12/20, with 6 points waiting for review`.
+pub fn score(report: &Report) -> String {
+    let score = format!("Score: {}/{}", report.score, report.max_score);
+    if report.pending == Points::ZERO {
+        return score;
+    }
+    let pending = counted(report.pending, "point");
+    format!("{score}, with {pending} waiting for review")
+}
+
+pub fn title(report: &Report) -> &str {
+    if report.title.is_empty() {
+        &report.spec
+    } else {
+        &report.title
+    }
+}
+
+/// `Marked by Ada in place of the automatic 0: the handout allows this.`
+pub fn manual(mark: &ManualMark) -> String {
+    let mut text = match mark.by.as_str() {
+        "" => "Marked by a person".to_owned(),
+        name => format!("Marked by {name}"),
+    };
+    if let Some(automatic) = mark.automatic {
+        text += &format!(" in place of the automatic {automatic}");
+    }
+    match mark.comment.as_str() {
+        "" => format!("{text}."),
+        comment => format!("{text}: {comment}"),
+    }
+}
+
+/// The lines typed, as one line that a student can follow; `None` if nothing was.
+pub fn input(evidence: &Evidence) -> Option<String> {
+    let text = match evidence.input.as_slice() {
+        [] => return None,
+        [line] if !line.is_empty() && line.trim() == line => line.clone(),
+        [line] => typed_line(line),
+        lines => {
+            let lines: Vec<String> = lines.iter().map(|line| typed_line(line)).collect();
+            format!("{}  (one to a line)", lines.join(", "))
+        }
+    };
+    Some(shortened(&text, LONGEST_INPUT))
+}
+
+fn typed_line(line: &str) -> String {
+    if line.is_empty() {
+        "(Return)".to_owned()
+    } else if line.contains([' ', '\t', ',']) {
+        format!("\"{line}\"")
+    } else {
+        line.to_owned()
+    }
+}
+
+/// The arguments, as a shell would take them; `None` if there were none.
+pub fn arguments(evidence: &Evidence) -> Option<String> {
+    if evidence.args.is_empty() {
+        return None;
+    }
+    let quoted = shlex::try_join(evidence.args.iter().map(String::as_str));
+    Some(quoted.unwrap_or_else(|_| evidence.args.join(" ")))
+}
+
+/// Whether `evidence` is only an entry in a list for the marker, with nothing to compare.
+pub fn is_listing(evidence: &Evidence) -> bool {
+    let in_output = evidence.excerpt.as_ref().is_some_and(|e| e.file.is_none());
+    evidence.expected.is_empty()
+        && evidence.input.is_empty()
+        && evidence.args.is_empty()
+        && !in_output
+}
+
+/// `magic.cpp:12`, if the evidence is in a file.
+pub fn place(evidence: &Evidence) -> Option<String> {
+    let excerpt = evidence.excerpt.as_ref()?;
+    let file = excerpt.file.as_ref()?;
+    let marked = excerpt.lines.iter().find(|line| line.mark.is_some());
+    let line = marked.or(excerpt.lines.first())?;
+    Some(format!("{file}:{}", line.number))
+}
+
+/// The ids of the criteria that a failed build took with it, if any.
+pub fn not_run(report: &Report) -> Option<String> {
+    let criteria = report.criteria.iter();
+    let ids: Vec<&str> = criteria
+        .filter(|criterion| report.could_not_run(criterion))
+        .map(|criterion| criterion.id.as_str())
+        .collect();
+    (!ids.is_empty()).then(|| {
+        format!(
+            "With no program to run, these are lost: {}.",
+            ids.join(", ")
+        )
+    })
+}
+
+/// The criteria that need more than their row in the rubric: lost points first, then the rest.
+pub fn to_explain(report: &Report) -> Vec<&CriterionResult> {
+    let mut criteria: Vec<_> = report
+        .criteria
+        .iter()
+        .filter(|one| one.status != Status::Passed || one.manual.is_some())
+        .filter(|one| !report.could_not_run(one))
+        .collect();
+    criteria.sort_by_key(|one| !one.status.is_lost());
+    criteria
+}

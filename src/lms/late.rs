@@ -38,6 +38,7 @@ pub fn late_deduction(
         rule.percent,
     );
     (points > Points::ZERO).then(|| Deduction {
+        manual: None,
         id: LATE.to_owned(),
         points,
         message,

@@ -1,0 +1,6 @@
+#pragma once
+#include <vector>
+typedef std::vector<int> Row;
+typedef std::vector<Row> Board;
+Board create(int n);
+void display(const Board &b);

@@ -1,0 +1,60 @@
+//! The pieces of a source file that a page colours.
+
+use std::ops::Range;
+
+use super::syntax::{Node, Tree};
+use crate::submission::File;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Token {
+    Keyword,
+    String,
+    Number,
+    Comment,
+    Type,
+}
+
+/// Byte ranges in order, none overlapping, in the file's text as `String::from_utf8_lossy` gives it.
+pub fn highlight(file: &File) -> Vec<(Range<usize>, Token)> {
+    let tree = (file.bytes.len() <= super::LARGEST).then(|| Tree::of_file(file));
+    let Some(tree) = tree.flatten() else {
+        return Vec::new();
+    };
+    let mut pieces = Vec::new();
+    let mut done = 0;
+    for node in tree.root().descendants() {
+        if node.bytes().start >= done
+            && !node.text().is_empty()
+            && let Some(token) = token_of(node)
+        {
+            done = node.bytes().end;
+            pieces.push((node.bytes(), token));
+        }
+    }
+    pieces
+}
+
+fn token_of(node: Node) -> Option<Token> {
+    let is_word = |kind: &str| kind.starts_with(|c: char| c.is_ascii_lowercase() || c == '#');
+    Some(match node.kind() {
+        _ if node.is_comment() => Token::Comment,
+        kind if !node.is_named() && is_word(kind) => Token::Keyword,
+        "true" | "false" | "null" | "null_literal" | "none" | "this" | "super" | "auto" => {
+            Token::Keyword
+        }
+        "string" | "string_literal" | "raw_string_literal" | "system_lib_string"
+        | "char_literal" | "character_literal" => Token::String,
+        "number_literal" | "integer" | "float" => Token::Number,
+        kind if kind.ends_with("integer_literal") || kind.ends_with("point_literal") => {
+            Token::Number
+        }
+        "primitive_type"
+        | "sized_type_specifier"
+        | "type_identifier"
+        | "integral_type"
+        | "floating_point_type"
+        | "boolean_type"
+        | "void_type" => Token::Type,
+        _ => return None,
+    })
+}

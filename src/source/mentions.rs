@@ -1,0 +1,103 @@
+//! What a name in the source is doing: declaring something, or using it.
+
+use super::definitions::innermost_name;
+use super::syntax::Node;
+use crate::language::Language;
+
+pub enum Mention<'a> {
+    Variable,
+    /// A function's name in its prototype or its definition.
+    Prototype,
+    Use {
+        /// `b` in `a.b.name`, `b->name` or `b::name`.
+        receiver: Option<Node<'a>>,
+        /// How many arguments it is called with, if it is called.
+        arguments: Option<usize>,
+    },
+}
+
+/// `None` for what is no name, and for a name in an import.
+pub fn of(node: Node) -> Option<Mention> {
+    if !["identifier", "field_identifier", "type_identifier"].contains(&node.kind()) {
+        return None;
+    }
+    let is_import = |outer: Node| {
+        let kind = outer.kind();
+        kind.starts_with("import_") || ["using_declaration", "package_declaration"].contains(&kind)
+    };
+    if node.ancestors().take(6).any(is_import) {
+        return None;
+    }
+    let (whole, receiver) = qualified(node);
+    let parent = whole.parent()?;
+    let arguments = match (parent.kind(), whole.role()) {
+        ("function_declarator", "declarator") if !is_misread_call(parent) => {
+            return Some(Mention::Prototype);
+        }
+        ("function_declarator", "declarator") => parent.field("parameters"),
+        ("call_expression" | "call", "function") | ("method_invocation", "name") => {
+            parent.field("arguments")
+        }
+        _ if declares_variable(whole, parent) => return Some(Mention::Variable),
+        _ => None,
+    };
+    let count = |list: Node| match list.kind() {
+        "generator_expression" => 1,
+        _ => list.parts().count(),
+    };
+    Some(Mention::Use {
+        receiver: receiver.map(innermost_name),
+        arguments: arguments.map(count),
+    })
+}
+
+/// The whole of the qualified name that ends in `name`, and what stands before `name` in it.
+fn qualified(name: Node) -> (Node, Option<Node>) {
+    let mut whole = name;
+    let mut receiver = None;
+    for parent in name.ancestors() {
+        let before = match (parent.kind(), whole.role()) {
+            ("template_function" | "template_method", "name") | ("dependent_name", _) => None,
+            ("qualified_identifier", "name") => parent.field("scope"),
+            ("field_expression", "field") => parent.field("argument"),
+            ("field_access", "field") | ("attribute", "attribute") => parent.field("object"),
+            ("method_invocation", "name") => return (whole, parent.field("object")),
+            ("method_reference", _) => {
+                return (whole, parent.parts().next().filter(|&first| first != name));
+            }
+            _ => break,
+        };
+        receiver = receiver.or(before);
+        whole = parent;
+    }
+    (whole, receiver)
+}
+
+/// After a lost semicolon, `x` and `show(n);` on the next line parse as a prototype.
+fn is_misread_call(declarator: Node) -> bool {
+    declarator.parent().is_some_and(|declaration| {
+        declaration.parent_kind() == "compound_statement"
+            && declaration.kind() == "declaration"
+            && declaration.line() < declarator.line()
+    })
+}
+
+fn declares_variable(name: Node, parent: Node) -> bool {
+    if name.tree.language == Language::Python {
+        let is_target = name.role() == "left"
+            && name.kind() == "identifier"
+            && ["assignment", "for_statement", "for_in_clause"].contains(&parent.kind());
+        let is_parameter = ["parameters", "typed_parameter"].contains(&parent.kind())
+            || parent.kind().ends_with("default_parameter") && name.role() == "name";
+        return is_target || is_parameter;
+    }
+    let holders = [
+        "variable_declarator",
+        "formal_parameter",
+        "enhanced_for_statement",
+        "resource",
+    ];
+    name.role() == "declarator"
+        || parent.kind() == "reference_declarator"
+        || name.role() == "name" && holders.contains(&parent.kind())
+}

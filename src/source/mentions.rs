@@ -62,8 +62,8 @@ fn qualified(name: Node) -> (Node, Option<Node>) {
             ("field_expression", "field") => parent.field("argument"),
             ("field_access", "field") | ("attribute", "attribute") => parent.field("object"),
             ("method_invocation", "name") => return (whole, parent.field("object")),
-            ("method_reference", _) => {
-                return (whole, parent.parts().next().filter(|&first| first != name));
+            ("method_reference", _) if parent.parts().next() != Some(whole) => {
+                parent.parts().next()
             }
             _ => break,
         };

@@ -8,6 +8,7 @@
 mod build;
 mod cli;
 mod grading;
+mod html;
 mod language;
 mod lms;
 mod points;

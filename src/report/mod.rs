@@ -1,6 +1,6 @@
 //! One result type, printed in many formats.
 
-mod excerpt;
+pub mod excerpt;
 mod feedback;
 mod gradescope;
 mod junit;
@@ -8,7 +8,7 @@ mod markdown;
 mod model;
 mod printable;
 mod text;
-mod wording;
+pub mod wording;
 
 pub use feedback::feedback;
 pub use model::*;

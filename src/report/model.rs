@@ -52,7 +52,7 @@ pub struct CriterionResult {
     /// The spec's advice, when points were lost.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
-    /// Where the spec defines the criterion, as `magic.toml:41`.
+    /// Where the spec defines the criterion, as `sum.toml:41`.
     pub defined_at: String,
     /// For lost points, the failures; for `review`, what the marker should look at.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -165,6 +165,16 @@ impl Status {
 
     pub fn is_lost(self) -> bool {
         matches!(self, Self::Partial | Self::Failed)
+    }
+}
+
+impl Evidence {
+    /// The file and the line, if the evidence is in a file.
+    pub fn place(&self) -> Option<(&str, usize)> {
+        let excerpt = self.excerpt.as_ref()?;
+        let marked = excerpt.lines.iter().find(|line| line.mark.is_some());
+        let line = marked.or(excerpt.lines.first())?;
+        Some((excerpt.file.as_deref()?, line.number))
     }
 }
 

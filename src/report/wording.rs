@@ -113,15 +113,6 @@ pub fn is_listing(evidence: &Evidence) -> bool {
         && !in_output
 }
 
-/// `magic.cpp:12`, if the evidence is in a file.
-pub fn place(evidence: &Evidence) -> Option<String> {
-    let excerpt = evidence.excerpt.as_ref()?;
-    let file = excerpt.file.as_ref()?;
-    let marked = excerpt.lines.iter().find(|line| line.mark.is_some());
-    let line = marked.or(excerpt.lines.first())?;
-    Some(format!("{file}:{}", line.number))
-}
-
 /// The ids of the criteria that a failed build took with it, if any.
 pub fn not_run(report: &Report) -> Option<String> {
     let criteria = report.criteria.iter();

@@ -23,8 +23,8 @@ pub fn list(page: &mut Page, evidence: &[Evidence]) {
         case(page, one);
     }
     for one in listings.iter().take(shown(LISTINGS_SHOWN)) {
-        match wording::place(one) {
-            Some(place) => page.paragraph("  - ", &format!("{place}: {}", one.found)),
+        match one.place() {
+            Some((file, line)) => page.paragraph("  - ", &format!("{file}:{line}: {}", one.found)),
             None => page.paragraph("  - ", &one.found),
         }
     }

@@ -1,0 +1,171 @@
+//! The instructor's page: what needs attention, how the class did, and a row for each student.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::statistics::{self, Failure, PassRate, Scores};
+use crate::points::Points;
+use crate::report::{Report, Status, wording};
+
+pub struct ClassPage<'a> {
+    pub title: &'a str,
+    pub students: Vec<Student<'a>>,
+    /// What the reports cannot tell, such as a file that belongs to nobody.
+    pub attention: Vec<Attention>,
+}
+
+pub struct Student<'a> {
+    pub id: &'a str,
+    pub name: &'a str,
+    /// In a form that sorts as text, such as `2026-03-01 17:00`.
+    pub submitted_at: Option<String>,
+    /// The path of the student's own page, relative to this one.
+    pub page: Option<String>,
+    /// It needs no runs. `None` if the hand-in could not be graded.
+    pub report: Option<&'a Report>,
+}
+
+pub struct Attention {
+    pub heading: String,
+    pub items: Vec<AttentionItem>,
+}
+
+pub struct AttentionItem {
+    /// The id of the student whom it concerns.
+    pub student: Option<String>,
+    pub text: String,
+}
+
+#[derive(Serialize)]
+struct View<'a> {
+    title: &'a str,
+    attention: Vec<Section<'a>>,
+    scores: Option<Scores>,
+    waiting: usize,
+    pass_rates: Vec<PassRate<'a>>,
+    failures: Vec<Failure<'a>>,
+    /// Everything else names a student by an index into these.
+    rows: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+struct Section<'a> {
+    heading: &'a str,
+    items: Vec<Item<'a>>,
+}
+
+#[derive(Serialize)]
+struct Item<'a> {
+    student: Option<usize>,
+    /// The id of a student who has no row.
+    other: Option<&'a str>,
+    text: &'a str,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    id: &'a str,
+    name: &'a str,
+    submitted_at: Option<&'a str>,
+    page: Option<&'a str>,
+    /// One for each of the pass rates.
+    cells: Vec<Option<Cell>>,
+    totals: Option<Totals>,
+}
+
+#[derive(Serialize)]
+struct Cell {
+    status: Status,
+    score: Points,
+    manual: bool,
+}
+
+#[derive(Serialize)]
+struct Totals {
+    deducted: Points,
+    pending: Points,
+    score: Points,
+}
+
+pub fn class_page(page: &ClassPage) -> Result<String> {
+    let numbered = page.students.iter().enumerate();
+    let graded: Vec<(usize, &Report)> = numbered
+        .filter_map(|(index, student)| Some((index, student.report?)))
+        .collect();
+    let reports: Vec<&Report> = graded.iter().map(|&(_, report)| report).collect();
+    let pass_rates = statistics::pass_rates(&reports);
+    let rows = page.students.iter().map(|one| row(one, &pass_rates));
+    let waiting = reports.iter().filter(|one| one.pending > Points::ZERO);
+    let view = View {
+        title: match (page.title, reports.first()) {
+            ("", Some(report)) => wording::title(report),
+            _ => page.title,
+        },
+        attention: attention(page, &graded),
+        scores: statistics::scores(&reports),
+        waiting: waiting.count(),
+        failures: statistics::failures(&graded),
+        rows: rows.collect(),
+        pass_rates,
+    };
+    super::render("class.html", &view)
+}
+
+fn attention<'a>(page: &'a ClassPage, graded: &[(usize, &'a Report)]) -> Vec<Section<'a>> {
+    let ids = page.students.iter().map(|student| student.id);
+    let index_of: HashMap<&str, usize> = ids.zip(0..).collect();
+    let item = |item: &'a AttentionItem| {
+        let id = item.student.as_deref();
+        let student = id.and_then(|id| index_of.get(id).copied());
+        Item {
+            student,
+            other: id.filter(|_| student.is_none()),
+            text: &item.text,
+        }
+    };
+    let given = page.attention.iter().map(|section| Section {
+        heading: &section.heading,
+        items: section.items.iter().map(item).collect(),
+    });
+    let not_built = graded.iter().filter_map(|&(index, report)| {
+        Some(Item {
+            student: Some(index),
+            other: None,
+            text: &report.build_error.as_ref()?.summary,
+        })
+    });
+    let not_built = Section {
+        heading: "No program to run",
+        items: not_built.collect(),
+    };
+    let sections = given.chain([not_built]);
+    sections.filter(|one| !one.items.is_empty()).collect()
+}
+
+fn row<'a>(student: &'a Student, columns: &[PassRate]) -> Row<'a> {
+    let cell = |column: &PassRate| {
+        let mut criteria = student.report?.criteria.iter();
+        criteria.find(|one| one.id == column.id).map(|one| Cell {
+            status: one.status,
+            score: one.score,
+            manual: one.manual.is_some(),
+        })
+    };
+    Row {
+        id: student.id,
+        name: match student.name {
+            "" => student.id,
+            name => name,
+        },
+        submitted_at: student.submitted_at.as_deref(),
+        page: student.page.as_deref(),
+        cells: columns.iter().map(cell).collect(),
+        totals: student.report.map(|report| Totals {
+            deducted: report.deductions.iter().map(|cut| cut.points).sum(),
+            pending: report.pending,
+            score: report.score,
+        }),
+    }
+}

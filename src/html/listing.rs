@@ -1,0 +1,69 @@
+//! A source file as numbered lines of coloured pieces.
+
+use serde::Serialize;
+
+use crate::source::{Token, highlight};
+use crate::submission::File;
+
+/// A page stays quick to open, even if a data table was pasted into the program.
+const MOST_LINES: usize = 5000;
+
+#[derive(Serialize)]
+pub struct Listing<'a> {
+    path: &'a str,
+    lines: Vec<Vec<Piece>>,
+    lines_left_out: usize,
+}
+
+#[derive(Serialize)]
+struct Piece {
+    kind: Option<&'static str>,
+    text: String,
+}
+
+impl<'a> Listing<'a> {
+    pub fn of(file: &'a File) -> Self {
+        let text = String::from_utf8_lossy(&file.bytes);
+        let mut lines = vec![Vec::new()];
+        let mut done = 0;
+        for (range, token) in highlight(file) {
+            append(&mut lines, &text[done..range.start], None);
+            done = range.end;
+            append(&mut lines, &text[range], Some(name_of(token)));
+        }
+        append(&mut lines, &text[done..], None);
+        lines.pop_if(|last| last.is_empty());
+        let lines_left_out = lines.len().saturating_sub(MOST_LINES);
+        lines.truncate(MOST_LINES);
+        Self {
+            path: &file.path,
+            lines,
+            lines_left_out,
+        }
+    }
+}
+
+/// A piece that spans lines, such as a block comment, becomes one piece on each.
+fn append(lines: &mut Vec<Vec<Piece>>, text: &str, kind: Option<&'static str>) {
+    for (index, part) in text.split('\n').enumerate() {
+        if index > 0 {
+            lines.push(Vec::new());
+        }
+        let text = part.trim_end_matches('\r').to_owned();
+        if let Some(line) = lines.last_mut()
+            && !text.is_empty()
+        {
+            line.push(Piece { kind, text });
+        }
+    }
+}
+
+fn name_of(token: Token) -> &'static str {
+    match token {
+        Token::Keyword => "keyword",
+        Token::String => "string",
+        Token::Number => "number",
+        Token::Comment => "comment",
+        Token::Type => "type",
+    }
+}

@@ -4,6 +4,8 @@ mod class;
 mod listing;
 mod statistics;
 mod student;
+#[cfg(test)]
+mod tests;
 
 use std::sync::LazyLock;
 

@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::listing::Listing;
-use crate::submission::File;
 use crate::report::excerpt::{self, ShownLine};
 use crate::report::{CriterionResult, Deduction, Evidence, Report, Status, wording};
+use crate::submission::File;
 
 const EXCERPT_WIDTH: usize = 100;
 

@@ -7,6 +7,8 @@ mod junit;
 mod markdown;
 mod model;
 mod printable;
+#[cfg(test)]
+pub mod tests;
 mod text;
 pub mod wording;
 

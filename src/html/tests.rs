@@ -1,0 +1,85 @@
+use super::*;
+use crate::report::tests::sample;
+use crate::submission::File;
+
+const NAME: &str = "<img src=x> \"Zoë\"";
+
+#[test]
+fn a_students_page_is_text_throughout_and_gives_nothing_away() {
+    let source = "/* A times table,\r\n   for any size. */\r\n#include <iostream>\r\nvoid show(int n) {\r\n\tstd::cout << \"</pre>\" << 42;\r\n}\r\nint main() {\r\n}\r\n";
+    let page = student_page(&StudentPage {
+        name: NAME,
+        id: "zoe",
+        submitted_at: Some("2026-03-01 17:00".to_owned()),
+        report: &sample(),
+        sources: &[File {
+            path: "table.cpp".to_owned(),
+            bytes: source.into(),
+        }],
+    })
+    .unwrap();
+    for unwanted in ["<img", "<script", "<b>", "\x1b", "\0", "\r", "271828"] {
+        assert!(!page.contains(unwanted), "{unwanted:?}");
+    }
+    for wanted in [
+        "&lt;script&gt;alert(1)",
+        "<mark>112</mark>",
+        "4.25",
+        "Marked by Ada in place of the automatic 0",
+        "Size? <kbd>2⏎</kbd>",
+        r##"<a href="#file0-4">table.cpp:4</a>"##,
+        r#"id="file0-4" data-line="4"><span class="type-token">void</span>"#,
+    ] {
+        assert!(page.contains(wanted), "{wanted:?}");
+    }
+}
+
+#[test]
+fn the_class_page_groups_failures_that_differ_only_in_their_particulars() {
+    let mut reports = [sample(), sample(), sample()];
+    reports[1].criteria[2].evidence[0].found =
+        "\"7\" ends one position further right than \"12\"".to_owned();
+    reports[2].criteria[2].evidence[0].found = "the numbers touch".to_owned();
+    let student = |id, report| Student {
+        id,
+        name: NAME,
+        submitted_at: None,
+        page: Some(format!("students/{id} #1.html")),
+        report,
+    };
+    let page = class_page(&ClassPage {
+        title: "A times table",
+        students: vec![
+            student("a", Some(&reports[0])),
+            student("b", Some(&reports[1])),
+            student("c", Some(&reports[2])),
+            student("d", None),
+        ],
+        attention: vec![Attention {
+            heading: "No hand-in".to_owned(),
+            items: vec![AttentionItem {
+                student: Some("<i>e</i>".to_owned()),
+                text: String::new(),
+            }],
+        }],
+    })
+    .unwrap();
+    let groups = page
+        .split(r#"<summary><span class="badge failed">"#)
+        .skip(1);
+    let sizes: Vec<&str> = groups.map(|rest| &rest[..1]).collect();
+    assert_eq!(sizes, ["3", "2", "1"]);
+    assert!(!page.contains("<img") && !page.contains("<i>"));
+    assert!(page.contains("a%20%231.html") && page.contains("not graded"));
+    assert!(page.find("No hand-in").unwrap() < page.find("<h2>Scores").unwrap());
+}
+
+#[test]
+fn an_empty_class_has_a_page() {
+    let page = class_page(&ClassPage {
+        title: "Nobody",
+        students: Vec::new(),
+        attention: Vec::new(),
+    });
+    assert!(page.unwrap().contains("<h1>Nobody</h1>"));
+}

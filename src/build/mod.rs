@@ -1,19 +1,34 @@
 //! From a submission to a program that can be run.
 
-use anyhow::{Result, bail};
+mod classes;
+mod command;
+mod custom;
+mod executable;
+mod installed;
+mod java;
+mod jdk;
+mod message;
+mod native;
+mod python;
+mod site;
 
+use anyhow::Result;
+
+use crate::language::Language;
 use crate::process::{Program, Room, Sandbox};
 use crate::report::BuildError;
 use crate::spec::Spec;
-use crate::submission::Submission;
+use crate::submission::{Content, Submission};
 
 /// Builds submissions, sharing between them only what holds nothing of any student.
 #[derive(Default)]
-pub struct Builder;
+pub struct Builder {
+    compilers: native::Compilers,
+}
 
 pub enum Outcome {
     Built(Built),
-    /// The student's fault: no program, several programs, or a compile error.
+    /// The student's fault: no program, an archive that is refused, or a compile error.
     Failed(BuildError),
 }
 
@@ -27,7 +42,41 @@ pub struct Built {
 
 impl Builder {
     /// An error is the machine's or the grader's fault, such as a missing compiler.
-    pub fn build(&self, _: &Submission, _: &Spec, _: &Sandbox) -> Result<Outcome> {
-        bail!("nothing can be built yet")
+    pub fn build(
+        &self,
+        submission: &Submission,
+        spec: &Spec,
+        sandbox: &Sandbox,
+    ) -> Result<Outcome> {
+        let sources = &submission.sources;
+        match &*submission.content {
+            Content::Nothing(why) => Ok(Outcome::failed(why, "")),
+            Content::Sources(plan) => match plan.language {
+                Language::C | Language::Cpp => {
+                    native::build(&self.compilers, sources, plan, spec, sandbox)
+                }
+                Language::Java => java::build(sources, plan, spec, sandbox),
+                Language::Python => python::build(sources, plan, sandbox),
+            },
+            Content::Classes { files, main } => {
+                java::prebuilt(files, main.as_deref(), spec, sandbox)
+            }
+            Content::Executable(file) => executable::prepare(file, sandbox),
+            Content::Files(others) => custom::build(sources, others, spec, sandbox),
+            Content::Command(argv) => command::prepare(argv, spec, sandbox),
+        }
+    }
+}
+
+impl Outcome {
+    fn failed(summary: &str, output: &str) -> Self {
+        Self::Failed(BuildError {
+            summary: summary.to_owned(),
+            output: message::shorten(output),
+        })
+    }
+
+    fn does_not_compile(output: &str) -> Self {
+        Self::failed("The program does not compile.", output)
     }
 }

@@ -3,14 +3,39 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::points::Points;
+
 /// How the program is built.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct BuildSettings {
-    /// More flags for the compiler.
+    /// More flags for the compiler, such as `["-std=c++11", "-Wall"]`.
     pub flags: Vec<String>,
-    /// Files of the instructor's, relative to the spec, that join the student's in the build.
+    /// Files of yours, relative to the spec, that join the student's in the build. Each replaces
+    /// a student's file of the same name. If one has a `main`, it runs instead of the student's.
     pub files: Vec<String>,
+    /// The Java class or Python module to run. A program that starts elsewhere is still run.
+    pub main: Option<String>,
+    /// A shell command that builds the program, for any other language. It needs `run`.
+    pub command: Option<String>,
+    /// The command that starts the program, such as `node main.js`. With it, `grade` leaves
+    /// all building to `command`.
+    pub run: Option<String>,
+    /// Accept C and C++ that builds only in Dev-C++ or Visual Studio, with a note.
+    pub lenient: bool,
+}
+
+impl Default for BuildSettings {
+    fn default() -> Self {
+        Self {
+            flags: Vec::new(),
+            files: Vec::new(),
+            main: None,
+            command: None,
+            run: None,
+            lenient: true,
+        }
+    }
 }
 
 /// What the student is asked to hand in.
@@ -19,4 +44,21 @@ pub struct BuildSettings {
 pub struct HandInSettings {
     /// The file names that the assignment asks for. Another name gets a note.
     pub files: Vec<String>,
+    /// Take a source file that the latest attempt needs and lacks from an earlier attempt.
+    pub earlier_attempts: bool,
+    /// Take points off for a wrongly named upload.
+    pub naming: Option<Naming>,
+}
+
+/// The names that an upload must have. `{user}` stands for the student's id, the same in each.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Naming {
+    /// What breaking the rule costs.
+    pub points: Points,
+    /// The name of the zip, such as `lab1{user}.zip`. Without it, no zip is asked for.
+    pub archive: Option<String>,
+    /// The files that the upload must hold, in any folder.
+    #[serde(default)]
+    pub holds: Vec<String>,
 }

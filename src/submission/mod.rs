@@ -1,19 +1,30 @@
 //! What a student handed in, unpacked in memory and narrowed down to the program.
 
+mod archive;
+mod choose;
+mod clutter;
+mod content;
+mod file;
+mod folder;
+mod naming;
+mod outline;
+mod rank;
+mod tokens;
+
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
+
+pub use content::{Content, Plan};
+pub use file::File;
+pub use folder::{read_file, read_folder};
+pub use outline::Outline;
+pub use tokens::{Token, tokens};
 
 use crate::report::Deduction;
 use crate::spec::Spec;
-
-/// A file and its relative path, with `/` between folders.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct File {
-    pub path: String,
-    pub bytes: Vec<u8>,
-}
 
 /// A hand-in taken from a class download, with the LMS's renaming undone.
 #[derive(Debug, Clone, Default)]
@@ -33,28 +44,76 @@ pub struct Submission {
     pub notes: Vec<String>,
     /// What the spec's naming rule takes off.
     pub deductions: Vec<Deduction>,
+    pub content: Arc<Content>,
 }
+
+/// The student's fault that a hand-in cannot be opened, in one sentence.
+#[derive(Debug)]
+struct Refusal(String);
 
 impl Submission {
     /// An executable, source file, folder, jar or zip.
-    pub fn open(path: &Path, _spec: &Spec) -> Result<Self> {
-        bail!("cannot open {} yet", path.display())
+    pub fn open(path: &Path, spec: &Spec) -> Result<Self> {
+        let files = if path.is_dir() {
+            read_folder(path, |_| true)?
+        } else {
+            read_file(path)?
+        };
+        let hand_in = HandIn {
+            is_upload: !path.is_dir() && files.iter().any(archive::is_archive),
+            attempts: vec![files],
+            user: None,
+        };
+        Self::from_hand_in(&hand_in, spec)
     }
 
-    pub fn from_hand_in(_hand_in: &HandIn, _spec: &Spec) -> Result<Self> {
-        bail!("cannot open a hand-in yet")
+    /// An error means that a person must look: a zero would be a guess.
+    pub fn from_hand_in(hand_in: &HandIn, spec: &Spec) -> Result<Self> {
+        let upload = hand_in.attempts.first().map_or(&[][..], Vec::as_slice);
+        let latest = match archive::unpack(upload) {
+            Ok(unpacked) => unpacked,
+            Err(Refusal(why)) => return Ok(Self::holding(Content::Nothing(why))),
+        };
+        let earlier = hand_in.attempts.iter().skip(1);
+        let earlier: Vec<_> = earlier
+            .filter(|_| spec.hand_in.earlier_attempts)
+            .filter_map(|attempt| archive::unpack(attempt).ok())
+            .map(|unpacked| unpacked.files)
+            .collect();
+
+        let mut submission = content::identify(&latest.files, &earlier, spec)?;
+        submission.notes.extend(latest.notes);
+        naming::note_other_names(&mut submission, spec);
+        if let Some(rule) = &spec.hand_in.naming {
+            naming::judge(&mut submission, rule, hand_in, &latest.files);
+        }
+        Ok(submission)
     }
 
     /// Whatever a command runs.
-    pub fn from_command(_argv: Vec<OsString>) -> Result<Self> {
-        bail!("cannot run a command yet")
+    pub fn from_command(argv: Vec<OsString>) -> Result<Self> {
+        ensure!(!argv.is_empty(), "no command follows `--`");
+        Ok(Self::holding(Content::Command(argv)))
     }
 
     /// The same program with other text in one of its `sources`.
     pub fn with_source(&self, changed: File) -> Self {
         let mut copy = self.clone();
-        copy.sources.retain(|file| file.path != changed.path);
-        copy.sources.push(changed);
+        match copy
+            .sources
+            .iter_mut()
+            .find(|file| file.path == changed.path)
+        {
+            Some(file) => *file = changed,
+            None => copy.sources.push(changed),
+        }
         copy
+    }
+
+    fn holding(content: Content) -> Self {
+        Self {
+            content: Arc::new(content),
+            ..Self::default()
+        }
     }
 }

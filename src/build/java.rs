@@ -1,0 +1,176 @@
+//! Java, from source or from class files.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Outcome;
+use super::classes::{Class, main_class};
+use super::jdk::Jdk;
+use super::site::{Site, Verdict, argument};
+use crate::process::{Program, Sandbox};
+use crate::spec::Spec;
+use crate::submission::{File, Outline, Plan, read_folder};
+
+/// No file of a student's can have these names, since hidden files are left out.
+const CLASSES: &str = ".classes";
+const LIBRARIES: &str = ".libraries";
+const NO_MAIN: &str = "The program has no class with a main method.";
+
+pub fn build(sources: &[File], plan: &Plan, spec: &Spec, sandbox: &Sandbox) -> Result<Outcome> {
+    let jdk = Jdk::with_compiler()?;
+    let site = Site::open(sandbox, &jdk.readable())?;
+    let added = in_package_of(sources, &plan.added);
+    site.put_all(sources.iter().chain(&added))?;
+    let class_path = class_path(&site, &plan.libraries)?;
+
+    let mut argv = jdk.compiler();
+    argv.extend([
+        "-d".into(),
+        CLASSES.into(),
+        "-cp".into(),
+        class_path.clone(),
+    ]);
+    argv.extend(spec.build.flags.iter().map(OsString::from));
+    argv.extend(plan.units.iter().map(|path| argument(path)));
+    if let Verdict::Rejected { code, output } = site.run(argv, &[])? {
+        ensure!(
+            code == 1,
+            "javac could not do its work: {}",
+            output.lines().next().unwrap_or_default()
+        );
+        return Ok(Outcome::does_not_compile(&output));
+    }
+
+    let folder = site.folder().join(CLASSES);
+    let compiled = if folder.is_dir() {
+        read_folder(&folder, |_| true)?
+    } else {
+        Vec::new()
+    };
+    let classes: Vec<_> = compiled.iter().filter_map(Class::read).collect();
+    let start = sources
+        .iter()
+        .chain(&added)
+        .find(|file| file.path == plan.units[0]);
+    let start = start.context("the main file is not among the sources")?;
+    let mut preferred = vec![start.stem()];
+    if !plan.has_driver {
+        preferred.splice(..0, spec.build.main.as_deref());
+    }
+    let main = main_class(&classes, &preferred).or_else(|_| {
+        let types = Outline::of(start).defines;
+        main_class(
+            &classes,
+            &types.iter().map(String::as_str).collect::<Vec<_>>(),
+        )
+    })?;
+    let Some(main) = main else {
+        return Ok(Outcome::failed(NO_MAIN, ""));
+    };
+    let program = program(&jdk, class_path, &main, spec);
+    Ok(site.finish(program, &plan.data, Vec::new()))
+}
+
+pub fn prebuilt(
+    files: &[File],
+    named: Option<&str>,
+    spec: &Spec,
+    sandbox: &Sandbox,
+) -> Result<Outcome> {
+    let jdk = Jdk::find()?;
+    let (jars, files): (Vec<_>, Vec<_>) = files
+        .iter()
+        .cloned()
+        .partition(|file| file.extension() == "jar");
+    let classes: Vec<_> = files.iter().filter_map(Class::read).collect();
+    let preferred: Vec<_> = named
+        .into_iter()
+        .chain(spec.build.main.as_deref())
+        .collect();
+    let Some(main) = main_class(&classes, &preferred)? else {
+        ensure!(
+            classes.len() == files.len(),
+            "a class file is damaged; grade the source instead"
+        );
+        return Ok(Outcome::failed(NO_MAIN, ""));
+    };
+
+    let site = Site::open(sandbox, &jdk.readable())?;
+    // The classes that lie with the main one go last, over any stale copies.
+    let root_of = |class: &Class| {
+        class
+            .file
+            .path
+            .strip_suffix(&class.path())
+            .unwrap_or(class.file.folder())
+            .to_owned()
+    };
+    let mut mains = classes.iter().filter(|class| class.name == main);
+    let first = mains.next().context("the main class is missing")?;
+    ensure!(
+        mains.all(|other| other.file.bytes == first.file.bytes),
+        "it is unclear which file is the program: {}",
+        File::list(
+            classes
+                .iter()
+                .filter(|class| class.name == main)
+                .map(|class| class.file)
+        )
+    );
+    jdk.check_runs(first)?;
+    let (beside, elsewhere): (Vec<_>, Vec<_>) = classes
+        .iter()
+        .partition(|class| root_of(class) == root_of(first));
+    for class in elsewhere.into_iter().chain(beside) {
+        site.put(&File::new(
+            format!("{CLASSES}/{}", class.path()),
+            &*class.file.bytes,
+        ))?;
+    }
+    let program = program(&jdk, class_path(&site, &jars)?, &main, spec);
+    Ok(site.finish(program, &[], Vec::new()))
+}
+
+fn program(jdk: &Jdk, class_path: OsString, main: &str, spec: &Spec) -> Program {
+    let mut argv = jdk.runtime(&spec.limits);
+    if spec
+        .build
+        .flags
+        .iter()
+        .any(|flag| flag == "--enable-preview")
+    {
+        argv.push("--enable-preview".into());
+    }
+    argv.extend(["-cp".into(), class_path, main.into()]);
+    Program {
+        argv,
+        env: Vec::new(),
+        follows_clock: true,
+    }
+}
+
+fn class_path(site: &Site, jars: &[File]) -> Result<OsString> {
+    let mut places: Vec<PathBuf> = vec![site.folder().join(CLASSES)];
+    for (number, jar) in jars.iter().enumerate() {
+        places.push(site.put(&File::new(format!("{LIBRARIES}/{number}.jar"), &*jar.bytes))?);
+    }
+    Ok(env::join_paths(places)?)
+}
+
+/// The spec's files, moved into the student's package so that each can see the other.
+fn in_package_of(sources: &[File], added: &[File]) -> Vec<File> {
+    let mut added = added.to_vec();
+    for file in added.iter_mut().filter(|file| file.extension() == "java") {
+        if let Some(package) = sources
+            .first()
+            .and_then(|source| Outline::of(source).package)
+            && Outline::of(file).package.is_none()
+        {
+            file.bytes = format!("package {package}; {}", file.text()).into_bytes();
+        }
+    }
+    added
+}

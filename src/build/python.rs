@@ -1,0 +1,60 @@
+//! Python, which needs no building but may not parse.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::ffi::OsString;
+
+use anyhow::Result;
+
+use super::Outcome;
+use super::installed::Installed;
+use super::site::{Site, Verdict, argument};
+use crate::process::{Program, Sandbox};
+use crate::submission::{File, Plan};
+
+pub fn build(sources: &[File], plan: &Plan, sandbox: &Sandbox) -> Result<Outcome> {
+    let python = Installed::require(&["python3", "python"], "python3")?;
+    let site = Site::open(sandbox, &python.readable)?;
+    let files = || sources.iter().chain(&plan.added);
+    site.put_all(files().chain(&plan.data))?;
+
+    let mut check: Vec<OsString> = vec![python.path.clone().into()];
+    check.extend(["-I", "-S", "-B", "-W", "ignore", "-c", PARSE_ALL].map(OsString::from));
+    check.extend(sources.iter().map(|file| argument(&file.path)));
+    if let Verdict::Rejected { output, .. } = site.run(check, &[])? {
+        return Ok(Outcome::failed("The program has a syntax error.", &output));
+    }
+
+    // The main file's own folder comes first by itself; a package's would hide standard modules.
+    let is_package =
+        |folder: &&str| files().any(|file| file.path == format!("{folder}__init__.py"));
+    let folders: BTreeSet<_> = files()
+        .map(File::folder)
+        .filter(|folder| !is_package(folder))
+        .chain([""])
+        .collect();
+    let folders = folders.iter().filter(|folder| !folder.contains(':'));
+    let mut env = environment();
+    env.push((
+        "PYTHONPATH".into(),
+        env::join_paths(folders.map(|folder| site.folder().join(folder)))?,
+    ));
+    let program = Program {
+        argv: vec![
+            python.path.into(),
+            site.folder().join(&plan.units[0]).into(),
+        ],
+        env,
+        follows_clock: true,
+    };
+    Ok(site.finish(program, &plan.data, Vec::new()))
+}
+
+const PARSE_ALL: &str = "import sys; sys.tracebacklimit = 0; \
+    [compile(open(name, encoding='utf-8').read(), name, 'exec') for name in sys.argv[1:]]";
+
+pub fn environment() -> Vec<(OsString, OsString)> {
+    ["PYTHONUTF8", "PYTHONDONTWRITEBYTECODE"]
+        .map(|name| (name.into(), "1".into()))
+        .into()
+}

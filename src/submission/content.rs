@@ -1,0 +1,376 @@
+//! What kind of program a hand-in holds.
+
+use std::ffi::OsString;
+
+use anyhow::{Result, bail, ensure};
+
+use super::choose::{Candidate, Choice, Origin, choose, proper_path};
+use super::file::{File, name_of};
+use super::rank::Signs;
+use super::{Refusal, Submission, archive};
+use crate::language::Language;
+use crate::spec::Spec;
+
+pub const MAX_SOURCE_BYTES: usize = 1 << 20;
+const MAX_SOURCES: usize = 500;
+const MAX_DATA_BYTES: usize = 8 << 20;
+const MAX_UNNAMED_DATA_BYTES: usize = 256 << 10;
+const MAX_DATA_FILES: usize = 100;
+const DATA_EXTENSIONS: &[&str] = &["csv", "dat", "in", "json", "properties", "tsv", "txt"];
+const OTHER_LANGUAGES: &[&str] = &[
+    "cs", "go", "hs", "ipynb", "js", "kt", "lua", "m", "php", "pl", "r", "rb", "rs", "swift", "ts",
+];
+
+#[derive(Debug)]
+pub enum Content {
+    /// There is no program, by the student's fault, for this reason.
+    Nothing(String),
+    /// [`Submission::sources`] are to be built.
+    Sources(Plan),
+    /// Class files and jars.
+    Classes {
+        files: Vec<File>,
+        main: Option<String>,
+    },
+    Executable(File),
+    /// Everything handed in, for the spec's own commands.
+    Files(Vec<File>),
+    Command(Vec<OsString>),
+}
+
+#[derive(Debug)]
+pub struct Plan {
+    pub language: Language,
+    /// The paths to give the compiler, the main file first. No other file includes them.
+    pub units: Vec<String>,
+    /// The spec's files, under the paths that they have in the build.
+    pub added: Vec<File>,
+    /// One of the spec's files starts the program.
+    pub has_driver: bool,
+    /// Jars that came with the source.
+    pub libraries: Vec<File>,
+    /// What the program may open, by its path from the working folder.
+    pub data: Vec<File>,
+}
+
+impl Default for Content {
+    fn default() -> Self {
+        Self::Nothing("Nothing was handed in.".into())
+    }
+}
+
+pub fn identify(latest: &[File], earlier: &[Vec<File>], spec: &Spec) -> Result<Submission> {
+    if spec.build.run.is_some() && !latest.is_empty() {
+        return Ok(for_own_commands(latest, spec));
+    }
+    if latest.iter().any(is_source) {
+        return from_sources(latest, earlier, spec);
+    }
+    if let Some(submission) = from_built(latest, spec)? {
+        return Ok(submission);
+    }
+    if let Some(renamed) = without_txt(latest) {
+        return from_sources(&renamed, earlier, spec);
+    }
+    refuse_to_guess(latest)?;
+    if earlier.iter().flatten().any(is_source) {
+        return from_sources(latest, earlier, spec);
+    }
+    Ok(Submission::holding(match latest {
+        [] => Content::Nothing("The hand-in is empty.".into()),
+        files => Content::Nothing(format!(
+            "The hand-in holds no program, only {}.",
+            File::list(files)
+        )),
+    }))
+}
+
+fn is_source(file: &File) -> bool {
+    file.language().is_some() && !file.is_native_executable()
+}
+
+fn added_files(spec: &Spec) -> impl Iterator<Item = File> {
+    let content = |path: &String| {
+        Some(File::new(
+            name_of(path),
+            spec.origin.files.get(path)?.clone(),
+        ))
+    };
+    spec.build.files.iter().filter_map(content)
+}
+
+fn for_own_commands(latest: &[File], spec: &Spec) -> Submission {
+    let added: Vec<_> = added_files(spec).collect();
+    let own = latest
+        .iter()
+        .filter(|file| added.iter().all(|other| other.path != file.path));
+    let is_shown = |file: &&File| {
+        let is_code = is_source(file) || OTHER_LANGUAGES.contains(&file.extension().as_str());
+        is_code && file.bytes.len() <= MAX_SOURCE_BYTES
+    };
+    let (sources, others): (Vec<&File>, Vec<&File>) = own.partition(is_shown);
+    let decoded = |file: &File| File::new(&file.path, file.text().as_bytes());
+    Submission {
+        sources: sources.into_iter().map(decoded).collect(),
+        ..Submission::holding(Content::Files(
+            others.into_iter().chain(&added).cloned().collect(),
+        ))
+    }
+}
+
+fn from_sources(latest: &[File], earlier: &[Vec<File>], spec: &Spec) -> Result<Submission> {
+    let added: Vec<_> = added_files(spec).collect();
+    let attempts = std::iter::once(latest).chain(earlier.iter().map(Vec::as_slice));
+    let mut pool = Vec::new();
+    for (age, files) in attempts.enumerate() {
+        let signs = Signs::new(files, spec);
+        let is_replaced = |file: &File| {
+            added
+                .iter()
+                .any(|one| one.path.eq_ignore_ascii_case(file.name()))
+        };
+        for file in files
+            .iter()
+            .filter(|file| is_source(file) && !is_replaced(file))
+        {
+            ensure!(
+                file.bytes.len() <= MAX_SOURCE_BYTES,
+                "{} is larger than 1 MB, which is the limit for a source file",
+                file.path
+            );
+            ensure!(
+                pool.len() < MAX_SOURCES,
+                "the hand-in has more than {MAX_SOURCES} source files, which is the limit"
+            );
+            pool.push(Candidate::new(file.clone(), Origin::Attempt(age), &signs));
+        }
+    }
+    if pool.is_empty() {
+        let why = "The hand-in holds only files that the assignment supplies.";
+        return Ok(Submission::holding(Content::Nothing(why.into())));
+    }
+    let signs = Signs::new(&[], spec);
+    let (code, other): (Vec<_>, Vec<_>) = added.into_iter().partition(is_source);
+    pool.extend(
+        code.into_iter()
+            .map(|file| Candidate::new(file, Origin::Spec, &signs)),
+    );
+    Ok(assemble(&choose(&pool)?, latest, other))
+}
+
+/// `supplied` are the spec's files that are not source.
+fn assemble(choice: &Choice, latest: &[File], supplied: Vec<File>) -> Submission {
+    let start = choice.program[0];
+    let staged =
+        |one: &Candidate| File::new(proper_path(&one.file, &one.outline), &*one.file.bytes);
+    let (added, own): (Vec<&Candidate>, Vec<&Candidate>) = choice
+        .program
+        .iter()
+        .chain(&choice.unused)
+        .partition(|one| one.origin == Origin::Spec);
+
+    let mut notes = Vec::new();
+    for one in &own {
+        let file = staged(one);
+        if one.origin != Origin::Attempt(0) {
+            notes.push(format!(
+                "{} was taken from an earlier attempt.",
+                file.name()
+            ));
+        }
+        if file.path != one.file.path {
+            notes.push(format!(
+                "{} was built as {}, after its class.",
+                one.file.name(),
+                file.name()
+            ));
+        }
+    }
+    let is_used = |file: &File| {
+        own.iter()
+            .chain(&added)
+            .any(|one| one.file.path == file.path)
+    };
+    let left_out: Vec<_> = latest
+        .iter()
+        .filter(|file| is_source(file) && !is_used(file))
+        .collect();
+    if !left_out.is_empty() {
+        notes.push(format!(
+            "Left out as no part of the program: {}.",
+            File::list(left_out)
+        ));
+    }
+
+    let is_unit = |one: &&&Candidate| {
+        let is_included = choice.program.iter().any(|other| other.includes(one));
+        std::ptr::eq(**one, start) || !(one.file.is_header() || is_included)
+    };
+    let sources: Vec<_> = own.iter().map(|one| staged(one)).collect();
+    let is_jar = |file: &File| file.extension() == "jar";
+    let (jars, mut supplied): (Vec<_>, Vec<_>) = supplied.into_iter().partition(is_jar);
+    let mut data = data_files(latest, &sources);
+    data.retain(|file| supplied.iter().all(|other| other.path != file.path));
+    data.extend(supplied.iter().cloned());
+    supplied.extend(added.iter().map(|one| staged(one)));
+    let plan = Plan {
+        language: start.file.language().unwrap_or(Language::Cpp),
+        units: choice
+            .program
+            .iter()
+            .filter(is_unit)
+            .map(|one| staged(one).path)
+            .collect(),
+        added: supplied,
+        has_driver: start.origin == Origin::Spec,
+        libraries: jars
+            .into_iter()
+            .chain(latest.iter().filter(|file| is_jar(file)).cloned())
+            .collect(),
+        data,
+    };
+    Submission {
+        sources,
+        notes,
+        ..Submission::holding(Content::Sources(plan))
+    }
+}
+
+/// The files that the source names, and small text files, since a name may be put together.
+fn data_files(files: &[File], sources: &[File]) -> Vec<File> {
+    let text: String = sources
+        .iter()
+        .map(|file| file.text().to_lowercase())
+        .collect();
+    let home = sources.first().map_or("", File::folder);
+    let project = home.rfind("src/").map_or("", |at| &home[..at]);
+    let mut data: Vec<File> = Vec::new();
+    let mut size = 0;
+    let candidates = files
+        .iter()
+        .filter(|file| !is_source(file) && file.name().contains('.'));
+    for file in candidates.take(10 * MAX_DATA_FILES) {
+        let limit = if text.contains(&file.name().to_lowercase()) {
+            MAX_DATA_BYTES
+        } else if DATA_EXTENSIONS.contains(&file.extension().as_str()) {
+            MAX_UNNAMED_DATA_BYTES
+        } else {
+            continue;
+        };
+        // An IDE runs the program beside its source, or in the project's folder.
+        for path in [home, project]
+            .iter()
+            .filter_map(|root| file.path.strip_prefix(root))
+        {
+            let is_new = data.iter().all(|other| other.path != path);
+            if is_new && size + file.bytes.len() <= limit && data.len() < MAX_DATA_FILES {
+                size += file.bytes.len();
+                data.push(File::new(path, &*file.bytes));
+            }
+        }
+    }
+    data
+}
+
+/// Class files, a jar or an executable.
+fn from_built(files: &[File], spec: &Spec) -> Result<Option<Submission>> {
+    let with_extension = |wanted: &str| -> Vec<File> {
+        files
+            .iter()
+            .filter(|file| file.extension() == wanted)
+            .cloned()
+            .collect()
+    };
+    let (mut classes, jars) = (with_extension("class"), with_extension("jar"));
+    let mut main = None;
+    if classes.is_empty() {
+        let mut programs = Vec::new();
+        for jar in &jars {
+            match archive::unpack_jar(jar) {
+                Ok(inside) => programs.push((jar, main_class(&inside), inside)),
+                Err(Refusal(why)) => return Ok(Some(Submission::holding(Content::Nothing(why)))),
+            }
+        }
+        if programs.iter().any(|(_, main, _)| main.is_some()) {
+            programs.retain(|(_, main, _)| main.is_some());
+        }
+        let names = File::list(programs.iter().map(|(jar, ..)| *jar));
+        ensure!(
+            programs.len() <= 1,
+            "it is unclear which jar is the program: {names}"
+        );
+        if let Some((_, named, inside)) = programs.pop() {
+            if inside.iter().any(is_source) {
+                return from_sources(&inside, &[], spec).map(Some);
+            }
+            main = named;
+            classes.extend(
+                inside
+                    .into_iter()
+                    .filter(|file| file.extension() == "class"),
+            );
+        }
+    }
+    if !classes.is_empty() {
+        let files = [classes, jars].concat();
+        return Ok(Some(Submission::holding(Content::Classes { files, main })));
+    }
+
+    let is_program = |file: &&File| {
+        (file.is_native_executable() || file.bytes.starts_with(b"#!")) && file.extension() != "so"
+    };
+    match files.iter().filter(is_program).collect::<Vec<_>>()[..] {
+        [] => Ok(None),
+        [file] => Ok(Some(Submission::holding(Content::Executable(file.clone())))),
+        ref several => bail!(
+            "it is unclear which file is the program: {}",
+            File::list(several.iter().copied())
+        ),
+    }
+}
+
+fn main_class(jar: &[File]) -> Option<String> {
+    let manifest = jar.iter().find(|file| file.name() == "MANIFEST.MF")?;
+    let text = manifest.text().replace("\r\n", "\n").replace("\n ", "");
+    let class = text
+        .lines()
+        .find_map(|line| line.strip_prefix("Main-Class:"))?;
+    Some(class.trim().to_owned())
+}
+
+/// Notepad saves `main.cpp` as `main.cpp.txt`.
+fn without_txt(files: &[File]) -> Option<Vec<File>> {
+    let rename = |file: &File| {
+        let short = File::new(format!("{}{}", file.folder(), file.stem()), &*file.bytes);
+        if file.extension() == "txt" && is_source(&short) {
+            short
+        } else {
+            file.clone()
+        }
+    };
+    let renamed: Vec<_> = files.iter().map(rename).collect();
+    renamed.iter().any(is_source).then_some(renamed)
+}
+
+/// Fails if the files may well hold a program, in a form that cannot be graded.
+fn refuse_to_guess(files: &[File]) -> Result<()> {
+    for file in files {
+        let (path, extension) = (&file.path, file.extension());
+        let start = File::new("", &file.bytes[..file.bytes.len().min(1 << 16)]);
+        let signs_of_code = ["#include <", "#include<", "static void main"];
+        if extension == "exe" || file.bytes.starts_with(b"MZ") {
+            bail!("{path} is a Windows program, which cannot run here; grade its source instead");
+        } else if archive::is_unsupported(file) {
+            bail!("{path} is an archive, but not a zip; unpack it and grade the folder");
+        } else if OTHER_LANGUAGES.contains(&extension.as_str()) {
+            bail!(
+                "{path} is not C, C++, Java or Python; give the spec a `[build] run` command for it"
+            );
+        } else if signs_of_code.iter().any(|sign| start.text().contains(sign)) {
+            bail!(
+                "{path} seems to hold source code, but its name does not say which language; rename it"
+            );
+        }
+    }
+    Ok(())
+}

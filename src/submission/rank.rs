@@ -1,0 +1,148 @@
+//! Signs that a source file is, or is not, the one that its author meant.
+
+use super::file::{File, name_of};
+use super::naming;
+use crate::language::Language;
+use crate::spec::Spec;
+
+const STALE_WORDS: &[&str] = &[
+    "archive", "autosave", "backup", "backups", "bak", "copia", "copie", "copy", "draft", "kopie",
+    "old", "orig", "previous", "scratch", "temp", "tmp", "unused",
+];
+const OUTPUT_FOLDERS: &[&str] = &["bin", "build", "debug", "dist", "out", "release", "target"];
+const TEST_WORDS: &[&str] = &["example", "examples", "sample", "samples", "test", "tests"];
+const PROJECT_EXTENSIONS: &[&str] = &["cbp", "dev", "pbxproj", "pro", "vcproj", "vcxproj"];
+
+/// What speaks against a file, the weightiest first. The least doubtful file wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Doubts {
+    other_language: bool,
+    outside_project: bool,
+    in_stale_folder: bool,
+    not_the_named_main: bool,
+    not_asked_for: bool,
+    stale_name: bool,
+    test_name: bool,
+}
+
+pub struct Signs<'a> {
+    spec: &'a Spec,
+    /// The folder and lower-case text of each IDE project file.
+    projects: Vec<(&'a str, String)>,
+    /// The source folders that Eclipse projects name.
+    source_folders: Vec<String>,
+}
+
+impl<'a> Signs<'a> {
+    pub fn new(files: &'a [File], spec: &'a Spec) -> Self {
+        let is_project = |file: &&File| {
+            PROJECT_EXTENSIONS.contains(&file.extension().as_str())
+                || file.name() == "CMakeLists.txt"
+        };
+        let projects = files.iter().filter(is_project);
+        let class_paths = files.iter().filter(|file| file.name() == ".classpath");
+        Self {
+            spec,
+            projects: projects
+                .map(|file| (file.folder(), file.text().to_lowercase()))
+                .collect(),
+            source_folders: class_paths.flat_map(eclipse_source_folders).collect(),
+        }
+    }
+
+    /// `proper` is the file under the name that its language gives it.
+    pub fn doubts(&self, file: &File, proper: &File) -> Doubts {
+        let main = self.spec.build.main.as_deref();
+        let wanted_language = self.spec.language.map(family);
+        let mut folders = file.folder().split('/');
+        Doubts {
+            other_language: wanted_language
+                .is_some_and(|wanted| file.language().map(family) != Some(wanted)),
+            outside_project: !self.is_in_project(file),
+            in_stale_folder: has_word(file.folder(), STALE_WORDS)
+                || folders.any(|folder| OUTPUT_FOLDERS.contains(&folder.to_lowercase().as_str())),
+            not_the_named_main: !main.is_some_and(|main| names_main(main, proper)),
+            not_asked_for: !self.is_asked_for(proper),
+            stale_name: has_word(file.stem(), STALE_WORDS),
+            test_name: has_word(&file.path, TEST_WORDS),
+        }
+    }
+
+    pub fn is_asked_for(&self, file: &File) -> bool {
+        let hand_in = &self.spec.hand_in;
+        let mut patterns = hand_in.naming.iter().flat_map(|rule| &rule.holds);
+        let mut names = hand_in.files.iter();
+        names.any(|name| name_of(name).eq_ignore_ascii_case(file.name()))
+            || patterns.any(|pattern| naming::user_in(file.name(), pattern).is_some())
+    }
+
+    fn is_in_project(&self, file: &File) -> bool {
+        let name = file.name().to_lowercase();
+        let lists_it = |(folder, text): &(&str, String)| {
+            let relative = file.path.strip_prefix(folder).map(str::to_lowercase);
+            let separators = ['"', '=', ' ', '\t', '\r', '\n', '(', ')', '<', '>', ';'];
+            let mut words = text.split(separators).filter(|word| word.ends_with(&name));
+            words.any(|word| Some(word.replace('\\', "/")) == relative)
+        };
+        self.projects.iter().any(lists_it)
+            || self
+                .source_folders
+                .iter()
+                .any(|folder| file.path.starts_with(folder))
+    }
+}
+
+impl Doubts {
+    /// Whether the file looks like something that its author put aside.
+    pub fn is_stale(self) -> bool {
+        self.in_stale_folder || self.stale_name
+    }
+
+    pub fn is_named_main(self) -> bool {
+        !self.not_the_named_main
+    }
+}
+
+/// C and C++ are built together.
+pub fn family(language: Language) -> Language {
+    match language {
+        Language::C => Language::Cpp,
+        other => other,
+    }
+}
+
+/// Whether `main`, a class, module or file name, stands for `file`.
+pub fn names_main(main: &str, file: &File) -> bool {
+    main.eq_ignore_ascii_case(file.name())
+        || main
+            .rsplit('.')
+            .next()
+            .is_some_and(|last| last.eq_ignore_ascii_case(file.stem()))
+}
+
+fn has_word(text: &str, words: &[&str]) -> bool {
+    let mut spaced = String::new();
+    let mut after_lower_case = false;
+    for letter in text.chars() {
+        if letter.is_uppercase() && after_lower_case {
+            spaced.push(' ');
+        }
+        after_lower_case = letter.is_lowercase();
+        spaced.extend(letter.to_lowercase());
+    }
+    spaced
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| words.contains(&word))
+}
+
+fn eclipse_source_folders(class_path: &File) -> Vec<String> {
+    let text = class_path.text();
+    let Ok(document) = roxmltree::Document::parse(&text) else {
+        return Vec::new();
+    };
+    (document.descendants())
+        .filter(|entry| entry.attribute("kind") == Some("src"))
+        .filter_map(|entry| entry.attribute("path").filter(|path| !path.is_empty()))
+        .map(|path| format!("{}{path}/", class_path.folder()))
+        .collect()
+}

@@ -121,9 +121,10 @@ impl<'a> Types<'a> {
             "array_creation_expression" | "formal_parameter" => element(node) + brackets(node),
             "variable_declarator" => node.parent().map_or(0, element) + brackets(node),
             "new_expression" => allocated_levels(node).map_or(0, |more| element(node) + more),
-            // A syntax error may have hidden the declaration, so the use has to do.
-            "subscript_expression" if node.tree.has_errors() && subscripts(node) > 1 => {
-                subscripts(node)
+            // A syntax error may have hidden the declaration, so `][` has to do.
+            "]" if node.tree.has_errors() => {
+                let next = node.tokens_after().next();
+                2 * usize::from(next.is_some_and(|next| next.kind() == "["))
             }
             // The grammar reads `int (*rows)[3];` in a function as an expression.
             "subscript_expression" => {

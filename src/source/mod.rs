@@ -20,6 +20,8 @@ mod syntax;
 mod tests;
 mod usage;
 
+use std::ops::Range;
+
 pub use highlight::{Token, highlight};
 pub use syntax::{Node, Tree};
 
@@ -102,6 +104,13 @@ impl Sources {
                 .collect(),
         }
     }
+}
+
+/// The name and extent of each function and method in a file, outer ones first.
+pub fn functions_in(tree: &Tree) -> Vec<(&str, Range<usize>)> {
+    let all = definitions::of(tree).into_iter();
+    let functions = all.filter(|one| one.kind == definitions::Kind::Function);
+    functions.map(|one| (one.name.text(), one.bytes)).collect()
 }
 
 /// The body as a statement and as a type, since it may be either.

@@ -77,12 +77,14 @@ fn counts(node: Node) -> bool {
     let is_excluded = |outer: Node| match outer.kind() {
         "parameter_list" | "formal_parameters" => outer.parent().is_some_and(|function| {
             let name = function.field("declarator").or(function.field("name"));
-            name.is_some_and(|name| name.text().ends_with("main"))
+            name.is_some_and(|name| ["main", "_tmain"].contains(&name.text()))
                 || ["declaration", "field_declaration"].contains(&function.parent_kind())
         }),
         kind => ALIASES.contains(&kind) || kind.starts_with("preproc_") && kind.ends_with("_def"),
     };
-    !["argv", "envp"].contains(&name) && !node.ancestors().any(is_excluded)
+    let outwards = node.ancestors();
+    let mut outwards = outwards.take_while(|outer| outer.kind() != "field_declaration_list");
+    !["argv", "envp"].contains(&name) && !outwards.any(is_excluded)
 }
 
 struct Types<'a> {

@@ -19,4 +19,7 @@ mod source;
 mod spec;
 mod submission;
 
-pub use cli::main;
+/// Runs `grade` with the process's arguments.
+pub fn main() -> std::process::ExitCode {
+    process::act_as_keeper_if_asked().unwrap_or_else(cli::main)
+}

@@ -1,66 +1,37 @@
 //! Starting, watching, confining and stopping processes. It knows nothing of points.
+//!
+//! A [`Sandbox`] opens a [`Room`] for each submission. The room's processes are children of its
+//! `keeper`, a second copy of this program that lives inside the confinement, enforces the limits
+//! and stops everything when the grader goes away. The grader holds each run's terminal.
+
+mod census;
+mod interrupt;
+mod job;
+mod keeper;
+mod protocol;
+mod room;
+mod running;
+mod sandbox;
+mod scratch;
+mod terminal;
+mod tool;
+#[cfg(target_os = "linux")]
+mod waiting;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::spec::Limits;
-
-/// The command-line switches of this layer.
-#[derive(Debug, Clone, Default, clap::Args)]
-pub struct SandboxOptions {
-    /// Run students' code with no sandbox
-    #[arg(long)]
-    pub no_sandbox: bool,
-}
-
-/// The confinement that works on this machine. Shared between threads.
-pub struct Sandbox;
-
-impl Sandbox {
-    pub fn choose(_options: &SandboxOptions) -> Result<Self> {
-        Ok(Self)
-    }
-
-    /// `bubblewrap`, `landlock` or `none`.
-    pub fn name(&self) -> &'static str {
-        "none"
-    }
-
-    pub fn confines(&self) -> bool {
-        false
-    }
-
-    /// A room for one submission. Besides the system's files, its processes may read `readable`.
-    pub fn open(&self, _readable: &[PathBuf]) -> Result<Room> {
-        bail!("processes cannot be started yet")
-    }
-}
-
-/// One submission's confined space. Shared between threads; dropping it stops and removes all.
-pub struct Room {
-    folder: PathBuf,
-}
-
-impl Room {
-    /// A scratch folder for sources and what is built, at the same path inside and outside.
-    /// The grader and tools may write to it; runs may only read it.
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
-    /// Runs a compiler or a checker to its end in [`Self::folder`], with no terminal.
-    pub fn run_tool(&self, _tool: &Tool) -> Result<ToolOutput> {
-        bail!("processes cannot be started yet")
-    }
-
-    /// Starts a fresh process on a terminal, in a fresh working folder.
-    pub fn start(&self, _program: &Program, _start: &Start, _limits: &Limits) -> Result<Running> {
-        bail!("processes cannot be started yet")
-    }
-}
+#[allow(unused_imports)]
+pub use interrupt::{catch_interrupts, interrupted};
+pub use keeper::act_as_keeper_if_asked;
+pub use room::Room;
+#[allow(unused_imports)]
+pub use running::Running;
+#[allow(unused_imports)]
+pub use sandbox::{Sandbox, SandboxOptions};
+#[allow(unused_imports)]
+pub use tool::Service;
 
 #[derive(Debug, Clone, Default)]
 pub struct Tool {
@@ -95,26 +66,6 @@ pub struct Start {
     pub clock: Option<i64>,
 }
 
-/// A program on a terminal that does not echo. Dropping it stops all of its processes.
-pub struct Running;
-
-impl Running {
-    /// Appends what the program prints to `output`, until it waits for new input or ends.
-    pub fn listen(&mut self, _output: &mut Vec<u8>) -> Result<State> {
-        bail!("processes cannot be started yet")
-    }
-
-    /// Types `line` and Return.
-    pub fn type_line(&mut self, _line: &str) -> Result<()> {
-        bail!("processes cannot be started yet")
-    }
-
-    /// Stops whatever still runs, and reads the `wanted` files from the working folder.
-    pub fn finish(self, _wanted: &[String]) -> Result<Remains> {
-        bail!("processes cannot be started yet")
-    }
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
     /// `by_key`: the terminal is in raw mode, so a person would see no echo from it.
@@ -124,7 +75,7 @@ pub enum State {
     Ended(Ending),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
     Exited(i32),
@@ -132,7 +83,7 @@ pub enum Ending {
     Stopped(Limit),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Limit {
     CpuTime,

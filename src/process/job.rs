@@ -1,0 +1,105 @@
+//! The grader's side of a keeper and of its jobs.
+
+use std::io::Read;
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::interrupt;
+use super::protocol::{self, Finished, KEEPER_FLAG, Order, Outcome, Ready, Setup};
+
+const KEEPER_LOST: &str = "the process that watches the program has gone";
+
+pub struct Keeper {
+    socket: UnixStream,
+    process: Child,
+}
+
+impl Keeper {
+    /// `command` runs this program, perhaps through a wrapper.
+    pub fn start(mut command: Command, setup: &Setup) -> Result<Arc<Self>> {
+        let (socket, its_end) = UnixStream::pair()?;
+        command.arg(KEEPER_FLAG).env_clear().current_dir("/");
+        command.stdin(OwnedFd::from(its_end));
+        command.stdout(Stdio::null()).stderr(Stdio::piped());
+        // In a group of its own, Ctrl-C does not reach it before it has cleared up.
+        let process = command.process_group(0).spawn();
+        let process =
+            process.with_context(|| format!("cannot start {:?}", command.get_program()))?;
+        drop(command);
+        let mut keeper = Self { socket, process };
+        let answer = protocol::send(&keeper.socket, setup)
+            .and_then(|()| protocol::receive::<Ready>(&keeper.socket));
+        if let Some(mut stderr) = keeper.process.stderr.take()
+            && answer.is_err()
+        {
+            let mut complaint = String::new();
+            stderr.read_to_string(&mut complaint)?;
+            bail!("{}", complaint.lines().next().unwrap_or(KEEPER_LOST));
+        }
+        Ok(Arc::new(keeper))
+    }
+
+    pub fn launch(self: Arc<Self>, order: &Order, streams: [BorrowedFd; 3]) -> Result<Job> {
+        interrupt::check()?;
+        let (socket, its_end) = UnixStream::pair()?;
+        let [stdin, stdout, stderr] = streams;
+        protocol::send_descriptors(&self.socket, [its_end.as_fd(), stdin, stdout, stderr])
+            .context(KEEPER_LOST)?;
+        drop(its_end);
+        protocol::send(&socket, order).context(KEEPER_LOST)?;
+        Ok(Job {
+            socket,
+            outcome: None,
+            _keeper: self,
+        })
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}
+
+/// A command that a keeper runs. Dropping it stops all of its processes.
+pub struct Job {
+    socket: UnixStream,
+    outcome: Option<Outcome>,
+    _keeper: Arc<Keeper>,
+}
+
+impl Job {
+    /// Waits for the end, which has come when the job is readable.
+    pub fn finished(&mut self) -> Result<Finished> {
+        let receive = || protocol::receive(&self.socket).unwrap_or(Err(KEEPER_LOST.to_owned()));
+        let outcome = self.outcome.get_or_insert_with(receive).clone();
+        interrupt::check()?;
+        outcome.map_err(|message| anyhow!(message))
+    }
+
+    pub fn stop(&mut self) -> Result<Finished> {
+        if self.outcome.is_none() {
+            let _ = self.socket.shutdown(Shutdown::Write);
+        }
+        self.finished()
+    }
+}
+
+impl AsFd for Job {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        let _ = self.stop();
+    }
+}

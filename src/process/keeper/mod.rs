@@ -1,0 +1,148 @@
+//! The keeper: the parent of all of a room's processes.
+//!
+//! It has one thread, so a child may run any code between `fork` and `exec`. It outlives a grader
+//! that is killed just long enough to stop every job and remove the scratch folder.
+
+mod launch;
+mod ward;
+
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::Result;
+use rustix::event::{PollFd, PollFlags};
+use rustix::process::Pid;
+use signal_hook::consts::SIGCHLD;
+
+use super::protocol::{self, KEEPER_FLAG, Order, Outcome, Ready, Setup};
+use super::scratch;
+use ward::Ward;
+
+/// Does a keeper's whole work, if this process was started as one.
+pub fn act_as_keeper_if_asked() -> Option<ExitCode> {
+    if std::env::args_os().nth(1)? != KEEPER_FLAG {
+        return None;
+    }
+    Some(match keep() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error:#}");
+            ExitCode::from(2)
+        }
+    })
+}
+
+fn keep() -> Result<()> {
+    close_inherited_descriptors();
+    let grader = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let setup: Setup = protocol::receive(&grader)?;
+    let mut keeper = Keeper::new(grader)?;
+    let result = keeper.serve();
+    for ward in keeper.wards {
+        ward.stop();
+    }
+    scratch::remove(&setup.scratch);
+    result
+}
+
+/// Whatever the grader's own parent left open must not reach a student's program.
+fn close_inherited_descriptors() {
+    let entries = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let open: Vec<i32> = entries
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect();
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+        // SAFETY: nothing in this process owns a descriptor yet.
+        unsafe { libc::close(descriptor) };
+    }
+}
+
+struct Keeper {
+    grader: UnixStream,
+    /// Readable when a child has ended.
+    deaths: UnixStream,
+    wards: Vec<Ward>,
+}
+
+impl Keeper {
+    fn new(grader: UnixStream) -> Result<Self> {
+        let (deaths, bell) = UnixStream::pair()?;
+        signal_hook::low_level::pipe::register(SIGCHLD, bell)?;
+        #[cfg(target_os = "linux")]
+        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+        let wards = Vec::new();
+        Ok(Self {
+            grader,
+            deaths,
+            wards,
+        })
+    }
+
+    fn serve(&mut self) -> Result<()> {
+        protocol::send(&self.grader, &Ready::Ok(()))?;
+        loop {
+            let ready = self.await_event()?;
+            let [order_came, child_ended, ref stop_asked @ ..] = ready[..] else {
+                unreachable!("two sockets are always watched");
+            };
+            for index in (0..self.wards.len()).rev() {
+                if stop_asked[index] || self.wards[index].is_over_budget() {
+                    self.wards.swap_remove(index).stop();
+                }
+            }
+            if child_ended {
+                let _ = self.deaths.read(&mut [0; 256]);
+                self.bury_children();
+            }
+            if order_came && !self.take_order() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Which are readable: the grader's socket, `deaths`, and then each ward's socket.
+    fn await_event(&self) -> io::Result<Vec<bool>> {
+        let sockets = [&self.grader, &self.deaths].into_iter();
+        let mut watched: Vec<PollFd> = sockets
+            .chain(self.wards.iter().map(Ward::socket))
+            .map(|socket| PollFd::new(socket, PollFlags::IN))
+            .collect();
+        let patience = self.wards.iter().map(Ward::time_to_next_check).min();
+        protocol::await_any(&mut watched, patience.unwrap_or(Duration::MAX))?;
+        Ok(watched
+            .iter()
+            .map(|one| !one.revents().is_empty())
+            .collect())
+    }
+
+    fn bury_children(&mut self) {
+        while let Some(death) = ward::reap(-1, libc::WNOHANG) {
+            let led_by = |ward: &Ward| Some(ward.leader()) == Pid::from_raw(death.pid);
+            if let Some(index) = self.wards.iter().position(led_by) {
+                self.wards.swap_remove(index).conclude(&death);
+            }
+        }
+    }
+
+    /// False once the grader has gone.
+    fn take_order(&mut self) -> bool {
+        let Some([socket, streams @ ..]) = protocol::receive_descriptors(&self.grader) else {
+            return false;
+        };
+        let socket = UnixStream::from(socket);
+        let Ok(order) = protocol::receive::<Order>(&socket) else {
+            return true;
+        };
+        let files_before = scratch::size(&order.folder);
+        match launch::launch(&order, streams, &socket) {
+            Ok(leader) => self
+                .wards
+                .push(Ward::new(leader, socket, order, files_before)),
+            Err(error) => drop(protocol::send(&socket, &Outcome::Err(error.to_string()))),
+        }
+        true
+    }
+}

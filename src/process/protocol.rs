@@ -1,0 +1,114 @@
+//! What the grader and a keeper say to each other.
+//!
+//! The keeper's standard input is a socket. It carries one [`Setup`], the keeper's answer, and then
+//! four descriptors for each job: a socket of the job's own and its three standard streams. That
+//! socket carries one [`Order`] and one [`Outcome`]. To close a socket is to say "stop".
+
+use std::ffi::OsString;
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::event::{PollFd, Timespec, poll};
+use rustix::io::{Errno, FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Ending;
+
+/// The only argument of a keeper.
+pub const KEEPER_FLAG: &str = "--keep-room";
+
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    /// Emptied if the grader dies.
+    pub scratch: PathBuf,
+}
+
+/// The keeper's answer to [`Setup`].
+pub type Ready = Result<(), String>;
+
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub argv: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+    /// The working folder, which the job may write to.
+    pub folder: PathBuf,
+    pub on_terminal: bool,
+    pub budget: Budget,
+}
+
+/// The limits that the keeper enforces, each on all of a job's processes together.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Budget {
+    pub cpu: Duration,
+    /// For how long the job may sleep at a stretch, where the grader does not judge that itself.
+    pub idle: Duration,
+    pub memory_bytes: u64,
+    pub file_bytes: u64,
+    pub processes: u64,
+}
+
+/// Sent once all of the job's processes are gone. An error means that it could not be started.
+pub type Outcome = Result<Finished, String>;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Finished {
+    pub ending: Ending,
+    pub left_processes: bool,
+}
+
+pub fn send(mut socket: &UnixStream, message: &impl Serialize) -> io::Result<()> {
+    let body = serde_json::to_vec(message)?;
+    socket.write_all(&[&body.len().to_ne_bytes(), body.as_slice()].concat())
+}
+
+pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<T> {
+    let mut length = [0; size_of::<usize>()];
+    socket.read_exact(&mut length)?;
+    let mut body = vec![0; usize::from_ne_bytes(length)];
+    socket.read_exact(&mut body)?;
+    Ok(serde_json::from_slice(&body)?)
+}
+
+pub fn send_descriptors(socket: &UnixStream, descriptors: [BorrowedFd; 4]) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    control.push(SendAncillaryMessage::ScmRights(&descriptors));
+    let byte = [IoSlice::new(&[0])];
+    retry_on_intr(|| sendmsg(socket, &byte, &mut control, SendFlags::empty()))?;
+    Ok(())
+}
+
+/// `None` once the other side has gone.
+pub fn receive_descriptors(socket: &UnixStream) -> Option<[OwnedFd; 4]> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let mut byte = [0];
+    let mut data = [IoSliceMut::new(&mut byte)];
+    retry_on_intr(|| recvmsg(socket, &mut data, &mut control, RecvFlags::empty())).ok()?;
+    let RecvAncillaryMessage::ScmRights(received) = control.drain().next()? else {
+        return None;
+    };
+    let descriptors: Vec<OwnedFd> = received.collect();
+    for descriptor in &descriptors {
+        fcntl_setfd(descriptor, FdFlags::CLOEXEC).ok()?;
+    }
+    descriptors.try_into().ok()
+}
+
+/// Waits for an event on one of `descriptors`, a signal or the end of `patience`.
+pub fn await_any(descriptors: &mut [PollFd], patience: Duration) -> io::Result<()> {
+    let timeout = Timespec::try_from(patience).ok();
+    match poll(descriptors, timeout.as_ref()) {
+        Ok(_) | Err(Errno::INTR) => Ok(()),
+        Err(error) => Err(error.into()),
+    }
+}

@@ -1,0 +1,230 @@
+//! A program in mid-run: listening to it, typing to it and ending it.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use rustix::event::{PollFd, PollFlags};
+
+use super::job::Job;
+use super::protocol::await_any;
+use super::terminal::Terminal;
+#[cfg(target_os = "linux")]
+use super::waiting::Watcher;
+use super::{Ending, Limit, Remains, State, census, interrupt, scratch};
+use crate::spec::Limits;
+
+/// The kernel does not tell when a process blocks, so it is looked at after pauses that grow.
+const SHORTEST_PAUSE: Duration = Duration::from_micros(40);
+const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+
+/// Where a wait cannot be seen, this much sleep with no output is taken for one.
+const QUIET_MOMENT: Duration = Duration::from_millis(40);
+
+/// A program that prints between its sleeps may sleep for this many times `wall_seconds` in all.
+const SLEEPS_IN_ALL: u32 = 6;
+
+/// Beyond its limits, the time that a program gets on the clock. Only a stalled machine needs it.
+const BACKSTOP: Duration = Duration::from_secs(600);
+
+/// What runtimes print last when they are refused memory.
+const OUT_OF_MEMORY: [&str; 3] = ["std::bad_alloc", "OutOfMemoryError", "\nMemoryError"];
+
+/// What a program is doing. Of several processes, the greatest value holds for all.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Activity {
+    Asleep,
+    /// It waits for input, but only until a timer runs out.
+    Polling,
+    Reading,
+    /// The system does not show what it waits for.
+    Unknown,
+    Busy,
+}
+
+/// A program on a terminal that does not echo. Dropping it stops all of its processes.
+pub struct Running {
+    job: Job,
+    terminal: Terminal,
+    folder: PathBuf,
+    limits: Limits,
+    sees_calls: bool,
+    #[cfg(target_os = "linux")]
+    watcher: Option<Watcher>,
+    printed: usize,
+    slept: Duration,
+    ending: Option<Ending>,
+}
+
+impl Running {
+    pub(super) fn new(
+        job: Job,
+        terminal: Terminal,
+        folder: PathBuf,
+        limits: Limits,
+        sees_calls: bool,
+    ) -> Self {
+        Self {
+            job,
+            terminal,
+            folder,
+            limits,
+            sees_calls,
+            #[cfg(target_os = "linux")]
+            watcher: None,
+            printed: 0,
+            slept: Duration::ZERO,
+            ending: None,
+        }
+    }
+
+    /// Appends what the program prints to `output`, until it waits for new input or ends.
+    pub fn listen(&mut self, output: &mut Vec<u8>) -> Result<State> {
+        if let Some(ending) = self.ending {
+            return Ok(State::Ended(ending));
+        }
+        let state = self.follow(output)?;
+        if let State::Ended(ending) = state {
+            self.job.stop()?;
+            self.ending = Some(ending);
+        }
+        Ok(state)
+    }
+
+    fn follow(&mut self, output: &mut Vec<u8>) -> Result<State> {
+        let (began, earlier_output) = (Instant::now(), output.len());
+        let mut last_output = began;
+        let mut quiet = Duration::ZERO;
+        loop {
+            interrupt::check()?;
+            let pause = (last_output.elapsed() / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+            let has_ended = self.await_news(pause)?;
+            // The order matters: a read seen after the input was taken is a new one, and all that
+            // was printed before that read is there to be drained.
+            self.terminal.send()?;
+            let took_input = !self.terminal.has_unread_input()?;
+            let activity = if has_ended {
+                Activity::Busy
+            } else {
+                self.activity()
+            };
+            let printed = self.collect(output)?;
+            if self.printed > self.limits.output_bytes() {
+                return Ok(State::Ended(Ending::Stopped(Limit::Output)));
+            }
+            if has_ended {
+                let ending = self.job.finished()?.ending;
+                return Ok(State::Ended(explain(ending, &output[earlier_output..])));
+            }
+            if printed {
+                (last_output, quiet) = (Instant::now(), Duration::ZERO);
+            } else if activity != Activity::Busy {
+                quiet += pause;
+                self.slept += pause;
+            } else if !self.sees_calls {
+                quiet = Duration::ZERO;
+            }
+            let waits = match activity {
+                Activity::Reading => true,
+                Activity::Polling | Activity::Unknown => quiet >= QUIET_MOMENT,
+                Activity::Asleep | Activity::Busy => false,
+            };
+            if waits && took_input {
+                self.slept = self.slept.saturating_sub(quiet);
+                return Ok(State::Waiting {
+                    by_key: self.terminal.is_raw(),
+                });
+            }
+            let wall = self.limits.wall_time();
+            if quiet > wall || self.slept > wall * SLEEPS_IN_ALL {
+                return Ok(State::Ended(Ending::Stopped(Limit::WallTime)));
+            }
+            if began.elapsed() > BACKSTOP + (wall + self.limits.cpu_time()) * SLEEPS_IN_ALL {
+                bail!("the machine is too busy: the program got almost no processor time");
+            }
+        }
+    }
+
+    /// Waits for output, the end or `pause`, and tells whether the end has come.
+    fn await_news(&self, pause: Duration) -> Result<bool> {
+        let mut watched = [
+            PollFd::new(&self.job, PollFlags::IN),
+            PollFd::new(&self.terminal, PollFlags::IN),
+        ];
+        await_any(&mut watched, pause)?;
+        Ok(!watched[0].revents().is_empty())
+    }
+
+    fn activity(&mut self) -> Activity {
+        #[cfg(target_os = "linux")]
+        if self.sees_calls {
+            if self.watcher.is_none()
+                && let Some(group) = self.terminal.group()
+                && let Ok(terminal) = rustix::fs::fstat(self.terminal.slave())
+            {
+                self.watcher = Some(Watcher::new(group, terminal.st_rdev));
+            }
+            match self.watcher.as_mut().map_or(Activity::Busy, Watcher::look) {
+                Activity::Unknown => {}
+                activity => return activity,
+            }
+        }
+        match self.terminal.group().map(census::usage) {
+            Some(usage) if usage.processes > 0 && !usage.busy => Activity::Unknown,
+            _ => Activity::Busy,
+        }
+    }
+
+    /// Takes the program's output, up to the limit, and tells whether there was any.
+    fn collect(&mut self, output: &mut Vec<u8>) -> Result<bool> {
+        let allowed = self.limits.output_bytes().saturating_sub(self.printed);
+        let count = self.terminal.drain(output, allowed)?;
+        output.truncate(output.len() - count.saturating_sub(allowed));
+        self.printed += count;
+        Ok(count > 0)
+    }
+
+    /// Types `line` and Return.
+    pub fn type_line(&mut self, line: &str) -> Result<()> {
+        self.type_keys(&format!("{line}\n"))
+    }
+
+    /// Types `keys` with no Return, for a program that waits `by_key`.
+    pub fn type_keys(&mut self, keys: &str) -> Result<()> {
+        let typed = self.terminal.type_text(keys.as_bytes());
+        typed.context("cannot type to the program")
+    }
+
+    /// Stops whatever still runs, and reads the `wanted` files from the working folder.
+    pub fn finish(mut self, wanted: &[String]) -> Result<Remains> {
+        let left_processes = self.job.stop()?.left_processes;
+        let read = |name: &String| {
+            let content = scratch::take(&self.folder, name, self.limits.file_bytes())?;
+            Some((name.clone(), content))
+        };
+        let files = wanted.iter().filter_map(read).collect();
+        Ok(Remains {
+            files,
+            left_processes,
+        })
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.job.stop();
+        scratch::remove(&self.folder);
+    }
+}
+
+/// A program that died because it was refused memory has hit that limit.
+fn explain(ending: Ending, last_words: &[u8]) -> Ending {
+    if !matches!(ending, Ending::Exited(1) | Ending::Signalled(libc::SIGABRT)) {
+        return ending;
+    }
+    let last_words = String::from_utf8_lossy(last_words);
+    match OUT_OF_MEMORY.iter().any(|sign| last_words.contains(sign)) {
+        true => Ending::Stopped(Limit::Memory),
+        false => ending,
+    }
+}

@@ -1,0 +1,61 @@
+//! Scratch folders, whose content a student's program may have tampered with.
+
+use std::fs::{self, File, Permissions};
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
+use walkdir::os::unix::MetadataExt;
+
+/// What even an empty file counts for, so that many small files reach the limit too.
+const SMALLEST_FILE: u64 = 4096;
+
+pub fn put(folder: &Path, name: &str, content: &[u8]) -> Result<()> {
+    let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    ensure!(
+        Path::new(name).components().all(stays_inside),
+        "the file name `{name}` leads out of the program's folder"
+    );
+    let path = folder.join(name);
+    fs::create_dir_all(path.parent().unwrap_or(folder))
+        .and_then(|()| fs::write(&path, content))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The start of a regular file that lies within `folder`, wherever links lead.
+pub fn take(folder: &Path, name: &str, most_bytes: u64) -> Option<Vec<u8>> {
+    let path = folder.join(name).canonicalize().ok()?;
+    if !path.starts_with(folder) || !path.is_file() {
+        return None;
+    }
+    let mut content = Vec::new();
+    let file = File::open(path).ok()?;
+    file.take(most_bytes).read_to_end(&mut content).ok()?;
+    Some(content)
+}
+
+/// The room that the content of `folder` takes up.
+pub fn size(folder: &Path) -> u64 {
+    let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
+    entries
+        .filter_map(|entry| entry.metadata().ok())
+        .map(|file| file.len().max(file.blocks() * 512).max(SMALLEST_FILE))
+        .sum()
+}
+
+/// Removes as much of `folder` as can be, folders that were made unreadable included.
+pub fn remove(folder: &Path) {
+    if fs::remove_dir(folder).is_ok() || fs::remove_dir_all(folder).is_ok() {
+        return;
+    }
+    let mut locked = vec![folder.to_owned()];
+    while let Some(folder) = locked.pop() {
+        let _ = fs::set_permissions(&folder, Permissions::from_mode(0o700));
+        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        locked.extend(folders.map(|entry| entry.path()));
+    }
+    let _ = fs::remove_dir_all(folder);
+}

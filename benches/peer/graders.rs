@@ -1,0 +1,98 @@
+//! The command lines of both graders.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::measure::cores;
+use crate::programs::{Assignment, MAGIC};
+
+pub struct Graders {
+    peer: Option<Vec<String>>,
+    scratch: TempDir,
+}
+
+impl Graders {
+    pub fn new(peer: Option<&str>) -> Result<Self> {
+        let words = |command| {
+            let words = shlex::split(command).filter(|words| !words.is_empty());
+            words.context("--peer is not a command")
+        };
+        Ok(Self {
+            peer: peer.map(words).transpose()?,
+            scratch: TempDir::new()?,
+        })
+    }
+
+    /// The machine and the sandbox, which must be on.
+    pub fn description(&self) -> Result<String> {
+        let report = self.verbose_report(&MAGIC, &MAGIC.programs()[0])?;
+        let sandbox = report["sandbox"].as_str().unwrap_or("none");
+        ensure!(
+            sandbox != "none",
+            "no sandbox works here; see `grade doctor`"
+        );
+        let processors =
+            fs::read_to_string("/proc/cpuinfo").context("the benchmark needs Linux")?;
+        let model = processors
+            .lines()
+            .find(|line| line.starts_with("model name"));
+        let model = model.and_then(|line| line.split_once(": "));
+        let model = model.map_or(std::env::consts::ARCH, |(_, model)| model);
+        Ok(format!("{} cores of {model}. Sandbox: {sandbox}.", cores()))
+    }
+
+    /// A new, empty folder that lasts as long as the benchmark.
+    pub fn folder(&self) -> Result<PathBuf> {
+        Ok(TempDir::new_in(&self.scratch)?.keep())
+    }
+
+    fn grade(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_grade"));
+        command.env("XDG_CACHE_HOME", self.scratch.path().join("cache"));
+        command
+    }
+
+    pub fn ours(&self, assignment: &Assignment, submission: &Path) -> Command {
+        let mut command = self.grade();
+        command.args(["--spec", assignment.spec, "--format", "json", "--no-cache"]);
+        command.arg(submission);
+        command
+    }
+
+    pub fn batch(&self, assignment: &Assignment, class: &Path, out: &Path) -> Command {
+        let mut command = self.grade();
+        command
+            .args(["batch", "--spec", assignment.spec])
+            .arg(class);
+        command.arg("--out").arg(out);
+        command
+    }
+
+    pub fn peer(&self, assignment: &Assignment, submission: &Path) -> Option<Command> {
+        let (program, arguments) = self.peer.as_ref()?.split_first()?;
+        let mut command = Command::new(program);
+        command.args(arguments);
+        command
+            .args(["--spec", assignment.spec, "--format", "json"])
+            .arg(submission);
+        Some(command)
+    }
+
+    /// Grading a program also warms what all programs share, such as precompiled headers.
+    pub fn verbose_report(&self, assignment: &Assignment, submission: &Path) -> Result<Value> {
+        let mut command = self.ours(assignment, submission);
+        let output = command.args(["--verbose", "--show-hidden"]).output()?;
+        ensure!(
+            output.status.success(),
+            "{} does not get full marks\n{}",
+            submission.display(),
+            String::from_utf8_lossy(&output.stderr)
+        );
+        Ok(serde_json::from_slice(&output.stdout)?)
+    }
+}

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::executable::Launcher;
 use super::installed::{Installed, installation, is_system};
-use super::jdk::Jdk;
+use super::java::Jdk;
 use super::site::Site;
 use super::{Outcome, python};
 use crate::process::{Program, Sandbox};

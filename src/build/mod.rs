@@ -1,12 +1,11 @@
 //! From a submission to a program that can be run.
 
-mod classes;
+mod cache;
 mod command;
 mod custom;
 mod executable;
 mod installed;
 mod java;
-mod jdk;
 mod message;
 mod native;
 mod python;
@@ -24,6 +23,7 @@ use crate::submission::{Content, Submission};
 #[derive(Default)]
 pub struct Builder {
     compilers: native::Compilers,
+    javacs: java::Services,
 }
 
 pub enum Outcome {
@@ -55,7 +55,7 @@ impl Builder {
                 Language::C | Language::Cpp => {
                     native::build(&self.compilers, sources, plan, spec, sandbox)
                 }
-                Language::Java => java::build(sources, plan, spec, sandbox),
+                Language::Java => java::build(&self.javacs, sources, plan, spec, sandbox),
                 Language::Python => python::build(sources, plan, sandbox),
             },
             Content::Classes { files, main } => {

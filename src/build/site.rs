@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::{Built, Outcome, message};
-use crate::process::{Ending, Limit, Program, Room, Sandbox, Tool};
+use crate::process::{Ending, Limit, Program, Room, Sandbox, Service, Tool};
 use crate::submission::File;
 
 /// What compilers say when the machine, not the source, is at fault.
@@ -112,6 +112,13 @@ impl Site {
                 bail!("{name} was killed by signal {signal}, so the program was not built")
             }
         }
+    }
+
+    pub fn start_service(&self, argv: Vec<OsString>) -> Result<Service> {
+        self.room.start_service(&Tool {
+            argv,
+            ..Tool::default()
+        })
     }
 
     pub fn finish(self, program: Program, data: &[File], notes: Vec<String>) -> Outcome {

@@ -1,60 +1,73 @@
 //! Java, from source or from class files.
 
+mod archives;
+mod classes;
+mod jdk;
+mod service;
+
 use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+pub use jdk::Jdk;
+pub use service::Services;
+
+use self::classes::{Class, main_class};
+use self::service::read_classes;
 use super::Outcome;
-use super::classes::{Class, main_class};
-use super::jdk::Jdk;
 use super::site::{Site, Verdict, argument};
 use crate::process::{Program, Sandbox};
 use crate::spec::Spec;
-use crate::submission::{File, Outline, Plan, read_folder};
+use crate::submission::{File, Outline, Plan};
 
 /// No file of a student's can have these names, since hidden files are left out.
 const CLASSES: &str = ".classes";
 const LIBRARIES: &str = ".libraries";
 const NO_MAIN: &str = "The program has no class with a main method.";
 
-pub fn build(sources: &[File], plan: &Plan, spec: &Spec, sandbox: &Sandbox) -> Result<Outcome> {
+pub fn build(
+    services: &Services,
+    sources: &[File],
+    plan: &Plan,
+    spec: &Spec,
+    sandbox: &Sandbox,
+) -> Result<Outcome> {
     let jdk = Jdk::with_compiler()?;
     let site = Site::open(sandbox, &jdk.readable())?;
-    let added = in_package_of(sources, &plan.added);
-    site.put_all(sources.iter().chain(&added))?;
+    let files = [sources, &in_package_of(sources, &plan.added)].concat();
     let class_path = class_path(&site, &plan.libraries)?;
 
-    let mut argv = jdk.compiler();
-    argv.extend([
-        "-d".into(),
-        CLASSES.into(),
-        "-cp".into(),
-        class_path.clone(),
-    ]);
-    argv.extend(spec.build.flags.iter().map(OsString::from));
-    argv.extend(plan.units.iter().map(|path| argument(path)));
-    if let Verdict::Rejected { code, output } = site.run(argv, &[])? {
-        ensure!(
-            code == 1,
-            "javac could not do its work: {}",
-            output.lines().next().unwrap_or_default()
-        );
-        return Ok(Outcome::does_not_compile(&output));
-    }
-
-    let folder = site.folder().join(CLASSES);
-    let compiled = if folder.is_dir() {
-        read_folder(&folder, |_| true)?
+    // A jar or a flag can make javac run other code, which a shared javac must never do.
+    let is_plain = plan.libraries.is_empty() && spec.build.flags.is_empty();
+    let by_service = is_plain.then(|| services.compile(&jdk, &files, &plan.units, sandbox));
+    let compiled = if let Some(compiled) = by_service.flatten() {
+        for file in &compiled {
+            site.put(&File::new(format!("{CLASSES}/{}", file.path), &*file.bytes))?;
+        }
+        compiled
     } else {
-        Vec::new()
+        site.put_all(&files)?;
+        let mut argv = jdk.compiler();
+        argv.extend([
+            "-d".into(),
+            CLASSES.into(),
+            "-cp".into(),
+            class_path.clone(),
+        ]);
+        argv.extend(spec.build.flags.iter().map(OsString::from));
+        argv.extend(plan.units.iter().map(|path| argument(path)));
+        if let Verdict::Rejected { code, output } = site.run(argv, &[])? {
+            let reason = output.lines().next().unwrap_or_default();
+            ensure!(code == 1, "javac could not do its work: {reason}");
+            return Ok(Outcome::does_not_compile(&output));
+        }
+        read_classes(&site.folder().join(CLASSES))?
     };
+
     let classes: Vec<_> = compiled.iter().filter_map(Class::read).collect();
-    let start = sources
-        .iter()
-        .chain(&added)
-        .find(|file| file.path == plan.units[0]);
+    let start = files.iter().find(|file| file.path == plan.units[0]);
     let start = start.context("the main file is not among the sources")?;
     let mut preferred = vec![start.stem()];
     if !plan.has_driver {

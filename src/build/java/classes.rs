@@ -5,7 +5,7 @@ use cafebabe::{MethodAccessFlags, ParseOptions};
 
 use crate::submission::File;
 
-/// The first Java release whose class files have this version less one.
+/// Taken from the version of a class file, this gives its Java release.
 const VERSION_OF_JAVA_0: u16 = 44;
 
 pub struct Class<'a> {

@@ -1,0 +1,154 @@
+//! One call of the compiler.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::compiler::Compiler;
+use super::errors::Errors;
+use super::precompiled::{self, Headers};
+use super::repairs::Repairs;
+use super::windows;
+use crate::build::cache::Cache;
+use crate::build::site::{Site, Verdict, argument};
+use crate::language::Language;
+use crate::spec::BuildSettings;
+use crate::submission::File;
+
+/// No file of a student's can have this name, since hidden files are left out.
+pub const PROGRAM: &str = ".program";
+
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub site: &'a Site,
+    pub cache: Option<&'a Cache>,
+    pub compiler: &'a Compiler,
+    pub files: &'a [File],
+    pub units: &'a [String],
+    pub settings: &'a BuildSettings,
+    /// A `.c` file among C++ files is compiled as C.
+    pub by_extension: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    Quick,
+    /// With nothing from the cache, and the usual linker.
+    Plain,
+}
+
+pub struct Failure {
+    pub output: String,
+    /// The cache or the quick linker had a part in it, so a plain build has the last word.
+    pub may_be_shortcut: bool,
+}
+
+impl Job<'_> {
+    /// `None` when the program was built.
+    pub fn attempt(&self, repairs: &Repairs, pace: Pace) -> Result<Option<Failure>> {
+        self.site.put_all(&repairs.files(self.files))?;
+        let flags = self.compiler.flags(repairs.standard, self.settings);
+        let cache = self.cache.filter(|_| pace == Pace::Quick);
+        let header = cache.and_then(|cache| self.precompiled(cache, &flags));
+        let uses_gold = pace == Pace::Quick && self.compiler.has_gold;
+
+        let mut argv: Vec<OsString> = vec![self.compiler.path().into(), "-pipe".into()];
+        argv.extend(
+            header
+                .iter()
+                .flat_map(|header| ["-include".into(), header.into()]),
+        );
+        argv.extend(
+            repairs
+                .flags(self.compiler.language)
+                .into_iter()
+                .map(OsString::from),
+        );
+        argv.extend(self.header_folders());
+        for unit in self.units {
+            argv.extend(["-x".into(), self.language_of(unit).into(), argument(unit)]);
+        }
+        if repairs.uses_windows() {
+            argv.extend(windows::library(cache, self.compiler));
+        }
+        argv.extend(["-x", "none", "-o", PROGRAM].map(OsString::from));
+        if uses_gold {
+            argv.extend(["-fuse-ld=gold", "-fno-use-linker-plugin"].map(OsString::from));
+        }
+        argv.extend(flags.iter().map(OsString::from));
+        argv.push("-lm".into());
+
+        let output = match (
+            self.site.run(argv, &[("LC_ALL".into(), "C".into())]),
+            &header,
+        ) {
+            (Ok(Verdict::Accepted(_)), _) => return Ok(None),
+            (Ok(Verdict::Rejected { output, .. }), _) => output,
+            // A damaged precompiled header crashes the compiler.
+            (Err(_), Some(header)) => {
+                let outcome = self.attempt(repairs, Pace::Plain)?;
+                self.discard(header);
+                return Ok(outcome);
+            }
+            (Err(error), None) => return Err(error),
+        };
+        if let Some(header) = header
+            .as_ref()
+            .filter(|_| Errors::of(&output).mention(&["PCH", "precompiled"]))
+        {
+            self.discard(header);
+        }
+        let failed_to_link = output.contains("ld returned");
+        Ok(Some(Failure {
+            may_be_shortcut: header.is_some() || (pace == Pace::Quick && failed_to_link),
+            output,
+        }))
+    }
+
+    fn discard(&self, header: &std::path::Path) {
+        if let Some((cache, entry)) = self.cache.zip(header.parent()) {
+            cache.discard(entry);
+        }
+    }
+
+    fn precompiled(&self, cache: &Cache, flags: &[String]) -> Option<PathBuf> {
+        if self.units.iter().any(|unit| self.language_of(unit) == "c") {
+            return None;
+        }
+        let units = self
+            .files
+            .iter()
+            .filter(|file| self.units.contains(&file.path));
+        precompiled::find(
+            cache,
+            self.compiler,
+            flags,
+            Headers::shared_by(units, self.files),
+        )
+    }
+
+    fn language_of(&self, unit: &str) -> &'static str {
+        let is_c_file = self.by_extension && unit.to_lowercase().ends_with(".c");
+        if is_c_file || self.compiler.language == Language::C {
+            "c"
+        } else {
+            "c++"
+        }
+    }
+
+    /// An IDE finds a project's headers in any of its folders. They never hide the system's.
+    fn header_folders(&self) -> Vec<OsString> {
+        let folders: BTreeSet<_> = self.files.iter().map(File::folder).collect();
+        let options = folders.into_iter().flat_map(|folder| {
+            let folder = if folder.is_empty() {
+                ".".into()
+            } else {
+                argument(folder)
+            };
+            ["-idirafter".into(), folder]
+        });
+        options.collect()
+    }
+}

@@ -1,0 +1,156 @@
+//! C and C++.
+
+mod compiler;
+mod edits;
+mod errors;
+mod includes;
+mod job;
+mod precompiled;
+mod repairs;
+mod standard;
+mod windows;
+
+use anyhow::Result;
+
+pub use compiler::Compilers;
+
+use self::errors::Errors;
+use self::job::{Job, Pace};
+use self::repairs::Repairs;
+use super::Outcome;
+use super::cache::Cache;
+use super::site::Site;
+use crate::language::Language;
+use crate::process::{Program, Sandbox};
+use crate::spec::Spec;
+use crate::submission::{File, Plan};
+
+const MAX_TRIES: usize = 10;
+
+pub fn build(
+    compilers: &Compilers,
+    sources: &[File],
+    plan: &Plan,
+    spec: &Spec,
+    sandbox: &Sandbox,
+) -> Result<Outcome> {
+    let mut files = sources.to_vec();
+    if plan.has_driver {
+        files = files.iter().map(edits::without_main).collect();
+    }
+    files.extend(
+        plan.added
+            .iter()
+            .filter(|file| file.language().is_some())
+            .cloned(),
+    );
+    let has_cpp = plan
+        .units
+        .iter()
+        .any(|path| !path.to_lowercase().ends_with(".c"));
+    let compiler = compilers.get(if has_cpp { Language::Cpp } else { Language::C })?;
+
+    let cache = Cache::open();
+    let mut readable = compiler.installed.readable.clone();
+    readable.extend(cache.as_ref().map(|cache| cache.folder().to_owned()));
+    let site = Site::open(sandbox, &readable)?;
+    site.put_all(&plan.added)?;
+    let job = Job {
+        site: &site,
+        cache: cache.as_ref(),
+        compiler,
+        files: &files,
+        units: &plan.units,
+        settings: &spec.build,
+        by_extension: true,
+    };
+
+    let notes = match compile(&job)? {
+        Ok(notes) => notes,
+        Err(output) => match in_other_language(&job, compilers, &output)? {
+            Some(Ok(notes)) => notes,
+            Some(Err(other)) if Errors::of(&output).missing_header().is_some() => {
+                return Ok(failure(&other));
+            }
+            _ => return Ok(failure(&output)),
+        },
+    };
+    let program = Program {
+        argv: vec![site.folder().join(job::PROGRAM).into()],
+        env: Vec::new(),
+        follows_clock: !spec.build.flags.iter().any(|flag| flag == "-static"),
+    };
+    Ok(site.finish(program, &plan.data, notes))
+}
+
+/// The notes on a program that was built, or the compiler's errors.
+fn compile(job: &Job) -> Result<Result<Vec<String>, String>> {
+    let is_lenient = job.settings.lenient;
+    let mut repairs = if is_lenient {
+        Repairs::for_behaviour(job.files)
+    } else {
+        Repairs::default()
+    };
+    job.site.put_all(job.files)?;
+    let (mut pace, mut shown) = (Pace::Quick, None::<(Repairs, String)>);
+    for _ in 0..MAX_TRIES {
+        let Some(failure) = job.attempt(&repairs, pace)? else {
+            return Ok(Ok(repairs.notes()));
+        };
+        let is_better = |(tried, output): &(Repairs, String)| {
+            *tried == repairs || Errors::of(&failure.output).are_progress_on(&Errors::of(output))
+        };
+        if shown.as_ref().is_none_or(is_better) {
+            shown = Some((repairs.clone(), failure.output.clone()));
+        }
+        if is_lenient && repairs.extend(&failure.output, job.files, job.compiler.language) {
+            continue;
+        }
+        if !failure.may_be_shortcut {
+            break;
+        }
+        pace = Pace::Plain;
+    }
+    let (_, output) = shown.unwrap_or_default();
+    if is_lenient {
+        windows::check_is_real_error(&Errors::of(&output), repairs.uses_windows_api())?;
+    }
+    Ok(Err(output))
+}
+
+/// C in a `.cpp` file may build only as C, and C++ in a `.c` file only as C++.
+fn in_other_language(
+    job: &Job,
+    compilers: &Compilers,
+    output: &str,
+) -> Result<Option<Result<Vec<String>, String>>> {
+    let includes_cpp = |file: &File| includes::all(&file.text()).any(|name| !name.contains('.'));
+    let other = match job.compiler.language {
+        Language::Cpp if job.files.iter().any(includes_cpp) => return Ok(None),
+        Language::Cpp if Errors::of(output).missing_header().is_some() => return Ok(None),
+        Language::Cpp => Language::C,
+        _ => Language::Cpp,
+    };
+    let Some(compiler) = compilers.get(other).ok().filter(|_| job.settings.lenient) else {
+        return Ok(None);
+    };
+    let job = Job {
+        compiler,
+        by_extension: false,
+        ..*job
+    };
+    let note = format!(
+        "The source builds only as {}, so it was built as that.",
+        other.name()
+    );
+    Ok(Some(
+        compile(&job)?.map(|notes| [vec![note], notes].concat()),
+    ))
+}
+
+fn failure(output: &str) -> Outcome {
+    if Errors::of(output).unknown_names() == ["main"] {
+        return Outcome::failed("The program has no main function.", "");
+    }
+    Outcome::does_not_compile(&output.replace(&format!("{}/../", windows::FOLDER), ""))
+}

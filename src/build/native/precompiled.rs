@@ -1,0 +1,154 @@
+//! Precompiled standard headers.
+//!
+//! Only headers that a unit itself begins with are read ahead, so that no name appears which the
+//! student did not ask for. Their guards then make the student's own lines cost nothing.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::compiler::Compiler;
+use super::{includes, standard, windows};
+use crate::build::cache::{self, Cache};
+use crate::submission::File;
+
+const HEADER: &str = "standard.h";
+const INPUTS: &str = "inputs";
+
+/// The headers that take long to read. Leaving the others out keeps a class's sets few.
+const SLOW: &[&str] = &[
+    "algorithm",
+    "array",
+    "bits/stdc++.h",
+    "chrono",
+    "cmath",
+    "deque",
+    "fstream",
+    "functional",
+    "iomanip",
+    "iostream",
+    "list",
+    "map",
+    "math.h",
+    "memory",
+    "queue",
+    "random",
+    "regex",
+    "set",
+    "sstream",
+    "stack",
+    "string",
+    "thread",
+    "unordered_map",
+    "unordered_set",
+    "vector",
+];
+
+/// Flags that mean the same in any folder.
+const PORTABLE_FLAGS: &[&str] = &[
+    "-D", "-O", "-U", "-W", "-f", "-g", "-l", "-m", "-p", "-std", "-w",
+];
+
+/// A set of [`SLOW`] headers, a bit for each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Headers(u32);
+
+impl Headers {
+    /// Those that every one of `units` begins with.
+    pub fn shared_by<'a>(units: impl Iterator<Item = &'a File>, files: &[File]) -> Self {
+        let is_harmless = |name: &str| standard::is_header(name) || windows::is_stand_in(name);
+        let sets = units.map(|unit| Self::among(&includes::leading(unit, files, is_harmless)).0);
+        Self(sets.reduce(|one, other| one & other).unwrap_or(0))
+    }
+
+    fn among(names: &[String]) -> Self {
+        let has = |name: &str| names.iter().any(|other| other == name);
+        let is_implied = |name: &str| name == "string" && has("iostream");
+        let bits = SLOW
+            .iter()
+            .enumerate()
+            .filter(|(_, name)| has(name) && !is_implied(name));
+        Self(bits.map(|(bit, _)| 1 << bit).sum())
+    }
+
+    fn text(self) -> String {
+        let names = SLOW
+            .iter()
+            .enumerate()
+            .filter(|(bit, _)| self.0 & (1 << bit) != 0);
+        names
+            .map(|(_, name)| format!("#include <{name}>\n"))
+            .collect()
+    }
+}
+
+/// The header to read ahead of the source: one for all of `wanted`, or for the most of them.
+pub fn find(
+    cache: &Cache,
+    compiler: &Compiler,
+    flags: &[String],
+    wanted: Headers,
+) -> Option<PathBuf> {
+    let is_portable = |flag: &String| PORTABLE_FLAGS.iter().any(|start| flag.starts_with(start));
+    if wanted.0 == 0 || compiler.gcc.is_none() || !flags.iter().all(is_portable) {
+        return None;
+    }
+    let words: Vec<_> = flags
+        .iter()
+        .map(String::as_str)
+        .chain(SLOW.iter().copied())
+        .collect();
+    let family = format!("headers-{}-", cache::fingerprint(&words, [compiler.path()]));
+    let key = |set: u32| format!("{family}{set:x}");
+
+    let made = cache.keys();
+    let made = made
+        .iter()
+        .filter_map(|key| u32::from_str_radix(key.strip_prefix(&family)?, 16).ok());
+    let best_part = made
+        .filter(|set| set & !wanted.0 == 0)
+        .max_by_key(|set| (set.count_ones(), *set));
+    // With a part of the set at hand, less is to be gained, so more builds must ask first.
+    let nth = if best_part.is_some() { 3 } else { 2 };
+    let entry = cache
+        .get_or_make(&key(wanted.0), nth, |folder| {
+            make(folder, compiler, flags, wanted)
+        })
+        .or_else(|| cache.get(&key(best_part?)))?;
+    if !is_current(&entry) {
+        cache.discard(&entry);
+        return None;
+    }
+    cache::touch(&entry);
+    Some(entry.join(HEADER))
+}
+
+fn make(folder: &Path, compiler: &Compiler, flags: &[String], headers: Headers) -> Option<()> {
+    fs::write(folder.join(HEADER), headers.text()).ok()?;
+    let mut command = Command::new(compiler.path());
+    command
+        .args(flags)
+        .args(["-c", "-x", "c++-header", HEADER, "-MD", "-MF", INPUTS]);
+    cache::run_in(folder, &mut command)?;
+
+    let rule = fs::read_to_string(folder.join(INPUTS)).ok()?;
+    let inputs: Vec<_> = rule
+        .split_whitespace()
+        .filter(|word| word.starts_with('/'))
+        .collect();
+    let stamp = cache::fingerprint(&[], &inputs);
+    fs::write(
+        folder.join(INPUTS),
+        format!("{stamp}\n{}", inputs.join("\n")),
+    )
+    .ok()
+}
+
+/// GCC notices that it was itself upgraded, but not that the headers were.
+fn is_current(entry: &Path) -> bool {
+    let text = fs::read_to_string(entry.join(INPUTS)).unwrap_or_default();
+    let mut lines = text.lines();
+    lines
+        .next()
+        .is_some_and(|stamp| stamp == cache::fingerprint(&[], lines))
+}

@@ -1,0 +1,129 @@
+//! A zip or a folder, as one list of files.
+
+use std::fs;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+use unicode_normalization::UnicodeNormalization;
+use walkdir::{DirEntry, WalkDir};
+use zip::ZipArchive;
+
+/// What systems and tools leave among files, and nobody hands in.
+const LITTER: [&str; 5] = ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"];
+
+pub enum Container {
+    Zip(Mutex<ZipArchive<BufReader<fs::File>>>),
+    Folder(Vec<PathBuf>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// With `/` between folders.
+    pub path: String,
+    index: usize,
+}
+
+impl Entry {
+    /// Macs store accents apart from their letters, which would change a student's id.
+    fn new(path: &str, index: usize) -> Self {
+        let path = path.trim_start_matches("./").nfc().collect();
+        Self { path, index }
+    }
+}
+
+impl Container {
+    /// The container and its files, sorted by path.
+    pub fn open(path: &Path, ignored: &[&Path]) -> Result<(Self, Vec<Entry>)> {
+        if path.is_dir() {
+            return Self::unpacked(path, ignored);
+        }
+        let file =
+            fs::File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+        let archive = ZipArchive::new(BufReader::new(file))
+            .with_context(|| format!("{} is neither a folder nor a whole zip", path.display()))?;
+        let mut entries = Vec::new();
+        for index in 0..archive.len() {
+            let stored = archive.by_index_data(index)?;
+            let name = stored.name()?.replace('\\', "/");
+            if !name.ends_with('/') && !stored.is_symlink() && !name.split('/').any(is_litter) {
+                entries.push(Entry::new(&name, index));
+            }
+        }
+        entries.sort_by(|one, other| one.path.cmp(&other.path));
+        Ok((Self::Zip(Mutex::new(archive)), entries))
+    }
+
+    /// A folder, or a file that stands for itself.
+    pub fn unpacked(path: &Path, ignored: &[&Path]) -> Result<(Self, Vec<Entry>)> {
+        let root = fs::canonicalize(path);
+        let root = root.with_context(|| format!("cannot open {}", path.display()))?;
+        let ignored: Vec<PathBuf> = ignored.iter().flat_map(fs::canonicalize).collect();
+        let is_wanted = |found: &DirEntry| {
+            !is_litter(&found.file_name().to_string_lossy())
+                && !ignored.iter().any(|path| path == found.path())
+        };
+        // A link at the top is the instructor's, and is followed. One further in may be a student's.
+        let (base, tops) = match root.parent() {
+            Some(folder) if root.is_file() => (folder, vec![root.clone()]),
+            _ => {
+                let tops = fs::read_dir(&root)?.map(|top| Ok(top?.path()));
+                (root.as_path(), tops.collect::<Result<_>>()?)
+            }
+        };
+        let (mut paths, mut entries) = (Vec::new(), Vec::new());
+        for top in tops {
+            for found in WalkDir::new(top).into_iter().filter_entry(is_wanted) {
+                let found = found?;
+                if found.file_type().is_file() || (found.depth() == 0 && found.path().is_file()) {
+                    let relative = found.path().strip_prefix(base)?.to_string_lossy();
+                    entries.push(Entry::new(&relative, paths.len()));
+                    paths.push(found.into_path());
+                }
+            }
+        }
+        entries.sort_by(|one, other| one.path.cmp(&other.path));
+        Ok((Self::Folder(paths), entries))
+    }
+
+    pub fn is_zip(&self) -> bool {
+        matches!(self, Self::Zip(_))
+    }
+
+    pub fn path_on_disk(&self, entry: &Entry) -> Option<&Path> {
+        match self {
+            Self::Zip(_) => None,
+            Self::Folder(paths) => Some(&paths[entry.index]),
+        }
+    }
+
+    /// The file's content, or `None` if it has more than `limit` bytes.
+    pub fn read(&self, entry: &Entry, limit: u64) -> Result<Option<Vec<u8>>> {
+        let read = || match self {
+            Self::Zip(archive) => {
+                let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
+                let file = archive.by_index(entry.index)?;
+                read_up_to(limit, file.size(), file)
+            }
+            Self::Folder(paths) => {
+                let file = fs::File::open(&paths[entry.index])?;
+                read_up_to(limit, file.metadata()?.len(), file)
+            }
+        };
+        read().with_context(|| format!("cannot read {}", entry.path))
+    }
+}
+
+fn read_up_to(limit: u64, stated_size: u64, file: impl Read) -> Result<Option<Vec<u8>>> {
+    if stated_size > limit {
+        return Ok(None);
+    }
+    let mut bytes = Vec::with_capacity(stated_size as usize);
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= limit).then_some(bytes))
+}
+
+fn is_litter(name: &str) -> bool {
+    LITTER.contains(&name) || name.starts_with("._")
+}

@@ -1,0 +1,232 @@
+//! A class's hand-ins, in whichever layout they came.
+
+mod blackboard;
+mod brightspace;
+mod canvas;
+mod container;
+mod moodle;
+mod plain;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use jiff::civil::DateTime;
+use regex::Regex;
+
+use super::Lms;
+use crate::submission::File;
+use container::{Container, Entry};
+
+const LARGEST_HAND_IN_MB: u64 = 64;
+const MOST_FILES: usize = 10_000;
+
+/// Holds names only: a student's files are read when they are asked for.
+pub struct Download {
+    /// `None` for a plain folder.
+    pub lms: Option<Lms>,
+    /// Sorted by id.
+    pub students: Vec<Student>,
+    /// The files that belong to nobody.
+    pub strays: Vec<String>,
+    container: Container,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Student {
+    pub id: String,
+    /// Empty where the download gives none.
+    pub name: String,
+    /// Earliest first, and never empty.
+    pub attempts: Vec<Attempt>,
+    /// What the instructor should check about this hand-in.
+    pub doubts: Vec<String>,
+    /// The attempts' times could not be read, so which is the latest is not known.
+    pub unordered: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Attempt {
+    /// On the LMS's wall clock.
+    pub time: Option<DateTime>,
+    /// The LMS gives no time, but says that the attempt was not late.
+    pub shown_on_time: bool,
+    /// Each file under the name that the student gave it.
+    files: Vec<(String, Entry)>,
+}
+
+/// What one layout makes of a download's files.
+#[derive(Default)]
+struct Sorted {
+    students: BTreeMap<String, Student>,
+    strays: Vec<String>,
+}
+
+impl Sorted {
+    /// The student with this id, who starts with one empty attempt.
+    fn student(&mut self, id: &str, name: &str) -> &mut Student {
+        let new = || Student {
+            id: id.to_owned(),
+            name: name.to_owned(),
+            attempts: vec![Attempt::default()],
+            ..Student::default()
+        };
+        self.students.entry(id.to_owned()).or_insert_with(new)
+    }
+}
+
+impl Student {
+    /// The position of the attempt that counts: the latest, unless it has no file at all.
+    pub fn latest(&self) -> usize {
+        let has_files = |attempt: &Attempt| !attempt.files.is_empty();
+        let with_files = self.attempts.iter().rposition(has_files);
+        with_files.unwrap_or(self.attempts.len() - 1)
+    }
+
+    fn attempt_at(&mut self, time: DateTime) -> &mut Attempt {
+        self.attempts.retain(|attempt| attempt.time.is_some());
+        let found = self.attempts.binary_search_by_key(&Some(time), |a| a.time);
+        let position = found.unwrap_or_else(|position| {
+            self.attempts.insert(position, Attempt::default());
+            position
+        });
+        self.attempts[position].time = Some(time);
+        &mut self.attempts[position]
+    }
+
+    fn doubt_missing_files(&mut self) {
+        let latest = self.latest();
+        if self.attempts[latest].files.is_empty() {
+            let doubt = "No file was handed in. Look in the LMS for typed text or a link.";
+            self.doubts.push(doubt.to_owned());
+        } else if latest + 1 < self.attempts.len() {
+            let doubt = format!("The last attempt has no file, so attempt {} counts.", latest + 1);
+            self.doubts.push(doubt);
+        }
+    }
+}
+
+impl Download {
+    /// Lists a zip or a folder, but for the paths in `ignored`.
+    /// `expected_names` are the file names that the assignment asks for.
+    pub fn open(path: &Path, ignored: &[&Path], expected_names: &[String]) -> Result<Self> {
+        let (container, mut entries) = Container::open(path, ignored)?;
+        let lms = unwrap_folders(&mut entries, container.is_zip());
+        let sorted = match lms {
+            Some(Lms::Blackboard) => blackboard::sort(entries, &container),
+            Some(Lms::Brightspace) => brightspace::sort(entries),
+            Some(Lms::Canvas) => canvas::sort(entries, expected_names),
+            Some(Lms::Moodle) => moodle::sort(entries),
+            None => {
+                refuse_packed_download(&entries, &container)?;
+                plain::sort(entries)
+            }
+        };
+        let mut students: Vec<Student> = sorted.students.into_values().collect();
+        if students.is_empty() {
+            bail!(
+                "{} holds no hand-in: expected an LMS download, or a folder or file for each student",
+                path.display()
+            );
+        }
+        students.iter_mut().for_each(Student::doubt_missing_files);
+        Ok(Self {
+            lms,
+            students,
+            strays: sorted.strays,
+            container,
+        })
+    }
+
+    /// The files of one attempt, sorted by name.
+    pub fn read(&self, attempt: &Attempt) -> Result<Vec<File>> {
+        read_all(&self.container, &attempt.files)
+    }
+}
+
+/// A file, or the files of a folder, read as a hand-in is.
+pub fn read_files(path: &Path) -> Result<Vec<File>> {
+    let (container, entries) = Container::unpacked(path, &[])?;
+    let files: Vec<_> = entries.into_iter().map(|e| (e.path.clone(), e)).collect();
+    read_all(&container, &files)
+}
+
+fn read_all(container: &Container, files: &[(String, Entry)]) -> Result<Vec<File>> {
+    if files.len() > MOST_FILES {
+        bail!("the hand-in has more than {MOST_FILES} files");
+    }
+    let mut room = LARGEST_HAND_IN_MB << 20;
+    let mut read = Vec::new();
+    for (path, entry) in files {
+        if path.split('/').any(|part| part.is_empty() || part == "..") {
+            bail!("the path of {} leaves its folder", entry.path);
+        }
+        let bytes = container.read(entry, room)?.with_context(|| {
+            format!("{path} makes the hand-in larger than {LARGEST_HAND_IN_MB} MB")
+        })?;
+        room -= bytes.len() as u64;
+        let path = path.clone();
+        read.push(File { path, bytes });
+    }
+    read.sort_by(|one, other| one.path.cmp(&other.path));
+    Ok(read)
+}
+
+/// Takes off the folders that wrap the whole class, and says whose layout lies inside.
+fn unwrap_folders(entries: &mut [Entry], is_zip: bool) -> Option<Lms> {
+    let mut depth = 0;
+    let lms = loop {
+        let paths: Vec<&str> = entries.iter().map(|e| below(&e.path, depth)).collect();
+        let lms = recognise(&paths);
+        if lms.is_some() || !plain::share_a_folder(&paths) {
+            break lms;
+        }
+        depth += 1;
+    };
+    // Without an LMS's names, the innermost folder may be the only student's own.
+    if lms.is_none() && depth > 0 {
+        let paths: Vec<&str> = entries.iter().map(|e| below(&e.path, depth)).collect();
+        if !plain::is_a_class(&paths, is_zip) {
+            depth = 0;
+        }
+    }
+    for entry in entries {
+        entry.path = below(&entry.path, depth).to_owned();
+    }
+    lms
+}
+
+fn below(path: &str, depth: usize) -> &str {
+    path.splitn(depth + 1, '/').last().unwrap_or(path)
+}
+
+fn recognise(paths: &[&str]) -> Option<Lms> {
+    let any = |is_theirs: fn(&str) -> bool| paths.iter().any(|path| is_theirs(path));
+    if any(blackboard::is_theirs) {
+        Some(Lms::Blackboard)
+    } else if any(moodle::is_theirs) {
+        Some(Lms::Moodle)
+    } else if any(brightspace::is_theirs) {
+        Some(Lms::Brightspace)
+    } else {
+        canvas::are_theirs(paths).then_some(Lms::Canvas)
+    }
+}
+
+/// A folder that holds the download itself would pass for a class of one.
+fn refuse_packed_download(entries: &[Entry], container: &Container) -> Result<()> {
+    let is_top_zip = |entry: &&Entry| !entry.path.contains('/') && entry.path.ends_with(".zip");
+    for entry in entries.iter().filter(is_top_zip) {
+        if let Some(path) = container.path_on_disk(entry)
+            && let Ok((_, mut inside)) = Container::open(path, &[])
+            && let Some(lms) = unwrap_folders(&mut inside, true)
+        {
+            bail!("{} is a {lms} download: name that file, not its folder", path.display());
+        }
+    }
+    Ok(())
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}

@@ -1,0 +1,88 @@
+//! A plain folder: each folder or file in it is one student's, and its name is the id.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Sorted;
+use super::container::Entry;
+
+/// Files that lie beside hand-ins, and are none.
+const DOCUMENTS: [&str; 17] = [
+    "csv", "doc", "docx", "htm", "html", "json", "log", "md", "ods", "pdf", "toml", "tsv", "txt",
+    "xls", "xlsx", "yaml", "yml",
+];
+/// Folders that show their parent to be one program.
+const PROJECT_FOLDERS: [&str; 4] = ["src", "bin", "build", "include"];
+
+/// A name at the top of the folder.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Top<'a> {
+    Folder(&'a str),
+    File(&'a str),
+}
+
+impl<'a> Top<'a> {
+    /// `None` for a document or something hidden.
+    fn of(path: &'a str) -> Option<Self> {
+        if path.starts_with(['.', '/']) {
+            return None;
+        }
+        if let Some((folder, _)) = path.split_once('/') {
+            return Some(Self::Folder(folder));
+        }
+        let extension = path.rsplit_once('.').map_or("", |(_, end)| end);
+        let is_document = DOCUMENTS.contains(&extension.to_lowercase().as_str());
+        (!is_document).then_some(Self::File(path))
+    }
+
+    fn short_name(self) -> &'a str {
+        match self {
+            Self::Folder(name) => name,
+            Self::File(name) => name.rsplit_once('.').map_or(name, |(stem, _)| stem),
+        }
+    }
+}
+
+pub fn share_a_folder(paths: &[&str]) -> bool {
+    let folder = |path: &&'_ str| path.split_once('/').map(|(folder, _)| folder.to_owned());
+    let first = paths.first().and_then(folder);
+    first.is_some() && paths.iter().all(|path| folder(path) == first)
+}
+
+/// Whether `paths`, found inside a lone folder, are a class rather than one student's files.
+/// Zipping a folder wraps it, so there a class of single files is believed too.
+pub fn is_a_class(paths: &[&str], is_zip: bool) -> bool {
+    let tops: BTreeSet<Top> = paths.iter().filter_map(|path| Top::of(path)).collect();
+    tops.len() > 1
+        && tops.iter().all(|top| match top {
+            Top::Folder(name) => !PROJECT_FOLDERS.contains(name),
+            Top::File(name) => is_zip || name.ends_with(".zip"),
+        })
+}
+
+pub fn sort(entries: Vec<Entry>) -> Sorted {
+    let tops: BTreeSet<Top> = entries.iter().filter_map(|e| Top::of(&e.path)).collect();
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    for top in tops {
+        *uses.entry(top.short_name()).or_default() += 1;
+        if let Top::File(name) = top
+            && name != top.short_name()
+        {
+            *uses.entry(name).or_default() += 1;
+        }
+    }
+    let mut sorted = Sorted::default();
+    for entry in &entries {
+        let (id, file) = match Top::of(&entry.path) {
+            Some(Top::Folder(name)) => (name, &entry.path[name.len() + 1..]),
+            Some(top @ Top::File(name)) if uses[top.short_name()] == 1 => (top.short_name(), name),
+            Some(Top::File(name)) => (name, name),
+            None => {
+                sorted.strays.push(entry.path.clone());
+                continue;
+            }
+        };
+        let attempt = &mut sorted.student(id, "").attempts[0];
+        attempt.files.push((file.to_owned(), entry.clone()));
+    }
+    sorted
+}

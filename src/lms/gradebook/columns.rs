@@ -1,0 +1,172 @@
+//! Finding the assignment's column in each LMS's export.
+
+use std::sync::LazyLock;
+
+use anyhow::{Result, bail};
+use regex::Regex;
+
+use crate::lms::Lms;
+use crate::lms::table::{Row, Table, parse_number};
+
+const BLACKBOARD_FEEDBACK: [&str; 4] = [
+    "Grading Notes",
+    "Notes Format",
+    "Feedback to Learner",
+    "Feedback Format",
+];
+
+static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
+    let points = r"\[[^\]:]*:\s*(?<sum>up to )?(?<max>[0-9.,]+)\s*(?<unit>[^\]]*)\]";
+    header_pattern(&format!(r"(?<title>.*?)\s*(?:{points})?\s*\|\s*(?<id>[0-9]+)"))
+});
+static BRIGHTSPACE: LazyLock<Regex> = LazyLock::new(|| {
+    header_pattern(r"(?<title>.*?) Points Grade(?:\s*<(?:.*?MaxPoints:(?<max>[0-9.,]+))?.*>)?")
+});
+static CANVAS: LazyLock<Regex> =
+    LazyLock::new(|| header_pattern(r"(?<title>.*?)\s*\((?<id>[0-9]+)\)"));
+
+fn header_pattern(text: &str) -> Regex {
+    Regex::new(&format!("(?is)^{text}$")).expect("the pattern is valid")
+}
+
+/// An assignment's column.
+#[derive(Debug, Clone, Default)]
+pub struct Column {
+    pub position: usize,
+    pub title: String,
+    id: String,
+    /// The points possible in the LMS.
+    pub max: Option<f64>,
+    /// The LMS reads the cells as percentages.
+    pub is_percentage: bool,
+    pub feedback: Option<usize>,
+    pub feedback_format: Option<usize>,
+    /// The columns that the upload keeps, in order.
+    pub kept: Vec<usize>,
+}
+
+pub fn choose(lms: Lms, table: &Table, wanted: Option<&str>) -> Result<Column> {
+    let all = assignments(lms, table);
+    let listing = || {
+        let lines = all.iter().map(|c| format!("\n  {}", table.header.get(c.position)));
+        lines.collect::<String>()
+    };
+    let candidates = match wanted {
+        // A worksheet is of one assignment.
+        Some(wanted) if lms != Lms::Moodle => called(wanted, &all, &table.header),
+        _ => all.iter().collect(),
+    };
+    let mut column = match (&candidates[..], wanted) {
+        ([column], _) => (*column).clone(),
+        _ if all.is_empty() => {
+            bail!("it has no assignment's column; create the assignment in {lms} and export again")
+        }
+        ([], Some(wanted)) => bail!("it has no column `{wanted}`; it has:{}", listing()),
+        _ => bail!("choose one of its columns with --column:{}", listing()),
+    };
+    add_companions(lms, &table.header, &mut column);
+    Ok(column)
+}
+
+/// The columns that have `wanted` as their header, title or id; or else in their title.
+fn called<'a>(wanted: &str, all: &'a [Column], header: &Row) -> Vec<&'a Column> {
+    let wanted = wanted.trim().to_lowercase();
+    let is_exactly = |column: &&Column| {
+        let names = [header.get(column.position), &column.title, &column.id];
+        names.iter().any(|name| name.to_lowercase() == wanted)
+    };
+    // Whole words only, or "Lab 1" would choose "Lab 10".
+    let words = |text: &str| format!(" {} ", text.to_lowercase().replace(':', " "));
+    let contains = |column: &&Column| words(&column.title).contains(&words(&wanted));
+    match all.iter().filter(is_exactly).collect::<Vec<_>>() {
+        exact if exact.is_empty() => all.iter().filter(contains).collect(),
+        exact => exact,
+    }
+}
+
+fn assignments(lms: Lms, table: &Table) -> Vec<Column> {
+    let header = &table.header;
+    let pattern: &Regex = match lms {
+        Lms::Blackboard => &BLACKBOARD,
+        Lms::Brightspace => &BRIGHTSPACE,
+        Lms::Canvas => &CANVAS,
+        Lms::Moodle => return worksheet_column(table).into_iter().collect(),
+    };
+    let points_possible = points_possible(table);
+    let read = |position| {
+        let parts = pattern.captures(header.get(position))?;
+        let part = |name| parts.name(name).map_or("", |part| part.as_str());
+        let max = points_possible.map_or(part("max"), |row| row.get(position));
+        let is_total = ["Total", "Weighted Total", "Overall Grade"].contains(&part("title"));
+        let is_calculated = is_total || !part("sum").is_empty() || max == "(read only)";
+        (!is_calculated).then(|| Column {
+            position,
+            title: part("title").to_owned(),
+            id: part("id").to_owned(),
+            max: parse_number(max),
+            is_percentage: part("unit") == "Percentage",
+            ..Column::default()
+        })
+    };
+    (0..header.cells.len()).filter_map(read).collect()
+}
+
+/// Canvas's row of that name.
+pub fn points_possible(table: &Table) -> Option<&Row> {
+    let mut first_rows = table.rows.iter().take(3);
+    first_rows.find(|row| row.get(0).eq_ignore_ascii_case("Points Possible"))
+}
+
+fn worksheet_column(table: &Table) -> Option<Column> {
+    let max = table.header.column(&["Maximum grade"]);
+    Some(Column {
+        position: table.header.column(&["Grade"])?,
+        title: "Grade".to_owned(),
+        max: table.rows.iter().find_map(|row| parse_number(row.get(max))),
+        ..Column::default()
+    })
+}
+
+/// Chooses the other columns of the upload. Any other assignment's would be uploaded as it was
+/// when exported, undoing what has been entered since.
+fn add_companions(lms: Lms, header: &Row, column: &mut Column) {
+    let width = header.cells.len();
+    let named = |names: &[&str]| -> Vec<usize> {
+        names.iter().filter_map(|name| header.column(&[name])).collect()
+    };
+    column.kept = match lms {
+        Lms::Blackboard => {
+            let mut kept = named(&["Last Name", "First Name", "Username", "Student ID"]);
+            let following = column.position + 1..width;
+            let is_feedback = |&at: &usize| BLACKBOARD_FEEDBACK.contains(&header.get(at));
+            for position in following.take_while(is_feedback) {
+                match header.get(position) {
+                    "Feedback to Learner" => column.feedback = Some(position),
+                    "Feedback Format" => column.feedback_format = Some(position),
+                    _ => {}
+                }
+                kept.push(position);
+            }
+            kept
+        }
+        Lms::Brightspace => named(&["OrgDefinedId", "Username", "End-of-Line Indicator"]),
+        Lms::Canvas => named(&[
+            "Student",
+            "LastName",
+            "FirstName",
+            "ID",
+            "SIS User ID",
+            "SIS Login ID",
+            "Integration ID",
+            "Root Account",
+            "Section",
+        ]),
+        Lms::Moodle => {
+            column.feedback = header.column(&["Feedback comments"]);
+            (0..width).filter(|&at| !header.get(at).is_empty()).collect()
+        }
+    };
+    column.kept.push(column.position);
+    column.kept.sort_unstable();
+    column.kept.dedup();
+}

@@ -1,0 +1,174 @@
+//! Filling in the export, so that it can be uploaded.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::columns::points_possible;
+use super::{Gradebook, KEYS};
+use crate::lms::Lms;
+use crate::lms::table::{Dialect, Row, escape, parse_number};
+use crate::points::Points;
+
+const EXCUSED: [&str; 4] = ["ex", "excused", "exempt", "exempted"];
+const AWAITING: [&str; 3] = ["needs grading", "needs marking", "ready to grade"];
+const UNGRADED: [&str; 4] = ["", "-", "--", "in progress"];
+
+/// What the instructor asks of the gradebook.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+pub struct FillOptions {
+    /// The gradebook column to fill in, by its title or id
+    #[arg(long, value_name = "TITLE", requires = "gradebook")]
+    pub column: Option<String>,
+    /// Also fill in the scores of students who have points waiting for review
+    #[arg(long, requires = "gradebook")]
+    pub scores_so_far: bool,
+    /// Replace grades that are already entered; excused students stay excused
+    #[arg(long, requires = "gradebook")]
+    pub overwrite: bool,
+    /// Give a zero to each student with no hand-in
+    #[arg(long, requires = "gradebook")]
+    pub zero_missing: bool,
+    /// Scale the scores to the points that the column has in the LMS
+    #[arg(long, requires = "gradebook")]
+    pub scale: bool,
+}
+
+pub struct Score {
+    pub points: Points,
+    /// Plain text.
+    pub feedback: String,
+}
+
+#[derive(Default)]
+pub struct Filled {
+    pub csv: Vec<u8>,
+    pub rows: usize,
+    /// The people whose cell was left as it is, each with the reason.
+    pub left_alone: Vec<(usize, String)>,
+    pub warnings: Vec<String>,
+}
+
+pub(super) fn awaits_grading(cell: &str) -> bool {
+    let cell = cell.to_lowercase();
+    AWAITING.iter().any(|words| cell.starts_with(words))
+}
+
+fn is_ungraded(cell: &str) -> bool {
+    UNGRADED.contains(&cell.to_lowercase().as_str()) || awaits_grading(cell)
+}
+
+impl Gradebook {
+    /// The upload for `scores`, which are out of `max_score` and keyed by position in `people`.
+    /// Other rows are left out, since a blank cell can erase a grade.
+    pub fn fill(
+        &self,
+        scores: &BTreeMap<usize, Score>,
+        max_score: Points,
+        options: &FillOptions,
+    ) -> Result<Filled> {
+        let mut filled = Filled::default();
+        let percent = self.scaling(max_score, options, &mut filled.warnings);
+        let points_possible = points_possible(&self.table);
+        // Canvas reads numbers in the language of whoever exported them.
+        let decimal_comma =
+            points_possible.is_some_and(|row| row.get(self.column.position).contains(','));
+        let dialect = Dialect {
+            delimiter: if decimal_comma && self.table.delimiter == b';' { b';' } else { b',' },
+            quote_all: self.lms == Lms::Blackboard,
+            byte_order_mark: self.has_byte_order_mark,
+        };
+        let mut writer = dialect.writer(Vec::new())?;
+        for row in [&self.table.header].into_iter().chain(points_possible) {
+            writer.write_record(self.kept_cells(row))?;
+        }
+        for (&person, score) in scores {
+            let points = score.points.percent(percent);
+            let mut row = self.table.rows[self.people[person].row].clone();
+            if let Some(reason) = self.reason_to_leave(&row, points, options) {
+                filled.left_alone.push((person, reason));
+                continue;
+            }
+            self.add_feedback(&mut row, &score.feedback);
+            let decimal_mark = if decimal_comma { "," } else { "." };
+            row.set(self.column.position, points.to_string().replace('.', decimal_mark));
+            self.escape_text(&mut row);
+            writer.write_record(self.kept_cells(&row))?;
+            filled.rows += 1;
+        }
+        filled.csv = writer.into_inner()?;
+        Ok(filled)
+    }
+
+    /// What a score is multiplied by, in percent. No LMS scales an upload by itself.
+    fn scaling(&self, max_score: Points, options: &FillOptions, warnings: &mut Vec<String>) -> f64 {
+        let column = &self.column;
+        let theirs = if column.is_percentage { Some(100.0) } else { column.max };
+        let ours = max_score.as_f64();
+        match theirs.filter(|&theirs| theirs != ours && ours > 0.0) {
+            Some(theirs) if options.scale => return 100.0 * theirs / ours,
+            Some(theirs) => warnings.push(format!(
+                "The column \"{}\" is out of {theirs} in {}, but the scores are out of {ours}. \
+                 Change it there, or add --scale.",
+                column.title, self.lms
+            )),
+            None => {}
+        }
+        100.0
+    }
+
+    fn reason_to_leave(&self, row: &Row, points: Points, options: &FillOptions) -> Option<String> {
+        let cell = row.get(self.column.position);
+        let can_change = row.get(self.table.header.column(&["Grade can be changed"]));
+        if EXCUSED.contains(&cell.to_lowercase().as_str()) {
+            Some("Excused in the gradebook, which stays so.".to_owned())
+        } else if cell.eq_ignore_ascii_case("N/A") {
+            Some("The gradebook shows that this student does not have the assignment.".to_owned())
+        } else if can_change.eq_ignore_ascii_case("No") {
+            Some(format!("The grade is locked in the gradebook; the score is {points}."))
+        } else if is_ungraded(cell) || options.overwrite {
+            None
+        } else if parse_number(cell).and_then(Points::new) == Some(points) {
+            Some(format!("The gradebook already has this score, {points}."))
+        } else {
+            Some(format!("The gradebook already has {cell}; --overwrite replaces it with {points}."))
+        }
+    }
+
+    /// An upload replaces the feedback, so what a person wrote before grading is sent again.
+    fn add_feedback(&self, row: &mut Row, text: &str) {
+        let Some(feedback) = self.column.feedback else {
+            return;
+        };
+        let html = (text.trim().replace('&', "&amp;"))
+            .replace('<', "&lt;")
+            .replace('>', "&gt;")
+            .replace('\n', "<br>");
+        let cell = match row.get(feedback) {
+            old if old.contains(&html) => old.to_owned(),
+            old if old.is_empty() || !is_ungraded(row.get(self.column.position)) => html,
+            old => format!("{old}<br><br>{html}"),
+        };
+        row.set(feedback, cell);
+        if let Some(format) = self.column.feedback_format {
+            row.set(format, "SMART_TEXT");
+        }
+    }
+
+    /// The keys must go back exactly as they came.
+    fn escape_text(&self, row: &mut Row) {
+        let keys = KEYS.map(|key| self.table.header.column(&[key]));
+        for (position, cell) in row.cells.iter_mut().enumerate() {
+            if !keys.contains(&Some(position)) {
+                *cell = escape(cell).into_owned();
+            }
+        }
+    }
+
+    fn kept_cells<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = &'a str> {
+        let cell = |&position: &usize| row.cells.get(position).map_or("", String::as_str);
+        self.column.kept.iter().map(cell)
+    }
+}

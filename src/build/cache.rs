@@ -8,6 +8,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 use std::{env, io};
 
+use crate::process::Sandbox;
+
 /// The number is the version of the folder's layout.
 const FOLDER: &str = "grade/build-1";
 const MAX_BYTES: u64 = 600 << 20;
@@ -22,8 +24,8 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// `None` where the user has no cache folder that can be written.
-    pub fn open() -> Option<Self> {
+    /// `None` where the user has no cache folder that can be written, and read from a room.
+    pub fn open(sandbox: &Sandbox) -> Option<Self> {
         let chosen = env::var_os("XDG_CACHE_HOME")
             .map(PathBuf::from)
             .filter(|path| path.is_absolute());
@@ -40,7 +42,7 @@ impl Cache {
         if status.mode() & 0o777 != 0o755 {
             share(&folder).ok()?;
         }
-        Some(Self { folder })
+        sandbox.can_share(&folder).then_some(Self { folder })
     }
 
     pub fn folder(&self) -> &Path {

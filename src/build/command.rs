@@ -39,7 +39,7 @@ pub fn prepare(argv: &[OsString], spec: &Spec, sandbox: &Sandbox) -> Result<Outc
     } else {
         let tool = Installed::find(if is_path { whole.as_os_str() } else { first });
         let tool = tool.with_context(|| format!("there is no command named {}", path.display()))?;
-        let (program, readable) = start_of(&tool, spec);
+        let (program, readable) = start_of(&tool, spec, sandbox);
         (Site::open(sandbox, &readable)?, program)
     };
 
@@ -61,7 +61,7 @@ pub fn prepare(argv: &[OsString], spec: &Spec, sandbox: &Sandbox) -> Result<Outc
 }
 
 /// How `tool` is started, and what it must be able to read.
-pub fn start_of(tool: &Installed, spec: &Spec) -> (Program, Vec<PathBuf>) {
+pub fn start_of(tool: &Installed, spec: &Spec, sandbox: &Sandbox) -> (Program, Vec<PathBuf>) {
     let mut program = Program {
         argv: vec![tool.path.clone().into()],
         env: vec![Installed::search_path([tool])],
@@ -69,7 +69,7 @@ pub fn start_of(tool: &Installed, spec: &Spec) -> (Program, Vec<PathBuf>) {
     };
     let name = tool.path.file_name().unwrap_or_default().to_string_lossy();
     if name == "java" {
-        let jdk = Jdk::beside(&tool.path);
+        let jdk = Jdk::beside(&tool.path, sandbox);
         program.argv = jdk.runtime(&spec.limits);
         return (program, jdk.readable());
     }

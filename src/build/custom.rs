@@ -35,7 +35,7 @@ pub fn build(sources: &[File], others: &[File], spec: &Spec, sandbox: &Sandbox) 
 
     let runner = Installed::find(first).filter(|_| !first.contains('/') || first.starts_with('/'));
     let (mut program, mut readable) = match &runner {
-        Some(runner) => command::start_of(runner, spec),
+        Some(runner) => command::start_of(runner, spec, sandbox),
         None => (Program::default(), Vec::new()),
     };
     readable.extend(tools.iter().flat_map(|tool| tool.readable.clone()));

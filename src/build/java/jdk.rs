@@ -10,6 +10,7 @@ use super::archives::{self, Purpose};
 use super::classes::Class;
 use crate::build::cache::Cache;
 use crate::build::installed::Installed;
+use crate::process::Sandbox;
 use crate::spec::Limits;
 
 /// Leaves out what never pays in a short run, and keeps the JVM's own remarks off the terminal.
@@ -57,20 +58,22 @@ pub struct Jdk {
 }
 
 impl Jdk {
-    pub fn find() -> Result<Self> {
+    pub fn find(sandbox: &Sandbox) -> Result<Self> {
         Ok(Self::beside(
             &Installed::require(&["java"], "default-jdk-headless")?.path,
+            sandbox,
         ))
     }
 
     /// The Java that belongs to `javac`, which another `java` on `PATH` may be too old for.
-    pub fn with_compiler() -> Result<Self> {
+    pub fn with_compiler(sandbox: &Sandbox) -> Result<Self> {
         Ok(Self::beside(
             &Installed::require(&["javac"], "default-jdk-headless")?.path,
+            sandbox,
         ))
     }
 
-    pub fn beside(tool: &Path) -> Self {
+    pub fn beside(tool: &Path, sandbox: &Sandbox) -> Self {
         let java = tool
             .canonicalize()
             .unwrap_or(tool.to_owned())
@@ -78,7 +81,7 @@ impl Jdk {
         Self {
             release: java.ancestors().nth(2).and_then(release_of),
             java: Installed::at(java),
-            cache: Cache::open(),
+            cache: Cache::open(sandbox),
         }
     }
 

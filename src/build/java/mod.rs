@@ -34,7 +34,7 @@ pub fn build(
     spec: &Spec,
     sandbox: &Sandbox,
 ) -> Result<Outcome> {
-    let jdk = Jdk::with_compiler()?;
+    let jdk = Jdk::with_compiler(sandbox)?;
     let site = Site::open(sandbox, &jdk.readable())?;
     let files = [sources, &in_package_of(sources, &plan.added)].concat();
     let class_path = class_path(&site, &plan.libraries)?;
@@ -93,7 +93,7 @@ pub fn prebuilt(
     spec: &Spec,
     sandbox: &Sandbox,
 ) -> Result<Outcome> {
-    let jdk = Jdk::find()?;
+    let jdk = Jdk::find(sandbox)?;
     let (jars, files): (Vec<_>, Vec<_>) = files
         .iter()
         .cloned()

@@ -50,7 +50,7 @@ pub fn build(
         .any(|path| !path.to_lowercase().ends_with(".c"));
     let compiler = compilers.get(if has_cpp { Language::Cpp } else { Language::C })?;
 
-    let cache = Cache::open();
+    let cache = Cache::open(sandbox);
     let mut readable = compiler.installed.readable.clone();
     readable.extend(cache.as_ref().map(|cache| cache.folder().to_owned()));
     let site = Site::open(sandbox, &readable)?;

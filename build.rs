@@ -1,1 +1,34 @@
-fn main() {}
+//! Compiles the library that is preloaded into students' programs, so that grading needs no compiler.
+
+use std::env;
+use std::path::Path;
+
+const FOLDER: &str = "src/process/preload";
+const SOURCES: [&str; 5] = [
+    "account.c",
+    "clock.c",
+    "commands.c",
+    "sleep.c",
+    "timed_waits.c",
+];
+
+fn main() {
+    println!("cargo::rerun-if-changed={FOLDER}");
+    if env::var("CARGO_CFG_TARGET_OS").as_deref() != Ok("linux") {
+        return;
+    }
+    let library = Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("preload.so");
+    let compiler = cc::Build::new().opt_level(2).debug(false).get_compiler();
+    let status = compiler
+        .to_command()
+        .args(["-std=gnu11", "-D_GNU_SOURCE", "-Wall", "-Wextra"])
+        .args(["-shared", "-fPIC", "-s"])
+        // Linked against no C library, it asks for no symbol versions and loads on older systems.
+        .args(["-nostdlib", "-fno-stack-protector", "-U_FORTIFY_SOURCE"])
+        .args(SOURCES.map(|source| Path::new(FOLDER).join(source)))
+        .args(["-lgcc", "-o"])
+        .arg(library)
+        .status()
+        .expect("a C compiler is needed to build grade");
+    assert!(status.success(), "cannot compile {FOLDER}");
+}

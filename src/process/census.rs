@@ -8,10 +8,20 @@ use rustix::process::Pid;
 #[derive(Debug, Default)]
 pub struct Usage {
     pub processes: u64,
+    pub threads: u64,
     pub cpu: Duration,
     pub memory_bytes: u64,
     /// Some thread computes, or would if it had a processor or its disk were done.
     pub busy: bool,
+}
+
+/// As many as can be, where the system does not tell.
+pub fn threads_on_machine() -> u64 {
+    let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let total = load.split([' ', '/']).nth(4);
+    total
+        .and_then(|total| total.parse().ok())
+        .unwrap_or(u64::MAX)
 }
 
 #[cfg(target_os = "linux")]
@@ -50,6 +60,7 @@ mod linux {
                 continue;
             };
             usage.processes += 1;
+            usage.threads += stat.threads;
             usage.cpu += Duration::from_millis(stat.ticks * 1000 / clock_ticks_per_second());
             usage.memory_bytes += stat.resident_pages * page_size() as u64;
             usage.busy = usage.busy || stat.busy || (stat.threads > 1 && has_busy_thread(pid));

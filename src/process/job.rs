@@ -1,10 +1,12 @@
 //! The grader's side of a keeper and of its jobs.
 
+use std::fs::File;
 use std::io::Read;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
@@ -26,7 +28,11 @@ impl Keeper {
         let (socket, its_end) = UnixStream::pair()?;
         command.arg(KEEPER_FLAG).env_clear().current_dir("/");
         command.stdin(OwnedFd::from(its_end));
-        command.stdout(Stdio::null()).stderr(Stdio::piped());
+        // Inside bubblewrap, this is the keeper's only way to the folder that holds its scratch.
+        let above_scratch = setup.scratch.as_deref().and_then(Path::parent);
+        let above_scratch = above_scratch.and_then(|folder| File::open(folder).ok());
+        command.stdout(above_scratch.map_or(Stdio::null(), Stdio::from));
+        command.stderr(Stdio::piped());
         // In a group of its own, Ctrl-C does not reach it before it has cleared up.
         let process = command.process_group(0).spawn();
         let process =
@@ -38,6 +44,7 @@ impl Keeper {
         if let Some(mut stderr) = keeper.process.stderr.take()
             && answer.is_err()
         {
+            let _ = keeper.socket.shutdown(Shutdown::Both);
             let mut complaint = String::new();
             stderr.read_to_string(&mut complaint)?;
             bail!("{}", complaint.lines().next().unwrap_or(KEEPER_LOST));
@@ -47,6 +54,17 @@ impl Keeper {
 
     pub fn launch(self: Arc<Self>, order: &Order, streams: [BorrowedFd; 3]) -> Result<Job> {
         interrupt::check()?;
+        if let Some(user) = order.user {
+            // So that the job can open /dev/stdout and its like.
+            let owned = if order.on_terminal {
+                &streams[..1]
+            } else {
+                &streams
+            };
+            for stream in owned {
+                let _ = std::os::unix::fs::fchown(stream, Some(user.0), None);
+            }
+        }
         let (socket, its_end) = UnixStream::pair()?;
         let [stdin, stdout, stderr] = streams;
         protocol::send_descriptors(&self.socket, [its_end.as_fd(), stdin, stdout, stderr])

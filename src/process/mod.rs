@@ -4,10 +4,14 @@
 //! `keeper`, a second copy of this program that lives inside the confinement, enforces the limits
 //! and stops everything when the grader goes away. The grader holds each run's terminal.
 
+mod bubblewrap;
 mod census;
+#[cfg_attr(not(target_os = "linux"), path = "confine/portable.rs")]
+mod confine;
 mod interrupt;
 mod job;
 mod keeper;
+mod preload;
 mod protocol;
 mod room;
 mod running;
@@ -15,7 +19,8 @@ mod sandbox;
 mod scratch;
 mod terminal;
 mod tool;
-#[cfg(target_os = "linux")]
+mod user;
+mod view;
 mod waiting;
 
 use std::ffi::OsString;
@@ -29,7 +34,7 @@ pub use room::Room;
 #[allow(unused_imports)]
 pub use running::Running;
 #[allow(unused_imports)]
-pub use sandbox::{Sandbox, SandboxOptions};
+pub use sandbox::{Backend, Sandbox, SandboxOptions};
 #[allow(unused_imports)]
 pub use tool::Service;
 

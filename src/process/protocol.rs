@@ -21,19 +21,47 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Ending;
+use super::user::User;
+use super::{Backend, Ending};
+use crate::spec::Limits;
 
 /// The only argument of a keeper.
 pub const KEEPER_FLAG: &str = "--keep-room";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Setup {
-    /// Emptied if the grader dies.
-    pub scratch: PathBuf,
+    pub backend: Backend,
+    /// The version of Landlock to use, or 0.
+    pub landlock: i32,
+    #[serde(with = "any_paths")]
+    pub visible: Vec<PathBuf>,
+    /// Some of `visible` is closed to an unprivileged user by its permissions.
+    pub reads_any_owner: bool,
+    /// To be removed at the end, in case the grader has died.
+    pub scratch: Option<PathBuf>,
+    /// Programs seed from their process id, and a new namespace always gives out the same.
+    pub pids_to_skip: u32,
 }
 
-/// The keeper's answer to [`Setup`].
-pub type Ready = Result<(), String>;
+/// Serde refuses a path that is not UTF-8, but takes any `OsString`.
+mod any_paths {
+    use serde::{Deserializer, Serializer};
+
+    use super::{Deserialize, OsString, PathBuf};
+
+    pub fn serialize<S: Serializer>(paths: &[PathBuf], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(paths.iter().map(|path| path.as_os_str()))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<PathBuf>, D::Error> {
+        let paths = Vec::<OsString>::deserialize(from)?;
+        Ok(paths.into_iter().map(PathBuf::from).collect())
+    }
+}
+
+/// The keeper's answer to [`Setup`]. If it cannot start, it says why on its standard error.
+#[derive(Serialize, Deserialize)]
+pub struct Ready;
 
 #[derive(Serialize, Deserialize)]
 pub struct Order {
@@ -41,6 +69,7 @@ pub struct Order {
     pub env: Vec<(OsString, OsString)>,
     /// The working folder, which the job may write to.
     pub folder: PathBuf,
+    pub user: Option<User>,
     pub on_terminal: bool,
     pub budget: Budget,
 }
@@ -54,6 +83,18 @@ pub struct Budget {
     pub memory_bytes: u64,
     pub file_bytes: u64,
     pub processes: u64,
+}
+
+impl From<&Limits> for Budget {
+    fn from(limits: &Limits) -> Self {
+        Self {
+            cpu: limits.cpu_time(),
+            idle: Duration::MAX,
+            memory_bytes: limits.memory_bytes(),
+            file_bytes: limits.file_bytes(),
+            processes: limits.processes,
+        }
+    }
 }
 
 /// Sent once all of the job's processes are gone. An error means that it could not be started.

@@ -7,47 +7,82 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::bubblewrap::{self, Mounts};
 use super::interrupt::{InterruptGuard, catch_interrupts};
 use super::job::{Job, Keeper};
 use super::protocol::{Budget, Order, Setup};
+use super::scratch::{self, Scratch};
 use super::terminal::Terminal;
-use super::{Program, Running, Start, Tool, scratch};
+use super::user::{self, User};
+use super::waiting::Sight;
+use super::{Backend, Program, Running, Start, Tool, preload, view};
 use crate::spec::Limits;
+
+const BUILD_FOLDER: &str = "build";
+const LIBRARY: &str = "preload.so";
+
+/// How a room is confined.
+pub(super) struct Plan {
+    pub backend: Backend,
+    /// The version of Landlock to use, or 0.
+    pub landlock: i32,
+    pub sees_calls: bool,
+    pub readable: Vec<PathBuf>,
+    pub hidden: Vec<PathBuf>,
+}
 
 /// One submission's confined space. Shared between threads; dropping it stops and removes all.
 pub struct Room {
+    scratch: Scratch,
     keeper: Arc<Keeper>,
-    scratch: PathBuf,
+    plan: Plan,
+    setup: Setup,
     folder: PathBuf,
+    user: Option<User>,
     runs: AtomicU32,
     _interrupts: InterruptGuard,
 }
 
 impl Room {
-    pub(super) fn open() -> Result<Self> {
+    pub(super) fn open(mut plan: Plan) -> Result<Self> {
         let interrupts = catch_interrupts();
-        let scratch = tempfile::Builder::new()
-            .prefix("grade-")
-            .tempdir()?
-            .keep()
-            .canonicalize()?;
-        let folder = scratch.join("build");
-        fs::create_dir(&folder)?;
-        let keeper = Keeper::start(
-            Command::new(std::env::current_exe()?),
-            &Setup {
-                scratch: scratch.clone(),
-            },
-        )?;
+        let scratch = Scratch::new()?;
+        let user = User::for_folder(scratch.path());
+        let (folder, library) = (
+            scratch.path().join(BUILD_FOLDER),
+            scratch.path().join(LIBRARY),
+        );
+        make_folder(&folder, &[], user)?;
+        preload::install(&library).context("cannot write to the scratch folder")?;
+        plan.hidden.push(scratch.path().to_owned());
+        let mut visible = view::visible(&plan.readable, &plan.hidden);
+        visible.extend([folder.clone(), library]);
+        let open_to_all = match plan.backend {
+            Backend::Bubblewrap => user::anyone_reads,
+            Backend::Landlock => user::anyone_reaches,
+            Backend::None => |_: &Path| true,
+        };
+        let setup = Setup {
+            backend: plan.backend,
+            landlock: plan.landlock,
+            visible,
+            reads_any_owner: !plan.readable.iter().all(|path| open_to_all(path)),
+            scratch: Some(scratch.path().to_owned()),
+            pids_to_skip: 0,
+        };
+        let keeper = start_keeper(&setup, scratch.path())?;
+        let runs = AtomicU32::new(0);
         Ok(Self {
-            keeper,
             scratch,
+            keeper,
+            plan,
+            setup,
             folder,
-            runs: AtomicU32::new(0),
+            user,
+            runs,
             _interrupts: interrupts,
         })
     }
@@ -61,32 +96,31 @@ impl Room {
     /// Starts a fresh process on a terminal, in a fresh working folder.
     pub fn start(&self, program: &Program, start: &Start, limits: &Limits) -> Result<Running> {
         let number = self.runs.fetch_add(1, Ordering::Relaxed);
-        let folder = self.scratch.join(format!("run-{number}"));
-        fs::create_dir(&folder).context("cannot make a working folder")?;
-        for (name, content) in &start.files {
-            scratch::put(&folder, name, content)?;
-        }
+        let folder = self.scratch.path().join(format!("run-{number}"));
+        make_folder(&folder, &start.files, self.user)?;
         let terminal = Terminal::open().context("cannot open a terminal")?;
         let mut argv = program.argv.clone();
         argv.extend(start.args.iter().map(OsString::from));
-        let mut env = environment(&folder);
+        let mut env = environment(&argv, &folder);
+        env.extend(preload::environment(
+            &self.scratch.path().join(LIBRARY),
+            start.clock,
+        ));
         env.extend(program.env.iter().cloned());
-        let budget = Budget {
-            cpu: limits.cpu_time(),
-            idle: Duration::MAX,
-            memory_bytes: limits.memory_bytes(),
-            file_bytes: limits.file_bytes(),
-            processes: limits.processes,
-        };
+        let user = self.user_for(&program.argv);
         let order = Order {
             argv,
             env,
             folder,
+            user,
             on_terminal: true,
-            budget,
+            budget: limits.into(),
         };
-        let job = self.keeper.clone().launch(&order, [terminal.slave(); 3])?;
-        Ok(Running::new(job, terminal, order.folder, *limits, true))
+        let job = self
+            .keeper_for(&order, number)?
+            .launch(&order, [terminal.slave(); 3])?;
+        let sight = Sight::new(self.plan.sees_calls, user);
+        Ok(Running::new(job, terminal, order.folder, *limits, sight))
     }
 
     pub(super) fn launch_tool(
@@ -95,34 +129,93 @@ impl Room {
         budget: Budget,
         streams: [BorrowedFd; 3],
     ) -> Result<Job> {
-        let mut env = environment(&self.folder);
+        let mut env = environment(&tool.argv, &self.folder);
         env.extend(tool.env.iter().cloned());
         let order = Order {
             argv: tool.argv.clone(),
             env,
             folder: self.folder.clone(),
+            user: self.user_for(&tool.argv),
             on_terminal: false,
             budget,
         };
-        self.keeper.clone().launch(&order, streams)
+        self.keeper_for(&order, 0)?.launch(&order, streams)
+    }
+
+    /// With no sandbox, a command that names a file which only root can reach has to stay root.
+    fn user_for(&self, argv: &[OsString]) -> Option<User> {
+        let needs_root = |word: &Path| {
+            let named = |path: &PathBuf| word.starts_with(path) && !user::anyone_reaches(path);
+            self.plan.readable.iter().any(named)
+        };
+        let stays_root =
+            self.plan.backend == Backend::None && argv.iter().map(Path::new).any(needs_root);
+        self.user.filter(|_| !stays_root)
+    }
+
+    /// Landlock keeps apart the jobs that share a bubblewrap. Without it, each gets its own.
+    fn keeper_for(&self, order: &Order, number: u32) -> Result<Arc<Keeper>> {
+        if self.plan.backend != Backend::Bubblewrap || self.plan.landlock > 0 {
+            return Ok(self.keeper.clone());
+        }
+        let setup = Setup {
+            scratch: None,
+            pids_to_skip: number % 100,
+            ..self.setup.clone()
+        };
+        start_keeper(&setup, &order.folder)
     }
 }
 
-impl Drop for Room {
-    fn drop(&mut self) {
-        scratch::remove(&self.scratch);
+fn start_keeper(setup: &Setup, writable: &Path) -> Result<Arc<Keeper>> {
+    if setup.backend != Backend::Bubblewrap {
+        return Keeper::start(Command::new(std::env::current_exe()?), setup);
     }
+    let mut visible = setup.visible.clone();
+    visible.retain(|path| !path.starts_with(writable));
+    let mounts = Mounts {
+        visible: &visible,
+        writable,
+        refined_by_landlock: setup.landlock > 0,
+    };
+    Keeper::start(bubblewrap::command(&mounts)?, setup)
 }
 
-fn environment(folder: &Path) -> Vec<(OsString, OsString)> {
+fn make_folder(folder: &Path, files: &[(String, Vec<u8>)], owner: Option<User>) -> Result<()> {
+    let failure = || format!("cannot make the folder {}", folder.display());
+    fs::create_dir(folder).with_context(failure)?;
+    for (name, content) in files {
+        scratch::put(folder, name, content)?;
+    }
+    owner
+        .map_or(Ok(()), |owner| owner.give(folder))
+        .with_context(failure)
+}
+
+/// The same on every machine, with nothing of the grader's own.
+fn environment(argv: &[OsString], folder: &Path) -> Vec<(OsString, OsString)> {
+    let mut search_path = OsString::new();
+    if let Some(beside) = argv.first().and_then(|program| Path::new(program).parent())
+        && beside.is_absolute()
+    {
+        search_path.extend([beside.as_os_str(), ":".as_ref()]);
+    }
+    search_path.push("/usr/local/bin:/usr/bin:/bin");
+    let locale = if cfg!(target_os = "macos") {
+        "en_US.UTF-8"
+    } else {
+        "C.UTF-8"
+    };
     let fixed = [
-        ("PATH", "/usr/local/bin:/usr/bin:/bin"),
         ("TERM", "xterm"),
-        ("LANG", "C.UTF-8"),
+        ("LANG", locale),
+        ("USER", "student"),
+        ("LOGNAME", "student"),
     ];
     let mut env: Vec<_> = fixed
         .map(|(name, value)| (name.into(), value.into()))
         .into();
     env.extend(["HOME", "TMPDIR"].map(|name| (name.into(), folder.into())));
+    env.push(("PATH".into(), search_path));
     env
 }

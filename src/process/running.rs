@@ -9,9 +9,8 @@ use rustix::event::{PollFd, PollFlags};
 use super::job::Job;
 use super::protocol::await_any;
 use super::terminal::Terminal;
-#[cfg(target_os = "linux")]
-use super::waiting::Watcher;
-use super::{Ending, Limit, Remains, State, census, interrupt, scratch};
+use super::waiting::{Activity, Sight};
+use super::{Ending, Limit, Remains, State, interrupt, scratch};
 use crate::spec::Limits;
 
 /// The kernel does not tell when a process blocks, so it is looked at after pauses that grow.
@@ -30,27 +29,13 @@ const BACKSTOP: Duration = Duration::from_secs(600);
 /// What runtimes print last when they are refused memory.
 const OUT_OF_MEMORY: [&str; 3] = ["std::bad_alloc", "OutOfMemoryError", "\nMemoryError"];
 
-/// What a program is doing. Of several processes, the greatest value holds for all.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Activity {
-    Asleep,
-    /// It waits for input, but only until a timer runs out.
-    Polling,
-    Reading,
-    /// The system does not show what it waits for.
-    Unknown,
-    Busy,
-}
-
 /// A program on a terminal that does not echo. Dropping it stops all of its processes.
 pub struct Running {
     job: Job,
     terminal: Terminal,
     folder: PathBuf,
     limits: Limits,
-    sees_calls: bool,
-    #[cfg(target_os = "linux")]
-    watcher: Option<Watcher>,
+    sight: Sight,
     printed: usize,
     slept: Duration,
     ending: Option<Ending>,
@@ -62,16 +47,14 @@ impl Running {
         terminal: Terminal,
         folder: PathBuf,
         limits: Limits,
-        sees_calls: bool,
+        sight: Sight,
     ) -> Self {
         Self {
             job,
             terminal,
             folder,
             limits,
-            sees_calls,
-            #[cfg(target_os = "linux")]
-            watcher: None,
+            sight,
             printed: 0,
             slept: Duration::ZERO,
             ending: None,
@@ -106,7 +89,7 @@ impl Running {
             let activity = if has_ended {
                 Activity::Busy
             } else {
-                self.activity()
+                self.sight.look(&self.terminal, last_output.elapsed())
             };
             let printed = self.collect(output)?;
             if self.printed > self.limits.output_bytes() {
@@ -121,7 +104,7 @@ impl Running {
             } else if activity != Activity::Busy {
                 quiet += pause;
                 self.slept += pause;
-            } else if !self.sees_calls {
+            } else {
                 quiet = Duration::ZERO;
             }
             let waits = match activity {
@@ -153,26 +136,6 @@ impl Running {
         ];
         await_any(&mut watched, pause)?;
         Ok(!watched[0].revents().is_empty())
-    }
-
-    fn activity(&mut self) -> Activity {
-        #[cfg(target_os = "linux")]
-        if self.sees_calls {
-            if self.watcher.is_none()
-                && let Some(group) = self.terminal.group()
-                && let Ok(terminal) = rustix::fs::fstat(self.terminal.slave())
-            {
-                self.watcher = Some(Watcher::new(group, terminal.st_rdev));
-            }
-            match self.watcher.as_mut().map_or(Activity::Busy, Watcher::look) {
-                Activity::Unknown => {}
-                activity => return activity,
-            }
-        }
-        match self.terminal.group().map(census::usage) {
-            Some(usage) if usage.processes > 0 && !usage.busy => Activity::Unknown,
-            _ => Activity::Busy,
-        }
     }
 
     /// Takes the program's output, up to the limit, and tells whether there was any.

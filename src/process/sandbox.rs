@@ -1,10 +1,14 @@
 //! Choosing the confinement that works on this machine.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
 
-use super::Room;
+use super::room::Plan;
+use super::{Room, confine, user};
 
 /// The command-line switches of this layer.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -12,35 +16,171 @@ pub struct SandboxOptions {
     /// Run students' code with no sandbox
     #[arg(long)]
     pub no_sandbox: bool,
+    /// Use this sandbox or fail [default: the first that works]
+    #[arg(
+        long,
+        value_name = "KIND",
+        env = "GRADE_SANDBOX",
+        hide_env_values = true
+    )]
+    pub sandbox: Option<Backend>,
+    /// Act as on a machine that lacks these
+    #[arg(long, env = "GRADE_WITHOUT", value_delimiter = ',', hide = true)]
+    pub without: Vec<Feature>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+pub enum Backend {
+    Bubblewrap,
+    Landlock,
+    None,
+}
+
+impl Backend {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bubblewrap => "bubblewrap",
+            Self::Landlock => "landlock",
+            Self::None => "none",
+        }
+    }
+}
+
+/// Something that a machine may lack. Switching it off tests the code that does without.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Feature {
+    Bubblewrap,
+    Landlock,
+    /// All that Landlock has gained since Linux 5.13
+    NewLandlock,
+    /// The files in /proc that show what a process waits for
+    Proc,
 }
 
 /// The confinement that works on this machine. Shared between threads.
-pub struct Sandbox;
+pub struct Sandbox {
+    /// Settled by the first room, since opening one is the only sure test and takes time.
+    backend: OnceLock<Backend>,
+    without: Vec<Feature>,
+    hidden: Mutex<Vec<PathBuf>>,
+}
 
 impl Sandbox {
-    pub fn choose(_options: &SandboxOptions) -> Result<Self> {
-        Ok(Self)
+    pub fn choose(options: &SandboxOptions) -> Result<Self> {
+        let forced = options
+            .no_sandbox
+            .then_some(Backend::None)
+            .or(options.sandbox);
+        let sandbox = Self {
+            backend: forced.map(OnceLock::from).unwrap_or_default(),
+            without: options.without.clone(),
+            hidden: Mutex::default(),
+        };
+        forced.map_or(Ok(()), |backend| sandbox.check_present(backend))?;
+        Ok(sandbox)
     }
 
     /// `bubblewrap`, `landlock` or `none`.
     pub fn name(&self) -> &'static str {
-        "none"
+        self.backend().name()
     }
 
     pub fn confines(&self) -> bool {
-        false
+        self.backend() != Backend::None
+    }
+
+    fn backend(&self) -> Backend {
+        if self.backend.get().is_none() {
+            let _ = self.open(&[]);
+        }
+        self.backend.get().copied().unwrap_or(Backend::None)
     }
 
     /// Keeps `path` from rooms opened later, even if it lies among the system's files.
-    pub fn hide(&self, _path: &Path) {}
+    pub fn hide(&self, path: &Path) {
+        let mut hidden = self.hidden.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Ok(path) = path.canonicalize().or_else(|_| std::path::absolute(path))
+            && !hidden.contains(&path)
+        {
+            hidden.push(path);
+        }
+    }
 
     /// Whether rooms can read `path` without running as root.
-    pub fn can_share(&self, _path: &Path) -> bool {
-        true
+    pub fn can_share(&self, path: &Path) -> bool {
+        !user::is_root() || user::anyone_reaches(path) || self.confines()
     }
 
     /// A room for one submission. Besides the system's files, its processes may read `readable`.
-    pub fn open(&self, _readable: &[PathBuf]) -> Result<Room> {
-        Room::open()
+    pub fn open(&self, readable: &[PathBuf]) -> Result<Room> {
+        if let Some(&backend) = self.backend.get() {
+            let room = self.open_with(backend, readable);
+            return room.with_context(|| format!("cannot set up the sandbox `{}`", backend.name()));
+        }
+        for backend in [Backend::Bubblewrap, Backend::Landlock] {
+            if let Ok(room) = self.open_with(backend, readable) {
+                return self.settle(backend, room, readable);
+            }
+            // Only the machine may rule a sandbox out, never the paths of one submission.
+            if !readable.is_empty() && self.open_with(backend, &[]).is_ok() {
+                self.backend.get_or_init(|| backend);
+                return self.open(readable);
+            }
+        }
+        let room = self.open_with(Backend::None, readable)?;
+        self.settle(Backend::None, room, readable)
+    }
+
+    /// Another thread may have settled on a different kind meanwhile.
+    fn settle(&self, backend: Backend, room: Room, readable: &[PathBuf]) -> Result<Room> {
+        match *self.backend.get_or_init(|| backend) == backend {
+            true => Ok(room),
+            false => self.open(readable),
+        }
+    }
+
+    /// A room of the given kind, whichever is in use. The error says why that kind does not work.
+    pub fn open_with(&self, backend: Backend, readable: &[PathBuf]) -> Result<Room> {
+        self.check_present(backend)?;
+        let hidden = self
+            .hidden
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone();
+        Room::open(Plan {
+            backend,
+            landlock: if backend == Backend::None {
+                0
+            } else {
+                self.landlock_version()
+            },
+            sees_calls: !self.without.contains(&Feature::Proc),
+            readable: readable.to_vec(),
+            hidden,
+        })
+    }
+
+    fn check_present(&self, backend: Backend) -> Result<()> {
+        match backend {
+            Backend::Bubblewrap => ensure!(
+                cfg!(target_os = "linux") && !self.without.contains(&Feature::Bubblewrap),
+                "this system has no bubblewrap"
+            ),
+            Backend::Landlock => {
+                ensure!(self.landlock_version() > 0, "this system has no Landlock")
+            }
+            Backend::None => {}
+        }
+        Ok(())
+    }
+
+    fn landlock_version(&self) -> i32 {
+        if self.without.contains(&Feature::Landlock) {
+            0
+        } else if self.without.contains(&Feature::NewLandlock) {
+            confine::landlock_version().min(1)
+        } else {
+            confine::landlock_version()
+        }
     }
 }

@@ -3,14 +3,53 @@
 use std::fs::{self, File, Permissions};
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 use walkdir::os::unix::MetadataExt;
 
+use super::user;
+
+/// How the name of every room's folder begins.
+pub const PREFIX: &str = "grade-room-";
+
 /// What even an empty file counts for, so that many small files reach the limit too.
 const SMALLEST_FILE: u64 = 4096;
+
+/// A new folder that only its owner may list and its group may pass. Dropping it removes it.
+pub struct Scratch(PathBuf);
+
+impl Scratch {
+    pub fn new() -> Result<Self> {
+        let mut parent = std::env::temp_dir();
+        let is_root = user::is_root();
+        // A list of libraries to preload has no way to quote these two.
+        let splits_lists = parent.to_string_lossy().contains([' ', ':']);
+        if splits_lists || (is_root && !user::anyone_reaches(&parent)) {
+            parent = PathBuf::from("/tmp");
+        }
+        let make = || {
+            let folder = tempfile::Builder::new()
+                .prefix(PREFIX)
+                .tempdir_in(parent.canonicalize()?)?;
+            let mode = if is_root { 0o710 } else { 0o700 };
+            fs::set_permissions(folder.path(), Permissions::from_mode(mode))?;
+            std::io::Result::Ok(Self(folder.keep()))
+        };
+        make().with_context(|| format!("cannot make a scratch folder in {}", parent.display()))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        remove(&self.0);
+    }
+}
 
 pub fn put(folder: &Path, name: &str, content: &[u8]) -> Result<()> {
     let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);

@@ -12,13 +12,24 @@ use anyhow::{Context, Result};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, ioctl_tiocsctty, setrlimit};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
+use crate::process::census;
+use crate::process::confine::Confinement;
 use crate::process::protocol::{self, Budget, Order, Outcome};
 
 const STACK_BYTES: u64 = 8 << 20;
 const OPEN_FILES: u64 = 1024;
 
+/// The kernel's limit on processes counts all that the user has, other students' too. So it is only
+/// a backstop, this far above today's number, for a fork bomb that outruns the keeper.
+const FORK_BOMB: u64 = 4096;
+
 /// Starts the job as the leader of a new session. If that fails, the child says so on `socket`.
-pub fn launch(order: &Order, streams: [OwnedFd; 3], socket: &UnixStream) -> io::Result<Pid> {
+pub fn launch(
+    order: &Order,
+    streams: [OwnedFd; 3],
+    socket: &UnixStream,
+    confinement: &Confinement,
+) -> io::Result<Pid> {
     // SAFETY: the keeper has one thread, and the child never returns from this function.
     let child = unsafe { libc::fork() };
     if child < 0 {
@@ -27,14 +38,19 @@ pub fn launch(order: &Order, streams: [OwnedFd; 3], socket: &UnixStream) -> io::
     if let Some(child) = Pid::from_raw(child) {
         return Ok(child);
     }
-    let Err(error) = become_job(order, &streams);
+    let Err(error) = become_job(order, &streams, confinement);
     let _ = protocol::send(socket, &Outcome::Err(format!("{error:#}")));
     // SAFETY: ends the child without running the keeper's destructors.
     unsafe { libc::_exit(127) }
 }
 
-fn become_job(order: &Order, [stdin, stdout, stderr]: &[OwnedFd; 3]) -> Result<Infallible> {
-    rustix::process::setsid()?;
+fn become_job(
+    order: &Order,
+    streams: &[OwnedFd; 3],
+    confinement: &Confinement,
+) -> Result<Infallible> {
+    let [stdin, stdout, stderr] = streams;
+    confinement.start_session()?;
     if order.on_terminal {
         ioctl_tiocsctty(stdin).context("cannot take the terminal")?;
     }
@@ -46,6 +62,7 @@ fn become_job(order: &Order, [stdin, stdout, stderr]: &[OwnedFd; 3]) -> Result<I
     unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
     std::env::set_current_dir(&order.folder).context("cannot enter the working folder")?;
     set_limits(&order.budget)?;
+    confinement.tighten(order, streams)?;
     exec(order)
 }
 
@@ -56,6 +73,10 @@ fn set_limits(budget: &Budget) -> io::Result<()> {
         (Resource::Fsize, budget.file_bytes.saturating_add(1)),
         (Resource::Stack, STACK_BYTES),
         (Resource::Nofile, OPEN_FILES),
+        (
+            Resource::Nproc,
+            census::threads_on_machine().saturating_add(FORK_BOMB),
+        ),
     ];
     for (resource, wanted) in limits {
         let allowed = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));

@@ -9,6 +9,7 @@ mod ward;
 use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -17,6 +18,7 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::process::Pid;
 use signal_hook::consts::SIGCHLD;
 
+use super::confine::Confinement;
 use super::protocol::{self, KEEPER_FLAG, Order, Outcome, Ready, Setup};
 use super::scratch;
 use ward::Ward;
@@ -39,12 +41,20 @@ fn keep() -> Result<()> {
     close_inherited_descriptors();
     let grader = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let setup: Setup = protocol::receive(&grader)?;
-    let mut keeper = Keeper::new(grader)?;
+    for _ in 0..setup.pids_to_skip {
+        let _ = std::thread::spawn(|| ()).join();
+    }
+    let mut keeper = Keeper::new(grader, Confinement::enter(&setup)?)?;
     let result = keeper.serve();
     for ward in keeper.wards {
         ward.stop();
     }
-    scratch::remove(&setup.scratch);
+    if let Some(scratch) = &setup.scratch
+        && let Some(name) = scratch.file_name()
+    {
+        let _ = rustix::process::fchdir(io::stdout());
+        scratch::remove(Path::new(name));
+    }
     result
 }
 
@@ -65,24 +75,23 @@ struct Keeper {
     /// Readable when a child has ended.
     deaths: UnixStream,
     wards: Vec<Ward>,
+    confinement: Confinement,
 }
 
 impl Keeper {
-    fn new(grader: UnixStream) -> Result<Self> {
+    fn new(grader: UnixStream, confinement: Confinement) -> Result<Self> {
         let (deaths, bell) = UnixStream::pair()?;
         signal_hook::low_level::pipe::register(SIGCHLD, bell)?;
-        #[cfg(target_os = "linux")]
-        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-        let wards = Vec::new();
         Ok(Self {
             grader,
             deaths,
-            wards,
+            wards: Vec::new(),
+            confinement,
         })
     }
 
     fn serve(&mut self) -> Result<()> {
-        protocol::send(&self.grader, &Ready::Ok(()))?;
+        protocol::send(&self.grader, &Ready)?;
         loop {
             let ready = self.await_event()?;
             let [order_came, child_ended, ref stop_asked @ ..] = ready[..] else {
@@ -137,7 +146,7 @@ impl Keeper {
             return true;
         };
         let files_before = scratch::size(&order.folder);
-        match launch::launch(&order, streams, &socket) {
+        match launch::launch(&order, streams, &socket, &self.confinement) {
             Ok(leader) => self
                 .wards
                 .push(Ward::new(leader, socket, order, files_before)),

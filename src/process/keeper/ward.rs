@@ -14,6 +14,9 @@ use crate::process::{Ending, Limit, census, scratch};
 const CHECK_EVERY: Duration =
     Duration::from_millis(if cfg!(target_os = "linux") { 15 } else { 100 });
 
+/// Far more than any runtime needs, and far below the kernel's limit that rooms may share.
+const MOST_THREADS: u64 = 1000;
+
 /// What the preloaded library ends a program with when it sleeps without end.
 const ENDLESS_SLEEP: i32 = libc::SIGVTALRM;
 
@@ -69,6 +72,7 @@ impl Ward {
         };
         let limits = [
             (Limit::Processes, usage.processes > budget.processes),
+            (Limit::Processes, usage.threads > MOST_THREADS),
             (Limit::Memory, usage.memory_bytes > budget.memory_bytes),
             (Limit::FileSize, self.wrote_too_much()),
             (Limit::CpuTime, usage.cpu > budget.cpu),

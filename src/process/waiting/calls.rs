@@ -6,8 +6,8 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 
 use rustix::process::Pid;
 
-use super::census;
-use super::running::Activity;
+use super::Activity;
+use crate::process::census;
 
 /// The device number of `/dev/tty`.
 const OWN_TERMINAL: u64 = libc::makedev(5, 0);

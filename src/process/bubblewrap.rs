@@ -1,0 +1,76 @@
+//! The command line of bubblewrap.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+const KEEPER: &str = "/.grade";
+
+/// Each mount takes time, so these are mounted whole where Landlock can pick among their files.
+const MOUNTED_WHOLE: [&str; 2] = ["/usr", "/etc"];
+
+pub struct Mounts<'a> {
+    pub visible: &'a [PathBuf],
+    pub writable: &'a Path,
+    pub refined_by_landlock: bool,
+}
+
+/// Runs this program as the first process of new namespaces, so that all end with it.
+pub fn command(mounts: &Mounts) -> Result<Command> {
+    let mut command = Command::new(find().context("bwrap is not installed")?);
+    command.args([
+        "--unshare-pid",
+        "--as-pid-1",
+        "--unshare-net",
+        "--unshare-ipc",
+    ]);
+    command.args(["--proc", "/proc", "--dev", "/dev"]);
+    let whole: &[&str] = if mounts.refined_by_landlock {
+        &MOUNTED_WHOLE
+    } else {
+        &[]
+    };
+    for folder in whole {
+        command.args(["--ro-bind", folder, folder]);
+    }
+    for path in mounts.visible {
+        if whole.iter().any(|folder| path.starts_with(folder)) {
+            continue;
+        }
+        make_parent(&mut command, path, whole);
+        match path.read_link() {
+            Ok(target) => command.arg("--symlink").args([&target, path]),
+            Err(_) => command.arg("--ro-bind-try").args([path, path]),
+        };
+    }
+    make_parent(&mut command, mounts.writable, whole);
+    command.arg("--bind").args([mounts.writable; 2]);
+    command
+        .arg("--ro-bind")
+        .arg(env::current_exe()?)
+        .arg(KEEPER);
+    if !mounts.refined_by_landlock {
+        command.args(["--remount-ro", "/", "--remount-ro", "/dev"]);
+    }
+    command.arg(KEEPER);
+    Ok(command)
+}
+
+/// The folders that bubblewrap makes unasked are closed to other users.
+fn make_parent(command: &mut Command, path: &Path, whole: &[&str]) {
+    let in_a_mount = whole.iter().any(|folder| path.starts_with(folder));
+    if let Some(parent) = path
+        .parent()
+        .filter(|parent| parent.parent().is_some() && !in_a_mount)
+    {
+        command.arg("--dir").arg(parent);
+    }
+}
+
+fn find() -> Option<PathBuf> {
+    let folders = env::var_os("PATH")?;
+    let mut candidates = env::split_paths(&folders).map(|folder| folder.join("bwrap"));
+    candidates.find(|path| path.is_absolute() && path.is_file())
+}

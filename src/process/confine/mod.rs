@@ -1,0 +1,115 @@
+//! The restrictions that a keeper puts on itself and on each job. Linux only.
+
+mod files;
+mod syscalls;
+
+use std::io;
+use std::os::fd::OwnedFd;
+
+use anyhow::{Context, Result};
+use rustix::process::{self, DumpableBehavior, Signal};
+use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
+
+use super::Backend;
+use super::protocol::{Order, Setup};
+use files::Files;
+pub use files::landlock_version;
+
+/// From this version on, Landlock keeps signals within a job.
+const SCOPES_SIGNALS: i32 = 6;
+
+pub struct Confinement {
+    backend: Backend,
+    files: Option<Files>,
+    scopes_signals: bool,
+    reads_any_owner: bool,
+    /// Lets the keeper's own children start a session, which no job may.
+    password: u64,
+}
+
+impl Confinement {
+    /// Restricts the keeper, and through it all of its jobs.
+    pub fn enter(setup: &Setup) -> Result<Self> {
+        let Setup {
+            backend, landlock, ..
+        } = *setup;
+        process::set_child_subreaper(Some(process::getpid()))?;
+        process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+        thread::set_no_new_privs(true)?;
+        let password = fastrand::u64(..);
+        let held_together = syscalls::hold_groups_together(password, backend == Backend::Landlock);
+        if backend != Backend::None {
+            held_together
+                .and_then(|()| syscalls::refuse_ways_out(landlock))
+                .context("seccomp does not work")?;
+        }
+        Ok(Self {
+            backend,
+            files: (landlock > 0).then(|| Files::open(setup)),
+            scopes_signals: landlock >= SCOPES_SIGNALS,
+            reads_any_owner: setup.reads_any_owner,
+            password,
+        })
+    }
+
+    pub fn start_session(&self) -> io::Result<()> {
+        // SAFETY: `setsid` ignores its argument, which only the seccomp filter looks at.
+        match unsafe { libc::syscall(libc::SYS_setsid, self.password) } {
+            -1 => Err(io::Error::last_os_error()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Restricts a child of the keeper to what its job may do.
+    pub fn tighten(&self, order: &Order, streams: &[OwnedFd; 3]) -> Result<()> {
+        if let Some(files) = &self.files {
+            let terminal = order.on_terminal.then_some(&streams[0]);
+            files
+                .restrict(&order.folder, terminal)
+                .context("Landlock does not work")?;
+        }
+        // Without Landlock, a job has a bubblewrap to itself and nobody else to signal.
+        if self.files.is_some() && !self.scopes_signals {
+            syscalls::keep_signals_in()?;
+        }
+        if self.backend == Backend::Landlock && order.on_terminal {
+            syscalls::freeze_permissions()?;
+        }
+        self.drop_privileges(order)
+            .context("cannot give up root's rights")?;
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        Ok(())
+    }
+
+    fn drop_privileges(&self, order: &Order) -> io::Result<()> {
+        let Some(user) = order.user else {
+            return match self.backend {
+                Backend::None => Ok(()),
+                _ => keep_only(CapabilitySet::empty()),
+            };
+        };
+        if !self.reads_any_owner {
+            return user.assume();
+        }
+        // A toolchain under /root needs the right to pass by permissions. The sandbox, which does
+        // not go by them, still decides what can be read and written.
+        let permitted = thread::capabilities(None)?.permitted;
+        let pass = match permitted.contains(CapabilitySet::DAC_READ_SEARCH) {
+            true => CapabilitySet::DAC_READ_SEARCH,
+            false => CapabilitySet::DAC_OVERRIDE,
+        };
+        thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP)?;
+        user.assume()?;
+        keep_only(pass)?;
+        Ok(thread::configure_capability_in_ambient_set(pass, true)?)
+    }
+}
+
+fn keep_only(kept: CapabilitySet) -> io::Result<()> {
+    let sets = CapabilitySets {
+        effective: kept,
+        permitted: kept,
+        inheritable: kept,
+    };
+    Ok(thread::set_capabilities(None, sets)?)
+}

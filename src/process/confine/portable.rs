@@ -1,0 +1,30 @@
+//! Where there is no sandbox, a job still gets a session of its own and is not root.
+
+use std::io;
+use std::os::fd::OwnedFd;
+
+use anyhow::Result;
+
+use super::protocol::{Order, Setup};
+use super::user::User;
+
+pub fn landlock_version() -> i32 {
+    0
+}
+
+pub struct Confinement;
+
+impl Confinement {
+    pub fn enter(_: &Setup) -> Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn start_session(&self) -> io::Result<()> {
+        rustix::process::setsid()?;
+        Ok(())
+    }
+
+    pub fn tighten(&self, order: &Order, _: &[OwnedFd; 3]) -> Result<()> {
+        Ok(order.user.map_or(Ok(()), User::assume)?)
+    }
+}

@@ -1,0 +1,37 @@
+/* What the parts of the preloaded library share. */
+#pragma once
+
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+#define SECOND INT64_C(1000000000)
+#define MILLISECOND INT64_C(1000000)
+#define MICROSECOND INT64_C(1000)
+
+#define INTERNAL __attribute__((visibility("hidden")))
+
+/* The C library's function of this name, looked up once. */
+#define REAL(name)                                                                                 \
+    ({                                                                                             \
+        static __typeof__(&name) found;                                                            \
+        found ? found : (found = (__typeof__(&name))dlsym(RTLD_NEXT, #name));                      \
+    })
+
+/* In nanoseconds; very long times are cut to some centuries. */
+INTERNAL int64_t from_timespec(const struct timespec *time);
+INTERNAL struct timespec to_timespec(int64_t nanoseconds);
+/* The number that `text` starts with, or 0. */
+INTERNAL int64_t leading_number(const char *text);
+
+/* What the program sees on a clock, and how far that is ahead of the truth. */
+INTERNAL int64_t shown_time(clockid_t clock);
+INTERNAL int64_t shift_of(clockid_t clock);
+INTERNAL void advance_clocks(int64_t nanoseconds);
+
+INTERNAL bool has_one_thread(void);
+/* Whether this process is a copy made by fork(). */
+INTERNAL bool is_forked(void);
+/* A real deadline for one that was worked out from a shifted clock. */
+INTERNAL struct timespec real_deadline(clockid_t clock, const struct timespec *deadline);

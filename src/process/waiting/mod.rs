@@ -1,0 +1,82 @@
+//! Seeing whether a program waits for input.
+
+#[cfg(target_os = "linux")]
+mod calls;
+
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use super::census;
+use super::terminal::Terminal;
+use super::user::User;
+
+/// A census is slow, so none is taken of a program that has only just printed.
+const SILENCE_BEFORE_CENSUS: Duration = Duration::from_millis(3);
+
+/// What a program is doing. Of several processes, the greatest value holds for all.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Activity {
+    Asleep,
+    /// It waits for input, but only until a timer runs out.
+    Polling,
+    Reading,
+    /// It is asleep, and the system does not show what it waits for.
+    Unknown,
+    Busy,
+}
+
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub struct Sight {
+    sees_calls: bool,
+    user: Option<User>,
+    #[cfg(target_os = "linux")]
+    watcher: Option<calls::Watcher>,
+}
+
+impl Sight {
+    /// `user` is whom the program runs as, if not the grader's own user.
+    pub fn new(sees_calls: bool, user: Option<User>) -> Self {
+        Self {
+            sees_calls,
+            user,
+            #[cfg(target_os = "linux")]
+            watcher: None,
+        }
+    }
+
+    /// Looks at the program on `terminal`, which has printed nothing for `silence`.
+    pub fn look(&mut self, terminal: &Terminal, silence: Duration) -> Activity {
+        let Some(group) = terminal.group() else {
+            return Activity::Busy;
+        };
+        match self.look_at_calls(terminal, group) {
+            Activity::Unknown if silence < SILENCE_BEFORE_CENSUS => Activity::Busy,
+            Activity::Unknown => match census::usage(group) {
+                usage if usage.processes > 0 && !usage.busy => Activity::Unknown,
+                _ => Activity::Busy,
+            },
+            activity => activity,
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    fn look_at_calls(&mut self, terminal: &Terminal, group: Pid) -> Activity {
+        if !self.sees_calls {
+            return Activity::Unknown;
+        }
+        let watcher = self.watcher.get_or_insert_with(|| {
+            let device = rustix::fs::fstat(terminal.slave()).map_or(u64::MAX, |it| it.st_rdev);
+            calls::Watcher::new(group, device)
+        });
+        match self.user {
+            Some(user) => user.pose_for(|| watcher.look()),
+            None => watcher.look(),
+        }
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn look_at_calls(&mut self, _: &Terminal, _: Pid) -> Activity {
+        Activity::Unknown
+    }
+}

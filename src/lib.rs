@@ -6,18 +6,24 @@
 #![allow(dead_code)]
 
 mod build;
+#[path = "../reference/mod.rs"]
+mod built_in;
 mod cli;
 mod grading;
 mod html;
+mod judge;
 mod language;
 mod lms;
 mod points;
 #[allow(unsafe_code)]
 mod process;
+mod read;
 mod report;
+mod run;
 mod source;
 mod spec;
 mod submission;
+mod text;
 
 /// Runs `grade` with the process's arguments.
 pub fn main() -> std::process::ExitCode {

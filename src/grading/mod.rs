@@ -1,10 +1,22 @@
 //! One grading from end to end: build, run, judge, report.
 
-use anyhow::{Result, bail};
+mod checkers;
+mod examination;
+mod runner;
 
-use crate::build::Builder;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use self::checkers::Checkers;
+use self::examination::Examination;
+use self::runner::{Recorded, Runner, as_runs};
+use crate::build::{Builder, Outcome};
+use crate::judge::{self, Judge};
 use crate::process::Sandbox;
-use crate::report::Report;
+use crate::report::{FORMAT_VERSION, Report};
+use crate::run::Approach;
+use crate::source::Sources;
 use crate::spec::Spec;
 use crate::submission::Submission;
 
@@ -13,6 +25,9 @@ pub struct Grader {
     pub spec: Spec,
     pub sandbox: Sandbox,
     builder: Builder,
+    checkers: Checkers,
+    /// The model solution's runs, for a spec that takes expected values from them.
+    solution: OnceLock<Result<Recorded, String>>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -25,15 +40,97 @@ pub struct Options {
 
 impl Grader {
     pub fn new(spec: Spec, sandbox: Sandbox) -> Self {
+        let own_file = spec
+            .origin
+            .folder
+            .iter()
+            .map(|folder| folder.join(&spec.origin.file_name));
+        own_file
+            .chain(spec.solution_path())
+            .for_each(|secret| sandbox.hide(&secret));
         Self {
             spec,
             sandbox,
             builder: Builder::default(),
+            checkers: Checkers::default(),
+            solution: OnceLock::new(),
         }
     }
 
     /// The instructor's view of the result. An error is never the student's fault.
-    pub fn grade(&self, _submission: &Submission, _options: Options) -> Result<Report> {
-        bail!("nothing can be graded yet")
+    pub fn grade(&self, submission: &Submission, options: Options) -> Result<Report> {
+        let spec = &self.spec;
+        let mut report = Report {
+            format_version: FORMAT_VERSION,
+            spec: spec.name.clone(),
+            title: spec.title.clone(),
+            deductions: submission.deductions.clone(),
+            notes: submission.notes.clone(),
+            ..Report::default()
+        };
+        let reads_source = spec
+            .criteria
+            .iter()
+            .any(|criterion| !criterion.source.is_empty());
+        let sources = reads_source
+            .then(|| Sources::parse(&submission.sources))
+            .flatten();
+        match self.builder.build(submission, spec, &self.sandbox)? {
+            Outcome::Failed(error) => {
+                report.build_error = Some(error);
+                report.criteria = judge::mark(spec, None, sources.as_ref());
+            }
+            Outcome::Built(built) => {
+                let solution = self
+                    .solution_runs(options)?
+                    .map(|runs| Judge::new(spec, as_runs(runs), None));
+                let examination = Examination {
+                    grader: self,
+                    runner: Runner::new(spec, &built, options.parallel_runs),
+                    solution: solution.as_ref(),
+                };
+                examination.conclude(|judge, outcomes, approach| {
+                    report.criteria = judge::mark(spec, Some((judge, outcomes)), sources.as_ref());
+                    report.notes.extend(built.notes.iter().cloned());
+                    report.notes.extend(judge::notes(judge, outcomes, approach));
+                    if options.transcripts {
+                        report.runs = judge::logs(judge);
+                    }
+                })?;
+            }
+        }
+        report.notes.extend(spec.notes.iter().cloned());
+        report.sandbox = self.sandbox.name().to_owned();
+        report.add_up();
+        Ok(report)
+    }
+
+    fn solution_runs(&self, options: Options) -> Result<Option<&Recorded>> {
+        if !self.spec.uses_solution() {
+            return Ok(None);
+        }
+        let runs = self.solution.get_or_init(|| {
+            self.run_solution(options)
+                .map_err(|error| format!("{error:#}"))
+        });
+        runs.as_ref()
+            .map(Some)
+            .map_err(|why| anyhow!("the model solution cannot give the expected values: {why}"))
+    }
+
+    fn run_solution(&self, options: Options) -> Result<Recorded> {
+        let spec = &self.spec;
+        let solution =
+            Submission::open(&spec.solution_path().context("the spec names none")?, spec)?;
+        let built = match self.builder.build(&solution, spec, &self.sandbox)? {
+            Outcome::Built(built) => built,
+            Outcome::Failed(error) => bail!("{}\n{}", error.summary, error.output),
+        };
+        let runs = Runner::new(spec, &built, options.parallel_runs)
+            .run(&(0..spec.cases.len()).collect(), &Approach::default())?;
+        match runs.values().find_map(|run| run.trouble(&spec.limits)) {
+            Some(trouble) => bail!(trouble),
+            None => Ok(runs),
+        }
     }
 }

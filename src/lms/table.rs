@@ -91,13 +91,21 @@ impl Table {
         }
         let has_damage = |row: &&Row| row.cells.iter().any(|cell| cell.contains('\u{FFFD}'));
         let row = self.rows.iter().find(has_damage).unwrap_or(&self.header);
-        bail!("row {} has letters that are not UTF-8; {SAVE_AS}", row.number)
+        bail!(
+            "row {} has letters that are not UTF-8; {SAVE_AS}",
+            row.number
+        )
     }
 
     fn check_shape(&self, text: &str) -> Result<()> {
         let width = self.header.cells.len();
         for row in &self.rows {
-            if row.cells.iter().skip(width).any(|cell| !cell.trim().is_empty()) {
+            if row
+                .cells
+                .iter()
+                .skip(width)
+                .any(|cell| !cell.trim().is_empty())
+            {
                 bail!(
                     "row {} has more cells than the header; put quotes round a cell that holds {:?}",
                     row.number,
@@ -108,7 +116,9 @@ impl Table {
         // A quote that is never closed makes one cell of the rest of the file.
         if let Some(row) = self.rows.last()
             && row.cells.last().is_some_and(|cell| cell.contains('\n'))
-            && !text.trim_end_matches(['\n', ' ', ',', ';', '\t']).ends_with('"')
+            && !text
+                .trim_end_matches(['\n', ' ', ',', ';', '\t'])
+                .ends_with('"')
         {
             bail!("row {} opens a quote that is never closed", row.number);
         }
@@ -223,7 +233,16 @@ mod tests {
 
     #[test]
     fn escaping_is_undone_exactly() {
-        for text in ["=1+1", "'=1", "''@a", "-2 for style", "'tis", " =1", "-", ""] {
+        for text in [
+            "=1+1",
+            "'=1",
+            "''@a",
+            "-2 for style",
+            "'tis",
+            " =1",
+            "-",
+            "",
+        ] {
             let cell = escape(text);
             assert_eq!(unescape(&cell), text);
             assert!(cell == "-" || !cell.trim().starts_with(FORMULA_STARTS));

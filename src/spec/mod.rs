@@ -1,68 +1,104 @@
 //! The spec language: what an instructor writes, loaded and checked before anything runs.
 
 mod build;
+mod cases;
+mod check;
+mod criterion;
+mod dialogue;
+mod expr;
+mod functions;
 mod late;
 mod limits;
+mod load;
+mod mistake;
+mod name;
+mod places;
+mod reader;
 mod source;
+mod validate;
 mod verify;
 
+use std::collections::BTreeMap;
+use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 pub use build::*;
+pub use cases::Case;
+pub use check::{After, Check, Demand, Pauses};
+pub use criterion::{Criterion, Split};
+pub use dialogue::{Dialogue, Help, Play};
+pub use expr::{Expr, Formula, Text, Variables, describe, items_of};
+pub use functions::with_regex;
 pub use late::*;
 pub use limits::*;
+pub use reader::{Field, Reader, Shape};
 pub use source::*;
 pub use verify::*;
 
 use crate::language::Language;
 use crate::points::Points;
 
-#[derive(Debug, Clone, Default)]
+/// The newest format that this release reads.
+const FORMAT: i64 = 1;
+
+/// How to grade one assignment.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "A spec for grade", extend("required" = ["format", "criterion"]))]
 pub struct Spec {
+    /// The version of the spec language: 1.
+    #[schemars(range(min = 1, max = 1))]
+    format: i64,
+    /// A short name for reports; the file's name without it.
     pub name: String,
+    /// The heading of a report.
     pub title: String,
+    /// The language in which the assignment is set.
     pub language: Option<Language>,
-    /// The model solution, relative to the spec.
+    /// The model solution: a file or folder, relative to the spec.
     pub solution: Option<String>,
+    /// Sentences that every report ends with.
+    pub notes: Vec<String>,
     pub build: BuildSettings,
     pub hand_in: HandInSettings,
     pub limits: Limits,
     pub late: Option<Late>,
-    pub verify: VerifySettings,
+    pub help: Option<Help>,
+    /// What the grader types, each conversation under a name.
+    #[serde(rename = "dialogue")]
+    pub dialogues: IndexMap<String, Dialogue>,
+    /// What the grader looks for in the output, each thing under a name.
+    #[serde(rename = "read")]
+    pub readers: IndexMap<String, Reader>,
+    /// The rubric.
+    #[serde(rename = "criterion")]
     pub criteria: Vec<Criterion>,
+    pub verify: VerifySettings,
+    /// The cases of all dialogues, in order.
+    #[serde(skip)]
+    pub cases: Vec<Case>,
+    #[serde(skip)]
     pub origin: Origin,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Criterion {
-    pub id: String,
-    pub title: String,
-    pub points: Points,
-    /// A person gives these points.
-    pub review: bool,
-    pub source: Vec<SourceCheck>,
 }
 
 /// Where a spec came from.
 #[derive(Debug, Clone, Default)]
 pub struct Origin {
-    /// The file's name without its folder, such as `magic.toml`.
+    /// The file's name without its folder, such as `sums.toml`.
     pub file_name: String,
     pub text: String,
     /// The folder that its paths start from; `None` for a built-in spec.
     pub folder: Option<PathBuf>,
     /// Each file that grading needs besides the spec and the solution, by its path in the spec.
-    pub files: std::collections::BTreeMap<String, Vec<u8>>,
+    pub files: BTreeMap<String, Vec<u8>>,
 }
 
 impl Spec {
-    /// A TOML file, or the name of a built-in spec.
-    pub fn load(name: &std::path::Path) -> Result<Self> {
-        bail!("cannot load {} yet", name.display())
-    }
-
     pub fn solution_path(&self) -> Option<PathBuf> {
         Some(self.origin.folder.as_ref()?.join(self.solution.as_ref()?))
     }
@@ -71,8 +107,51 @@ impl Spec {
         self.criteria.iter().map(|criterion| criterion.points).sum()
     }
 
-    /// Changes whenever the spec, or a file that it relies on, does.
-    pub fn fingerprint(&self) -> Result<String> {
-        Ok(blake3::hash(self.origin.text.as_bytes()).to_string())
+    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.criteria.iter().flat_map(|criterion| &criterion.check)
     }
+
+    /// Grading runs the model solution, for expected values.
+    pub fn uses_solution(&self) -> bool {
+        self.checks().any(Check::uses_solution)
+    }
+
+    /// The first case of `dialogue` that agrees with `case` on the variables that both have.
+    pub fn twin(&self, case: &Case, dialogue: &str) -> Option<usize> {
+        self.cases.iter().position(|other| {
+            let mut variables = other.variables.iter().filter(|(name, _)| *name != "title");
+            other.dialogue == dialogue
+                && variables
+                    .all(|(name, value)| case.variables.get(name).is_none_or(|own| own == value))
+        })
+    }
+
+    /// Changes whenever the spec, or a file that grading relies on, does.
+    pub fn fingerprint(&self) -> Result<String> {
+        let mut hasher = blake3::Hasher::new();
+        let mut add = |bytes: &[u8]| {
+            hasher.update(blake3::hash(bytes).as_bytes());
+        };
+        add(self.origin.file_name.as_bytes());
+        add(self.origin.text.as_bytes());
+        self.origin.files.values().for_each(|bytes| add(bytes));
+        if let Some(solution) = self.solution_path().filter(|_| self.uses_solution()) {
+            for entry in walkdir::WalkDir::new(solution).sort_by_file_name() {
+                let entry = entry.context("cannot read the model solution")?;
+                if entry.path().is_file() {
+                    add(&fs::read(entry.path())?);
+                }
+            }
+        }
+        Ok(hasher.finalize().to_string())
+    }
+}
+
+/// The JSON Schema of a spec, for editors.
+pub fn json_schema() -> String {
+    let generator = schemars::generate::SchemaSettings::draft07().into_generator();
+    format!(
+        "{:#}\n",
+        generator.into_root_schema_for::<Spec>().as_value()
+    )
 }

@@ -59,7 +59,9 @@ impl Receipt {
         Some(Self {
             name: name.trim().to_owned(),
             user: user.to_owned(),
-            files: pairs.map(|pair| (pair[1].clone(), pair[0].clone())).collect(),
+            files: pairs
+                .map(|pair| (pair[1].clone(), pair[0].clone()))
+                .collect(),
         })
     }
 }
@@ -70,7 +72,11 @@ pub fn sort(entries: Vec<Entry>, container: &Container) -> Sorted {
     for (stored, entry) in named().filter(|(stored, _)| stored.file.is_none()) {
         let bytes = container.read(entry, LARGEST_RECEIPT).ok().flatten();
         let text = bytes.as_deref().map(|b| encoding_rs::UTF_8.decode(b).0);
-        receipts.push((stored, text.and_then(|text| Receipt::parse(&text)).unwrap_or_default()));
+        receipts.push((
+            stored,
+            text.and_then(|text| Receipt::parse(&text))
+                .unwrap_or_default(),
+        ));
     }
     let users = Users::learn(&receipts, named().map(|(stored, _)| stored.stem).collect());
 
@@ -139,6 +145,8 @@ impl<'a> Users<'a> {
 
     fn of(&self, stem: &'a str) -> &'a str {
         let from_receipt = self.by_stem.get(stem).copied();
-        from_receipt.or(stem.strip_prefix(self.title)).unwrap_or(stem)
+        from_receipt
+            .or(stem.strip_prefix(self.title))
+            .unwrap_or(stem)
     }
 }

@@ -12,7 +12,9 @@ use super::{Attempt, Sorted, pattern};
 /// A name may hold ` - `, so the time is the first part with a year and a clock in it.
 static STORED_NAME: LazyLock<Regex> = LazyLock::new(|| {
     let time = r"[^/-]*20[0-9]{2}[^/]*?[0-9]{2}[^/]*?";
-    pattern(&format!(r"^([0-9]+)-[0-9]+ - ([^/]+?) - ({time})(?:/| - )(.+)$"))
+    pattern(&format!(
+        r"^([0-9]+)-[0-9]+ - ([^/]+?) - ({time})(?:/| - )(.+)$"
+    ))
 });
 
 /// `120 AM` is 1:20.
@@ -49,7 +51,11 @@ pub fn sort(entries: Vec<Entry>) -> Sorted {
     for (id, by_time) in attempts {
         let student = sorted.student(id, "");
         student.attempts = by_time.into_values().collect();
-        if student.attempts.iter().all(|attempt| attempt.time.is_some()) {
+        if student
+            .attempts
+            .iter()
+            .all(|attempt| attempt.time.is_some())
+        {
             student.attempts.sort_by_key(|attempt| attempt.time);
         } else {
             student.unordered = student.attempts.len() > 1;

@@ -100,7 +100,10 @@ impl Student {
             let doubt = "No file was handed in. Look in the LMS for typed text or a link.";
             self.doubts.push(doubt.to_owned());
         } else if latest + 1 < self.attempts.len() {
-            let doubt = format!("The last attempt has no file, so attempt {} counts.", latest + 1);
+            let doubt = format!(
+                "The last attempt has no file, so attempt {} counts.",
+                latest + 1
+            );
             self.doubts.push(doubt);
         }
     }
@@ -221,7 +224,10 @@ fn refuse_packed_download(entries: &[Entry], container: &Container) -> Result<()
             && let Ok((_, mut inside)) = Container::open(path, &[])
             && let Some(lms) = unwrap_folders(&mut inside, true)
         {
-            bail!("{} is a {lms} download: name that file, not its folder", path.display());
+            bail!(
+                "{} is a {lms} download: name that file, not its folder",
+                path.display()
+            );
         }
     }
     Ok(())

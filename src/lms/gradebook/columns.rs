@@ -17,7 +17,9 @@ const BLACKBOARD_FEEDBACK: [&str; 4] = [
 
 static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
     let points = r"\[[^\]:]*:\s*(?<sum>up to )?(?<max>[0-9.,]+)\s*(?<unit>[^\]]*)\]";
-    header_pattern(&format!(r"(?<title>.*?)\s*(?:{points})?\s*\|\s*(?<id>[0-9]+)"))
+    header_pattern(&format!(
+        r"(?<title>.*?)\s*(?:{points})?\s*\|\s*(?<id>[0-9]+)"
+    ))
 });
 static BRIGHTSPACE: LazyLock<Regex> = LazyLock::new(|| {
     header_pattern(r"(?<title>.*?) Points Grade(?:\s*<(?:.*?MaxPoints:(?<max>[0-9.,]+))?.*>)?")
@@ -48,7 +50,9 @@ pub struct Column {
 pub fn choose(lms: Lms, table: &Table, wanted: Option<&str>) -> Result<Column> {
     let all = assignments(lms, table);
     let listing = || {
-        let lines = all.iter().map(|c| format!("\n  {}", table.header.get(c.position)));
+        let lines = all
+            .iter()
+            .map(|c| format!("\n  {}", table.header.get(c.position)));
         lines.collect::<String>()
     };
     let candidates = match wanted {
@@ -132,7 +136,10 @@ fn worksheet_column(table: &Table) -> Option<Column> {
 fn add_companions(lms: Lms, header: &Row, column: &mut Column) {
     let width = header.cells.len();
     let named = |names: &[&str]| -> Vec<usize> {
-        names.iter().filter_map(|name| header.column(&[name])).collect()
+        names
+            .iter()
+            .filter_map(|name| header.column(&[name]))
+            .collect()
     };
     column.kept = match lms {
         Lms::Blackboard => {
@@ -163,7 +170,9 @@ fn add_companions(lms: Lms, header: &Row, column: &mut Column) {
         ]),
         Lms::Moodle => {
             column.feedback = header.column(&["Feedback comments"]);
-            (0..width).filter(|&at| !header.get(at).is_empty()).collect()
+            (0..width)
+                .filter(|&at| !header.get(at).is_empty())
+                .collect()
         }
     };
     column.kept.push(column.position);

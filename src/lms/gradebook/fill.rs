@@ -76,7 +76,11 @@ impl Gradebook {
         let decimal_comma =
             points_possible.is_some_and(|row| row.get(self.column.position).contains(','));
         let dialect = Dialect {
-            delimiter: if decimal_comma && self.table.delimiter == b';' { b';' } else { b',' },
+            delimiter: if decimal_comma && self.table.delimiter == b';' {
+                b';'
+            } else {
+                b','
+            },
             quote_all: self.lms == Lms::Blackboard,
             byte_order_mark: self.has_byte_order_mark,
         };
@@ -93,7 +97,10 @@ impl Gradebook {
             }
             self.add_feedback(&mut row, &score.feedback);
             let decimal_mark = if decimal_comma { "," } else { "." };
-            row.set(self.column.position, points.to_string().replace('.', decimal_mark));
+            row.set(
+                self.column.position,
+                points.to_string().replace('.', decimal_mark),
+            );
             self.escape_text(&mut row);
             writer.write_record(self.kept_cells(&row))?;
             filled.rows += 1;
@@ -105,7 +112,11 @@ impl Gradebook {
     /// What a score is multiplied by, in percent. No LMS scales an upload by itself.
     fn scaling(&self, max_score: Points, options: &FillOptions, warnings: &mut Vec<String>) -> f64 {
         let column = &self.column;
-        let theirs = if column.is_percentage { Some(100.0) } else { column.max };
+        let theirs = if column.is_percentage {
+            Some(100.0)
+        } else {
+            column.max
+        };
         let ours = max_score.as_f64();
         match theirs.filter(|&theirs| theirs != ours && ours > 0.0) {
             Some(theirs) if options.scale => return 100.0 * theirs / ours,
@@ -127,13 +138,17 @@ impl Gradebook {
         } else if cell.eq_ignore_ascii_case("N/A") {
             Some("The gradebook shows that this student does not have the assignment.".to_owned())
         } else if can_change.eq_ignore_ascii_case("No") {
-            Some(format!("The grade is locked in the gradebook; the score is {points}."))
+            Some(format!(
+                "The grade is locked in the gradebook; the score is {points}."
+            ))
         } else if is_ungraded(cell) || options.overwrite {
             None
         } else if parse_number(cell).and_then(Points::new) == Some(points) {
             Some(format!("The gradebook already has this score, {points}."))
         } else {
-            Some(format!("The gradebook already has {cell}; --overwrite replaces it with {points}."))
+            Some(format!(
+                "The gradebook already has {cell}; --overwrite replaces it with {points}."
+            ))
         }
     }
 

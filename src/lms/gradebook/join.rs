@@ -77,7 +77,9 @@ impl Gradebook {
         let (ours, theirs) = (name_words(name), name_words(in_row));
         let differ = !ours.iter().any(|word| theirs.contains(word));
         if self.lms == Lms::Moodle && differ && !ours.is_empty() && !theirs.is_empty() {
-            return Err(format!("The gradebook's row with this number is for {in_row}."));
+            return Err(format!(
+                "The gradebook's row with this number is for {in_row}."
+            ));
         }
         Ok(person)
     }
@@ -92,7 +94,10 @@ impl Gradebook {
                 && claims[person] > 1
             {
                 let name = &self.people[person].name;
-                *found = Err(format!("{} hand-ins fit the gradebook's row for {name}.", claims[person]));
+                *found = Err(format!(
+                    "{} hand-ins fit the gradebook's row for {name}.",
+                    claims[person]
+                ));
             }
         }
     }
@@ -103,13 +108,16 @@ impl Gradebook {
         for &person in join.iter().flatten() {
             matched[person] = true;
         }
-        (0..matched.len()).filter(|&person| !matched[person]).collect()
+        (0..matched.len())
+            .filter(|&person| !matched[person])
+            .collect()
     }
 
     /// Whether the export itself shows that the person handed something in.
     pub fn shows_a_hand_in(&self, person: usize) -> bool {
         let row = &self.table.rows[self.people[person].row];
         let status = row.get(self.table.header.column(&["Status"]));
-        status.starts_with("Submitted") || super::fill::awaits_grading(row.get(self.column.position))
+        status.starts_with("Submitted")
+            || super::fill::awaits_grading(row.get(self.column.position))
     }
 }

@@ -1,0 +1,125 @@
+//! `grade --spec SPEC SUBMISSION`: one submission, one report.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+
+use crate::built_in;
+use crate::grading::{Grader, Options};
+use crate::process::{Sandbox, SandboxOptions};
+use crate::report::{self, Format};
+use crate::spec::Spec;
+use crate::submission::Submission;
+
+#[derive(Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("program").args(["submission", "reference", "command"]))]
+pub struct Args {
+    /// A TOML file, or the name of a built-in spec
+    #[arg(long, value_name = "SPEC")]
+    spec: Option<PathBuf>,
+    /// An executable, a source file, a folder, a jar or a zip
+    submission: Option<PathBuf>,
+    /// Grade the spec's built-in reference program, which needs no compiler
+    #[arg(long)]
+    reference: bool,
+    /// How to print the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Judge only this criterion
+    #[arg(long, value_name = "ID")]
+    only: Option<String>,
+    /// Show whole transcripts
+    #[arg(short, long)]
+    verbose: bool,
+    /// Show the evidence of hidden cases too
+    #[arg(long)]
+    show_hidden: bool,
+    /// Build and run afresh; one submission always is
+    #[arg(long)]
+    no_cache: bool,
+    #[command(flatten)]
+    sandbox: SandboxOptions,
+    /// Grade whatever this command runs
+    #[arg(last = true)]
+    command: Vec<OsString>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let path = args.spec.as_ref().with_context(|| {
+        format!(
+            "say which assignment this is, with --spec and a file or one of {}",
+            built_in::names()
+        )
+    })?;
+    let spec = Spec::load(path)?;
+    let ids: Vec<&str> = spec
+        .criteria
+        .iter()
+        .map(|criterion| criterion.id.as_str())
+        .collect();
+    if let Some(id) = args.only.as_deref().filter(|id| !ids.contains(id)) {
+        bail!(
+            "`{}` has no criterion `{id}`; it has {}",
+            spec.name,
+            ids.join(", ")
+        );
+    }
+    let grader = Grader::new(spec, Sandbox::choose(&args.sandbox)?);
+    grade(&grader, &args)
+}
+
+fn grade(grader: &Grader, args: &Args) -> Result<ExitCode> {
+    let submission = submission(args, &grader.spec)?;
+    let options = Options {
+        parallel_runs: std::thread::available_parallelism().map_or(1, usize::from),
+        transcripts: args.verbose,
+    };
+    let mut report = grader.grade(&submission, options)?;
+    if !grader.sandbox.confines() {
+        eprintln!("warning: the program ran with no sandbox; `grade doctor` says how to get one");
+    }
+    // Every case is still run: a criterion is judged with what the others teach about the program.
+    if let Some(id) = &args.only {
+        report.criteria.retain(|criterion| criterion.id == *id);
+        report.deductions.clear();
+        report.add_up();
+    }
+    if !args.show_hidden {
+        report = report.for_student();
+    }
+    write!(
+        anstream::stdout(),
+        "{}",
+        report::render(&report, args.format, args.verbose)?
+    )?;
+    Ok(ExitCode::from(u8::from(report.loses_points())))
+}
+
+fn submission(args: &Args, spec: &Spec) -> Result<Submission> {
+    if args.reference {
+        let name = built_in::find(&spec.name).map(|assignment| assignment.name);
+        let name = name.with_context(|| {
+            format!(
+                "`{}` has no built-in reference; only {} have",
+                spec.name,
+                built_in::names()
+            )
+        })?;
+        return Submission::from_command(vec![
+            std::env::current_exe()?.into(),
+            "reference".into(),
+            name.into(),
+        ]);
+    }
+    if !args.command.is_empty() {
+        return Submission::from_command(args.command.clone());
+    }
+    let path = args
+        .submission
+        .as_ref()
+        .context("say what to grade: a file or folder, `--reference`, or `-- COMMAND`")?;
+    Submission::open(path, spec)
+}

@@ -1,0 +1,86 @@
+//! Running and judging one built program, with the further runs that fairness calls for.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::Grader;
+use super::runner::{Recorded, Runner, as_runs};
+use crate::judge::{Judge, Outcomes, Tally, help};
+use crate::run::Approach;
+
+/// A stuck program may need help at this many different steps.
+const MOST_HELPS: usize = 2;
+
+pub struct Examination<'a> {
+    pub grader: &'a Grader,
+    pub runner: Runner<'a>,
+    pub solution: Option<&'a Judge<'a>>,
+}
+
+impl Examination<'_> {
+    /// Hands the final judgement to `report`.
+    pub fn conclude(&self, report: impl FnOnce(&Judge, &Outcomes, &Approach)) -> Result<()> {
+        let cases = (0..self.grader.spec.cases.len()).collect();
+        let mut approach = Approach::default();
+        let mut runs = self.runner.run(&cases, &approach)?;
+        let (mut helps, mut used_real_clock) = (0, self.runner.follows_clock());
+        loop {
+            let (judge, outcomes) = self.judge(&runs)?;
+            let unvaried = help::unvaried(&judge, &outcomes);
+            if helps < MOST_HELPS && help::is_stuck(&judge, &outcomes) {
+                helps += 1;
+                if let Some(better) = self.better_approach(&judge, &approach)? {
+                    let helped = self.runner.run(&cases, &better)?;
+                    if self.tally(&helped)? > outcomes.tally() {
+                        (runs, approach) = (helped, better);
+                        continue;
+                    }
+                }
+            }
+            if !used_real_clock && !unvaried.is_empty() {
+                used_real_clock = true;
+                let again = self.runner.run_across_real_seconds(&unvaried, &approach)?;
+                runs.extend(again);
+                continue;
+            }
+            report(&judge, &outcomes, &approach);
+            return Ok(());
+        }
+    }
+
+    fn judge<'a>(&'a self, runs: &'a Recorded) -> Result<(Judge<'a>, Outcomes)> {
+        let mut judge = Judge::new(&self.grader.spec, as_runs(runs), self.solution);
+        judge.hear(self.grader.checkers.ask(self.grader, judge.questions()?)?);
+        let outcomes = judge.outcomes()?;
+        Ok((judge, outcomes))
+    }
+
+    fn tally(&self, runs: &Recorded) -> Result<Tally> {
+        Ok(self.judge(runs)?.1.tally())
+    }
+
+    /// The approach that does best on a few cases, if any beats `current`.
+    fn better_approach(&self, judge: &Judge, current: &Approach) -> Result<Option<Approach>> {
+        let sample = self.sample();
+        let mut best = (self.tally(&self.runner.run(&sample, current)?)?, None);
+        for approach in help::approaches(judge, current) {
+            let runs = self.runner.run(&sample, &approach)?;
+            let (judge, outcomes) = self.judge(&runs)?;
+            if outcomes.tally() > best.0 {
+                best = (outcomes.tally(), Some(approach));
+                if !help::is_stuck(&judge, &outcomes) {
+                    break;
+                }
+            }
+        }
+        Ok(best.1)
+    }
+
+    /// The first two cases of each dialogue.
+    fn sample(&self) -> BTreeSet<usize> {
+        let cases = &self.grader.spec.cases;
+        let is_early = |&case: &usize| case < 2 || cases[case - 2].dialogue != cases[case].dialogue;
+        (0..cases.len()).filter(is_early).collect()
+    }
+}

@@ -1,0 +1,180 @@
+//! Running a spec's cases against one program, side by side and none of them twice.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+
+use crate::build::Built;
+use crate::judge::{Runs, play};
+use crate::process::{Limit, Start};
+use crate::run::{self, Approach, Script, Transcript};
+use crate::spec::{Limits, Spec};
+
+/// After this many runs in a row have run out of time, the next get only a part of it,
+/// so that a program that hangs on everything is graded in seconds.
+const FULL_TIME_OUTS: usize = 3;
+const SHORT_TIME: f64 = 0.1;
+
+/// Transcripts by the index of their case.
+pub type Recorded = BTreeMap<usize, Arc<Transcript>>;
+
+pub fn as_runs(recorded: &Recorded) -> Runs<'_> {
+    recorded.iter().map(|(&case, run)| (case, &**run)).collect()
+}
+
+/// A script, and its case if the case plays on after it.
+type Job = (Script, Option<usize>);
+
+pub struct Runner<'a> {
+    spec: &'a Spec,
+    built: &'a Built,
+    parallel: usize,
+    done: Mutex<HashMap<Job, Arc<Transcript>>>,
+    time_outs: AtomicUsize,
+    /// The longest that a run took to finish, in milliseconds.
+    slowest: AtomicUsize,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(spec: &'a Spec, built: &'a Built, parallel: usize) -> Self {
+        Self {
+            spec,
+            built,
+            parallel,
+            done: Mutex::default(),
+            time_outs: AtomicUsize::new(0),
+            slowest: AtomicUsize::new(0),
+        }
+    }
+
+    pub fn follows_clock(&self) -> bool {
+        self.built.program.follows_clock
+    }
+
+    pub fn run(&self, cases: &BTreeSet<usize>, approach: &Approach) -> Result<Recorded> {
+        let jobs: Vec<(usize, Job)> = cases
+            .iter()
+            .map(|&case| (case, self.job(case, approach)))
+            .collect();
+        let done = || self.done.lock().expect("no run panics");
+        let mut waiting: indexmap::IndexMap<&Job, usize> =
+            jobs.iter().map(|(case, job)| (job, *case)).collect();
+        waiting.retain(|job, _| !done().contains_key(*job));
+        let next = AtomicUsize::new(0);
+        let work = || -> Result<()> {
+            while let Some((&job, &case)) = waiting.get_index(next.fetch_add(1, Relaxed)) {
+                let transcript = self
+                    .run_one(case, &job.0)
+                    .inspect_err(|_| next.store(waiting.len(), Relaxed))?;
+                done().insert(job.clone(), Arc::new(transcript));
+            }
+            Ok(())
+        };
+        thread::scope(|scope| {
+            let others: Vec<_> = (1..self.parallel.min(waiting.len()))
+                .map(|_| scope.spawn(work))
+                .collect();
+            let own = work();
+            others
+                .into_iter()
+                .try_for_each(|other| other.join().expect("no run panics"))
+                .and(own)
+        })?;
+        Ok(jobs
+            .iter()
+            .map(|(case, job)| (*case, done()[job].clone()))
+            .collect())
+    }
+
+    /// Runs `cases` on the real clock, each in a new second, for a program that may ignore ours.
+    /// If a new second changes nothing, the rest would not either.
+    pub fn run_across_real_seconds(
+        &self,
+        cases: &[usize],
+        approach: &Approach,
+    ) -> Result<Recorded> {
+        let mut runs = Recorded::new();
+        for &case in cases {
+            if !runs.is_empty() {
+                let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+                // The clock that `time` reads may lag a tick behind.
+                thread::sleep(Duration::from_millis(1020 - u64::from(now.subsec_millis())));
+            }
+            let script = Script {
+                clock: None,
+                ..self.job(case, approach).0
+            };
+            let run = self.run_one(case, &script)?;
+            let is_same = |earlier: &Arc<Transcript>| earlier.lines == run.lines;
+            // One repeat may be chance where little is shown, but not where a screenful is.
+            let enough = if run.lines.iter().map(String::len).sum::<usize>() > 400 {
+                1
+            } else {
+                5
+            };
+            if runs.len() >= enough && runs.values().all(is_same) {
+                return Ok(Recorded::new());
+            }
+            runs.insert(case, Arc::new(run));
+        }
+        Ok(runs)
+    }
+
+    fn job(&self, index: usize, approach: &Approach) -> Job {
+        let case = &self.spec.cases[index];
+        let plays = self.spec.dialogues[&case.dialogue].play.is_some();
+        (
+            Script::new(self.spec, case, approach),
+            plays.then_some(index),
+        )
+    }
+
+    fn run_one(&self, case: usize, script: &Script) -> Result<Transcript> {
+        // A stale copy of a file that the program should write must not earn its points.
+        let own_files = self
+            .built
+            .data
+            .iter()
+            .filter(|(name, _)| !script.wanted_files.contains(name));
+        let start = Start {
+            args: script.args.clone(),
+            files: own_files.chain(&script.files).cloned().collect(),
+            clock: script.clock,
+        };
+        let began = std::time::Instant::now();
+        let running = self
+            .built
+            .room
+            .start(&self.built.program, &start, &self.limits())?;
+        let mut transcript = run::talk(running, script, &|so_far| {
+            play::next_line(self.spec, case, so_far)
+        })?;
+        if matches!(transcript.limit(), Some(Limit::CpuTime | Limit::WallTime)) {
+            self.time_outs.fetch_add(1, Relaxed);
+        } else {
+            self.slowest
+                .fetch_max(began.elapsed().as_millis() as usize, Relaxed);
+        }
+        transcript.hide_folder(&format!("{}/", self.built.room.folder().display()));
+        Ok(transcript)
+    }
+
+    /// Time is never cut below a few times what the program has been seen to need.
+    fn limits(&self) -> Limits {
+        let full = self.spec.limits;
+        if self.time_outs.load(Relaxed) < FULL_TIME_OUTS {
+            return full;
+        }
+        let needed = 3.0 * self.slowest.load(Relaxed) as f64 / 1000.0;
+        let cut = |seconds: f64| (seconds * SHORT_TIME).max(0.3).max(needed).min(seconds);
+        Limits {
+            cpu_seconds: cut(full.cpu_seconds),
+            wall_seconds: cut(full.wall_seconds),
+            ..full
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Checks that compare runs.
+
+use std::collections::BTreeSet;
+
+use minijinja::{Error, Value};
+
+use super::expression::shown;
+use super::{Checked, Failure, Outcome, not_found};
+use crate::judge::view::{Scope, View};
+use crate::read::Spot;
+use crate::spec::{Expr, items_of};
+
+/// Two values could be a coin toss on a fixed pair; twelve fair draws of a letter all but never give so few.
+const ENOUGH_VALUES: usize = 3;
+
+fn values(view: &View, expr: &Expr) -> Result<(Vec<Value>, Scope), Error> {
+    let scope = view.scope(expr)?;
+    let values = scope
+        .sets
+        .iter()
+        .filter_map(|variables| expr.value(variables).ok())
+        .collect();
+    Ok((values, scope))
+}
+
+fn spots(scope: &Scope) -> Vec<Spot> {
+    scope
+        .readings
+        .iter()
+        .flat_map(|reading| reading.spots())
+        .collect()
+}
+
+pub fn same(view: &View, expr: &Expr, dialogue: &str) -> Checked {
+    let twin = view
+        .judge
+        .spec
+        .twin(view.case(), dialogue)
+        .filter(|twin| view.judge.runs.contains_key(twin));
+    let wanted = match twin {
+        Some(twin) => values(&view.moved(view.judge, twin), expr)?.0,
+        None => Vec::new(),
+    };
+    // The fault is then in the other run, and costs the criterion that judges it.
+    let Some(first) = wanted.first() else {
+        return Ok(Outcome::LeftOut(Failure::new(
+            "a run to compare with",
+            "no other run shows this",
+        )));
+    };
+    let (own, scope) = values(view, expr)?;
+    if own.iter().any(|value| wanted.contains(value)) {
+        return Ok(Outcome::Pass);
+    }
+    let Some(own) = own.first() else {
+        let lacking = Outcome::Absent(Failure::new(
+            "the same as in a fresh run",
+            "it shows nothing like it",
+        ));
+        return Ok(scope
+            .missing
+            .map_or(lacking, |reader| not_found(view, &reader)));
+    };
+    let found = format!(
+        "it gives {}, where the other run gives {}",
+        shown(own),
+        shown(first)
+    );
+    Ok(Outcome::Fail(
+        Failure::new("the same as in a fresh run", found).among(spots(&scope)),
+    ))
+}
+
+pub fn varies(views: &[View], expr: &Expr) -> Checked {
+    let mut seen = Vec::new();
+    for view in views {
+        seen.extend(values(view, expr)?.0.into_iter().next());
+    }
+    let scope = views[0].scope(expr)?;
+    let expected = format!("`{}` differs from run to run", expr.source);
+    let Some(first) = seen.first() else {
+        let lacking = Outcome::Absent(Failure::new(expected, "no run shows it"));
+        return Ok(scope
+            .missing
+            .map_or(lacking, |reader| not_found(&views[0], &reader)));
+    };
+    let distinct = seen.iter().collect::<BTreeSet<_>>().len();
+    let lists: Vec<Vec<Value>> = seen.iter().filter_map(items_of).collect();
+    let length = lists.first().map_or(0, Vec::len);
+    let is_fixed = |at: &usize| {
+        lists
+            .iter()
+            .filter(|list| list.get(*at) == lists[0].get(*at))
+            .count()
+            * 4
+            > lists.len() * 3
+    };
+    let fixed = (0..length).filter(is_fixed).count();
+    let runs = seen.len();
+    let found = match distinct {
+        1 => format!(
+            "all {runs} runs, made at different times, give {}",
+            shown(first)
+        ),
+        _ if fixed * 2 > length => format!(
+            "{fixed} of the {length} stay the same over {runs} runs made at different times"
+        ),
+        ..ENOUGH_VALUES => {
+            format!("{runs} runs, made at different times, give only {distinct} different values")
+        }
+        _ => return Ok(Outcome::Pass),
+    };
+    Ok(Outcome::Fail(
+        Failure::new(expected, found).among(spots(&scope)),
+    ))
+}

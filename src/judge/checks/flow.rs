@@ -1,0 +1,169 @@
+//! Checks on when the program waits and how it ends.
+
+use super::{Checked, Failure, Outcome, not_found};
+use crate::judge::view::View;
+use crate::read::fields::{instructs, word_count};
+use crate::read::{Passage, Spot};
+use crate::run::Transcript;
+use crate::run::prompts::is_pause;
+use crate::spec::{Expr, Pauses};
+use crate::text::quoted;
+
+const FEWEST_WORDS_OF_INSTRUCTIONS: usize = 4;
+
+/// Why the program did not take all of its input.
+pub fn stopped_early(view: &View) -> String {
+    let transcript = view.transcript();
+    let verb = if transcript.limit().is_some() {
+        "was stopped"
+    } else {
+        "ended"
+    };
+    match transcript
+        .steps()
+        .next_back()
+        .and_then(|turn| transcript.turns[turn].typed.as_deref())
+    {
+        None => format!("it {verb} without reading any input"),
+        Some(typed) => format!(
+            "it {verb} after {}, and asked for nothing more",
+            quoted(typed)
+        ),
+    }
+}
+
+/// The last lines that the run showed.
+fn closing(transcript: &Transcript) -> Vec<Spot> {
+    let all = Passage::of(&transcript.lines, 0..transcript.lines.len());
+    all.written()
+        .rev()
+        .take(4)
+        .map(|(line, text)| Spot::line(line, text))
+        .collect()
+}
+
+pub fn prompt(view: &View) -> Checked {
+    let transcript = view.transcript();
+    let expected = "a prompt, and then a wait for input";
+    if !transcript.waits_after(0) {
+        return Ok(Outcome::Fail(Failure::new(expected, stopped_early(view))));
+    }
+    let opening = Passage::of(&transcript.lines, transcript.reply_from(0));
+    Ok(Outcome::of(opening.written().next().is_some(), || {
+        Failure {
+            context: vec![0],
+            ..Failure::new(expected, "it waits for input without showing anything")
+        }
+    }))
+}
+
+pub fn asks_again(view: &View) -> Checked {
+    let transcript = view.transcript();
+    let turn = transcript.turn_of(view.after).unwrap_or(0);
+    // Input that was typed on one line has no waits inside it.
+    let is_inside_line = matches!(view.after, crate::spec::After::Line(line) if transcript.turns[turn].step > usize::try_from(line).ok() && line > 0);
+    let waits = transcript.waits_after(turn)
+        && (transcript.took_all_input || view.after != crate::spec::After::Last);
+    Ok(Outcome::of(waits || is_inside_line, || {
+        Failure::new("that it asks for input again", stopped_early(view)).among(closing(transcript))
+    }))
+}
+
+pub fn ends(view: &View) -> Checked {
+    let transcript = view.transcript();
+    let expected = "that it takes the input and then ends, with no crash";
+    if !transcript.took_all_input {
+        return Ok(Outcome::Absent(Failure::new(expected, stopped_early(view))));
+    }
+    let after = transcript.steps().next_back().map_or(String::new(), |_| {
+        format!(" after {}", quoted(view.typed()))
+    });
+    Ok(Outcome::of(transcript.ended(), || {
+        let found = match transcript.ending {
+            None => format!("it did not end{after}, and still waits for input"),
+            Some(_) => format!("it did not end properly{after}"),
+        };
+        Failure::new(expected, found).among(closing(transcript))
+    }))
+}
+
+pub fn exit_code(view: &View, codes: &Expr) -> Checked {
+    let wanted = view.numbers_of(codes)?;
+    let code = view.transcript().exit_code();
+    Ok(Outcome::of(
+        code.is_some_and(|code| wanted.contains(&code.into())),
+        || {
+            let wanted: Vec<String> = wanted.iter().map(f64::to_string).collect();
+            let expected = format!(
+                "the exit code {}",
+                crate::text::shortened(&wanted.join(" or "), 40)
+            );
+            Failure::new(
+                expected,
+                code.map_or("it did not end by itself".into(), |code| {
+                    format!("its exit code is {code}")
+                }),
+            )
+        },
+    ))
+}
+
+pub fn pauses(view: &View, pauses: &Pauses) -> Checked {
+    let transcript = view.transcript();
+    let (first, second) = (&*pauses.after, &*pauses.before);
+    let Some(earlier) = view.reading(first)?.map(|reading| reading.spots()) else {
+        return Ok(not_found(view, first));
+    };
+    let Some(later) = view.reading(second)?.map(|reading| reading.spots()) else {
+        return Ok(not_found(view, second));
+    };
+    let (Some(top), Some(bottom), Some(&answer)) = (
+        earlier.iter().min(),
+        earlier.iter().max(),
+        later.iter().min(),
+    ) else {
+        return Ok(not_found(view, second));
+    };
+    let expected = format!("the {first}, a wait, and the {second} only after a bare Return");
+    let answer_turn = transcript.turn_at(answer.line);
+    let waits = transcript
+        .turns
+        .get(transcript.turn_at(bottom.line) + 1..=answer_turn)
+        .unwrap_or_default();
+    let fail = |found: String| {
+        let mut failure = Failure::new(&expected, found).at([answer]);
+        failure
+            .context
+            .extend(answer.line.saturating_sub(2)..answer.line);
+        Ok(Outcome::Fail(failure))
+    };
+    if waits.is_empty() {
+        return fail(format!(
+            "it shows the {second} without waiting after the {first}"
+        ));
+    }
+    if let Some(key) = waits
+        .iter()
+        .filter_map(|turn| turn.typed.as_deref())
+        .find(|typed| !typed.is_empty())
+    {
+        return fail(format!(
+            "a bare Return does not bring the {second}; it came only when {} was typed first",
+            quoted(key)
+        ));
+    }
+    let above = transcript.lines[..top.line]
+        .iter()
+        .filter(|line| instructs(line));
+    let below = transcript.lines[bottom.line + 1..transcript.turns[answer_turn].lines.start].iter();
+    let says_more = |line: &&String| !is_pause(line) || word_count(line) > 6;
+    let words: usize = above
+        .chain(below)
+        .filter(says_more)
+        .map(|line| word_count(line))
+        .sum();
+    if pauses.instructions && words < FEWEST_WORDS_OF_INSTRUCTIONS {
+        return fail("it shows no instructions before it waits".into());
+    }
+    Ok(Outcome::Pass)
+}

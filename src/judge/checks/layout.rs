@@ -1,0 +1,210 @@
+//! Checks on grids, tables and lists.
+
+use minijinja::Value;
+
+use super::{Checked, Failure, Outcome, not_found};
+use crate::judge::reading::Reading;
+use crate::judge::view::View;
+use crate::read::grid::{self, Grid};
+use crate::read::numbers::{is_near, listed};
+use crate::read::{Passage, Spot, align};
+use crate::spec::{Expr, Reader};
+
+pub fn complete(view: &View, name: &str) -> Checked {
+    let Some(reading) = view.reading(name)? else {
+        return Ok(not_found(view, name));
+    };
+    let wanted = view.numbers_of(view.judge.spec.readers[name].formulas()[0])?;
+    let shown: Vec<(f64, Spot)> = match &*reading {
+        Reading::List(list) if list.complete => return Ok(Outcome::Pass),
+        Reading::List(list) => list
+            .items
+            .iter()
+            .map(|item| (item.value, item.spot))
+            .collect(),
+        Reading::Table(table) => table
+            .cells()
+            .map(|cell| (cell.label as f64, cell.spot))
+            .collect(),
+        _ => Vec::new(),
+    };
+    let agreeing = shown
+        .iter()
+        .zip(&wanted)
+        .take_while(|((value, _), wanted)| value == *wanted)
+        .count();
+    let (found, spot) = match (shown.get(agreeing), wanted.get(agreeing)) {
+        (None, None) if matches!(*reading, Reading::Table(_)) => return Ok(Outcome::Pass),
+        (None, None) => (
+            "the values are in rows, not on one line or one to a line".to_owned(),
+            None,
+        ),
+        (Some(&(value, spot)), Some(wanted)) => {
+            (format!("{value} stands where {wanted} should"), Some(spot))
+        }
+        (Some(&(value, spot)), None) => {
+            (format!("it goes on with {value} after the end"), Some(spot))
+        }
+        (None, Some(wanted)) => (
+            format!("it stops before {wanted}"),
+            shown.last().map(|&(_, spot)| spot),
+        ),
+    };
+    let failure = Failure::new(format!("{}, in order", listed(wanted)), found);
+    Ok(Outcome::Fail(failure.at(spot).among(reading.spots())))
+}
+
+pub fn aligned(view: &View, name: &str) -> Checked {
+    let Some(reading) = view.reading(name)? else {
+        return Ok(not_found(view, name));
+    };
+    let expected = "the cells in each column share a left edge, a right edge or a centre";
+    let fault = |rows: Vec<Vec<Spot>>, needs_gap: bool| {
+        let starts = rows.iter().map(|row| row[0]);
+        if let Some((left, right)) = align::touching(&rows).filter(|_| needs_gap) {
+            let found = format!("two numbers touch at position {}", right.start + 1);
+            let both = Spot {
+                end: right.end,
+                ..left
+            };
+            return Some(
+                Failure::new("a gap between the numbers in each row", found)
+                    .at([both])
+                    .among(starts),
+            );
+        }
+        let misfit = align::misfit(&rows)?;
+        let place = |spot: Spot| {
+            let row = rows
+                .iter()
+                .position(|row| row[0].line == spot.line)
+                .unwrap_or(0)
+                + 1;
+            match spot.end - spot.start {
+                1 => format!("position {} in row {row}", spot.end),
+                _ => format!("positions {} to {} in row {row}", spot.start + 1, spot.end),
+            }
+        };
+        let found = format!(
+            "column {} is at {} but at {}",
+            misfit.column + 1,
+            place(misfit.first),
+            place(misfit.other)
+        );
+        Some(
+            Failure::new(expected, found)
+                .at([misfit.first, misfit.other])
+                .among(starts),
+        )
+    };
+    let failure = match &*reading {
+        Reading::Grids(grids) => {
+            let rows = |grid: &Grid| {
+                grid.rows
+                    .iter()
+                    .map(|row| row.iter().map(|cell| cell.spot).collect())
+                    .collect()
+            };
+            let faults: Option<Vec<Failure>> =
+                grids.iter().map(|grid| fault(rows(grid), true)).collect();
+            faults.and_then(|faults| faults.into_iter().next())
+        }
+        Reading::Table(table) if table.rows.len() == 1 => {
+            Some(Failure::new(expected, "all the cells are on one line").among(reading.spots()))
+        }
+        Reading::Table(table) => fault(
+            table
+                .rows
+                .iter()
+                .map(|row| row.iter().map(|cell| cell.spot).collect())
+                .collect(),
+            false,
+        ),
+        _ => None,
+    };
+    Ok(failure.map_or(Outcome::Pass, Outcome::Fail))
+}
+
+pub fn cells(view: &View, name: &str, equal: &Expr) -> Checked {
+    let reading = view.reading(name)?;
+    let (Some(reading @ Reading::Grids(grids)), Reader::Grid { rows, columns, .. }) =
+        (reading.as_deref(), &view.judge.spec.readers[name])
+    else {
+        return Ok(not_found(view, name));
+    };
+    let shape = (
+        rows.number(&view.variables)? as usize,
+        columns.number(&view.variables)? as usize,
+    );
+    let expected = format!(
+        "a grid of {} by {} in which each cell is {}",
+        shape.0, shape.1, equal.source
+    );
+    let failure = |found: String| Failure::new(&expected, found).among(reading.spots());
+    if grids[0].shape() != shape {
+        let (height, width) = grids[0].shape();
+        return Ok(Outcome::Fail(failure(format!(
+            "its grid is {height} by {width}"
+        ))));
+    }
+    let mut variables = view.variables_for(equal)?;
+    let mut wanted = Vec::new();
+    for row in 0..shape.0 {
+        variables.insert("row".into(), Value::from(row));
+        for column in 0..shape.1 {
+            variables.insert("column".into(), Value::from(column));
+            wanted.push(equal.number(&variables)?);
+        }
+    }
+    let first_wrong = |grid: &Grid| {
+        grid.values()
+            .zip(&wanted)
+            .position(|(value, wanted)| !is_near(value, *wanted, 0.0))
+    };
+    let Some(wrong) = grids
+        .iter()
+        .map(first_wrong)
+        .collect::<Option<Vec<usize>>>()
+    else {
+        return Ok(Outcome::Pass);
+    };
+    let (row, column) = (wrong[0] / shape.1, wrong[0] % shape.1);
+    let cell = &grids[0].rows[row][column];
+    let found = format!(
+        "row {}, column {} holds {} and should hold {}",
+        row + 1,
+        column + 1,
+        cell.value,
+        wanted[wrong[0]]
+    );
+    Ok(Outcome::Fail(failure(found).at([cell.spot])))
+}
+
+pub fn no_grid(view: &View) -> Checked {
+    let transcript = view.transcript();
+    let opening = Passage::of(&transcript.lines, transcript.turns[0].lines.clone());
+    // A banner with a sample grid may be shown again.
+    let is_in_opening = |grid: &Grid| {
+        let is_later = view.file.is_none() && grid.rows[0][0].spot.line >= opening.lines.len();
+        is_later
+            && grid
+                .rows
+                .iter()
+                .all(|row| opening.lines.contains(&transcript.lines[row[0].spot.line]))
+    };
+    let Some(grid) = view
+        .answer()
+        .and_then(grid::any)
+        .filter(|grid| !is_in_opening(grid))
+    else {
+        return Ok(Outcome::Pass);
+    };
+    let (height, width) = grid.shape();
+    let failure = Failure::new(
+        "no grid of numbers",
+        format!("it shows a grid of {height} by {width}"),
+    );
+    Ok(Outcome::Fail(
+        failure.among(grid.rows.iter().map(|row| row[0].spot)),
+    ))
+}

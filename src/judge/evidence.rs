@@ -1,0 +1,114 @@
+//! From a failure to what the report shows: the input, the expectation and the place.
+
+use std::collections::BTreeSet;
+
+use super::Judge;
+use super::checks::Failure;
+use super::view::View;
+use crate::report::{Evidence, Excerpt, ExcerptLine};
+use crate::spec::Check;
+use crate::text::{is_blank, shortened};
+
+const MOST_LINES: usize = 6;
+const LONGEST_LINE: usize = 400;
+
+pub fn evidence(judge: &Judge, check: &Check, case: usize, failure: &Failure) -> Evidence {
+    let view = View {
+        file: check.file.as_deref(),
+        ..View::new(judge, case, check.after)
+    };
+    let transcript = view.transcript();
+    let mut found = failure.found.clone();
+    if let Some(trouble) = transcript.trouble(&judge.spec.limits) {
+        found = format!("{found}; {trouble}");
+    }
+    let mut input = transcript.typed();
+    let taken = transcript
+        .steps()
+        .next_back()
+        .and_then(|turn| transcript.turns[turn].step);
+    input.extend(
+        view.case()
+            .input
+            .iter()
+            .skip(taken.unwrap_or(0))
+            .map(|line| line.text.clone()),
+    );
+    Evidence {
+        input,
+        args: view.case().args.clone(),
+        expected: failure.expected.clone(),
+        found,
+        excerpt: excerpt(&view, failure),
+        hidden: view.case().hidden,
+    }
+}
+
+fn excerpt(view: &View, failure: &Failure) -> Option<Excerpt> {
+    let transcript = view.transcript();
+    let file = view
+        .file
+        .filter(|file| transcript.files.contains_key(*file));
+    let all = file.map_or(&transcript.lines, |file| &transcript.files[file]);
+    let marked: BTreeSet<usize> = failure
+        .marks
+        .iter()
+        .map(|spot| spot.line)
+        .take(MOST_LINES)
+        .collect();
+    let mut context = failure.context.clone();
+    if context.is_empty() && marked.is_empty() {
+        context = start_of_reply(view, all, file.is_some());
+    }
+    // Of a long context, the lines that are nearest to a mark.
+    context.sort_by_key(|line| (marked.iter().map(|mark| mark.abs_diff(*line)).min(), *line));
+    let mut chosen = marked;
+    for line in context {
+        if chosen.len() < MOST_LINES {
+            chosen.insert(line);
+        }
+    }
+    let line = |index: usize| {
+        let typed = transcript
+            .typed_at(index)
+            .filter(|_| file.is_none())
+            .unwrap_or_default();
+        let mark = failure.marks.iter().rfind(|spot| spot.line == index);
+        let reach = mark.map_or(0, |spot| spot.end) + LONGEST_LINE;
+        Some(ExcerptLine {
+            number: index + 1,
+            text: shortened(format!("{}{typed}", all.get(index)?).trim_end(), reach),
+            mark: mark.map(|spot| (spot.start, spot.end)),
+        })
+    };
+    let lines: Vec<ExcerptLine> = chosen.into_iter().filter_map(line).collect();
+    lines
+        .iter()
+        .any(|line| !line.text.is_empty())
+        .then(|| Excerpt {
+            file: file.map(str::to_owned),
+            lines,
+        })
+}
+
+/// The line that was answered, and the first lines after it.
+fn start_of_reply(view: &View, all: &[String], is_file: bool) -> Vec<usize> {
+    let transcript = view.transcript();
+    let turn = transcript
+        .turn_of(view.after)
+        .unwrap_or(transcript.turns.len() - 1);
+    let start = if is_file {
+        0
+    } else {
+        transcript.turns[turn].lines.start
+    };
+    let written = (start..all.len()).filter(|&line| !is_blank(&all[line]));
+    let end = transcript.reply_from(turn).end;
+    let is_in_reply = |line: &usize| is_file || *line < end || end == transcript.own_end();
+    start
+        .checked_sub(1)
+        .into_iter()
+        .chain(written.take_while(is_in_reply))
+        .take(MOST_LINES)
+        .collect()
+}

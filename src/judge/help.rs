@@ -1,0 +1,145 @@
+//! Telling that a program is stuck, and what might get it past that step.
+
+use super::accident::is_passive;
+use super::checks::Outcome;
+use super::{Judge, Outcomes};
+use crate::run::prompts::{menu_key, named_keys};
+use crate::run::{Approach, Transcript};
+use crate::spec::Demand;
+use crate::text::{any_of, words};
+
+const MOST_KEYS: usize = 6;
+
+/// Whether, for some check, most runs showed nothing to judge or did not take their input.
+pub fn is_stuck(judge: &Judge, outcomes: &Outcomes) -> bool {
+    let checks = judge.spec.checks().zip(outcomes.0.iter().flatten());
+    checks
+        .filter(|(check, _)| !is_passive(check) && check.note.is_none())
+        .any(|(_, cases)| {
+            let is_stuck = |(case, outcome): &&(usize, Outcome)| {
+                let run = judge.runs[case];
+                let waited = run.turns.len() > 1 || run.ending.is_none();
+                waited
+                    && (matches!(outcome, Outcome::Absent(_))
+                        || outcome.is_lost() && !run.took_all_input)
+            };
+            2 * cases.iter().filter(is_stuck).count() > cases.len()
+        })
+}
+
+/// The cases whose runs did not vary as they should.
+pub fn unvaried(judge: &Judge, outcomes: &Outcomes) -> Vec<usize> {
+    let mut cases = Vec::new();
+    for (criterion, outcomes) in judge.spec.criteria.iter().zip(&outcomes.0) {
+        let did_not_vary = |(check, outcomes): (&crate::spec::Check, &Vec<(usize, Outcome)>)| {
+            matches!(
+                (check.demand(), outcomes.first()),
+                (Demand::Varies(_), Some((_, Outcome::Fail(_))))
+            )
+        };
+        if criterion.check.iter().zip(outcomes).any(did_not_vary) {
+            cases.extend(judge.cases_of(&criterion.dialogue));
+        }
+    }
+    cases.sort_unstable();
+    cases.dedup();
+    cases
+}
+
+/// Other ways to talk to the program, the likeliest first. Each changes one thing in `current`.
+pub fn approaches(judge: &Judge, current: &Approach) -> Vec<Approach> {
+    let Some(&sample) = judge.runs.values().next() else {
+        return Vec::new();
+    };
+    let mut approaches = Vec::new();
+    if judge
+        .runs
+        .values()
+        .any(|run| run.turns[1..].iter().any(|turn| turn.step.is_none()))
+    {
+        approaches.push(Approach {
+            no_asides: true,
+            ..current.clone()
+        });
+    }
+    if let Some(help) = &judge.spec.help {
+        let mut keys = keys_named_in(sample);
+        keys.truncate(MOST_KEYS);
+        keys.extend(help.instead.iter().cloned());
+        keys.retain(|key| *key != help.key);
+        approaches.extend(keys.into_iter().map(|key| Approach {
+            key: Some(key),
+            ..current.clone()
+        }));
+    }
+    let longest = judge
+        .spec
+        .cases
+        .iter()
+        .map(|case| case.input.len())
+        .max()
+        .unwrap_or(0);
+    let ends_early = judge.runs.values().any(|run| !run.took_all_input);
+    for apart in
+        (0..=1).filter(|apart| longest > apart + 1 && (ends_early || judge.spec.help.is_some()))
+    {
+        approaches.push(Approach {
+            one_line: Some(apart),
+            ..current.clone()
+        });
+    }
+    approaches.extend(openings(sample).into_iter().map(|line| Approach {
+        opening: Some(line),
+        ..current.clone()
+    }));
+    let mut distinct: Vec<Approach> = Vec::new();
+    for approach in approaches
+        .into_iter()
+        .filter(|approach| approach != current)
+    {
+        if !distinct.contains(&approach) {
+            distinct.push(approach);
+        }
+    }
+    distinct
+}
+
+/// A prompt may name a capital and take only the small letter, so both are tried.
+fn keys_named_in(run: &Transcript) -> Vec<String> {
+    let last = run.turns.last().map_or(0..0, |turn| turn.lines.clone());
+    let opening = run.lines[run.turns[0].lines.clone()].iter().rev().take(8);
+    let mut keys: Vec<String> = Vec::new();
+    for key in opening
+        .chain(run.lines[last].iter().rev().take(4))
+        .flat_map(|line| named_keys(line))
+    {
+        for spelling in [key.clone(), key.to_lowercase(), key.to_uppercase()] {
+            if !keys.contains(&spelling) {
+                keys.push(spelling);
+            }
+        }
+    }
+    keys
+}
+
+/// Answers to a first prompt that the assignment does not have: a menu, a name, or a pause.
+fn openings(run: &Transcript) -> Vec<String> {
+    let mut lines: Vec<String> = run.lines[run.turns[0].lines.clone()]
+        .iter()
+        .filter_map(|line| menu_key(line))
+        .filter(|key| key != "0")
+        .take(3)
+        .collect();
+    let prompt = run.prompt(0);
+    if any_of(&words(prompt), "name who nombre nom nome") {
+        lines.push("Sam".into());
+    }
+    lines.extend(
+        named_keys(prompt)
+            .into_iter()
+            .filter(|key| key != "0")
+            .take(1),
+    );
+    lines.push(String::new());
+    lines
+}

@@ -1,0 +1,191 @@
+//! What is learnt from all of a program's runs together: its verdicts, its answer's place, its prompts.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use minijinja::Error;
+
+use super::Judge;
+use super::view::View;
+use crate::read::Passage;
+use crate::read::message::Usual;
+use crate::read::symbol::{self, Symbol};
+use crate::read::verdict::{self, Verdict};
+use crate::spec::{After, Check, Demand, Reader};
+
+/// Each by the name of its reader, or of the dialogues that teach it.
+#[derive(Default)]
+pub struct Learnt {
+    verdicts: RefCell<HashMap<String, Rc<Verdicts>>>,
+    symbols: RefCell<HashMap<String, BTreeMap<usize, Option<Symbol>>>>,
+    habits: RefCell<HashMap<Vec<String>, Rc<Habits>>>,
+}
+
+struct Verdicts {
+    by_case: BTreeMap<usize, Option<Verdict>>,
+    uniform: bool,
+}
+
+/// What a program prints when all is well.
+pub struct Habits {
+    pub usual: Usual,
+    /// After good input, it asks for more.
+    pub asks_again: bool,
+}
+
+impl Judge<'_> {
+    pub(super) fn verdict(&self, reader: &str, case: usize) -> Option<Verdict> {
+        self.verdicts(reader).by_case[&case]
+    }
+
+    pub(super) fn gives_one_verdict(&self, reader: &str) -> bool {
+        self.verdicts(reader).uniform
+    }
+
+    fn verdicts(&self, reader: &str) -> Rc<Verdicts> {
+        let learn = || {
+            let Reader::Verdict { yes, no, about } = &self.spec.readers[reader] else {
+                unreachable!("checked when the spec was loaded");
+            };
+            let sample = |&index: &usize| {
+                let view = View::new(self, index, After::Last);
+                let dialogue = &*view.case().dialogue;
+                verdict::Sample {
+                    passage: view.answer().unwrap_or(Passage {
+                        first: 0,
+                        lines: &[],
+                    }),
+                    expected: (dialogue == &**yes || dialogue == &**no)
+                        .then_some(dialogue == &**yes),
+                    waits: view.transcript().ending.is_none(),
+                }
+            };
+            let found = verdict::find(&self.runs.keys().map(sample).collect::<Vec<_>>(), about);
+            Rc::new(Verdicts {
+                by_case: self.runs.keys().copied().zip(found.each).collect(),
+                uniform: found.uniform,
+            })
+        };
+        self.learnt
+            .verdicts
+            .borrow_mut()
+            .entry(reader.to_owned())
+            .or_insert_with(learn)
+            .clone()
+    }
+
+    pub(super) fn symbol(&self, reader: &str, case: usize) -> Result<Option<Symbol>, Error> {
+        let known = |symbols: &HashMap<String, BTreeMap<usize, Option<Symbol>>>| {
+            symbols.get(reader)?.get(&case).copied()
+        };
+        if let Some(symbol) = known(&self.learnt.symbols.borrow()) {
+            return Ok(symbol);
+        }
+        let Reader::Symbol {
+            after,
+            likely,
+            called,
+        } = &self.spec.readers[reader]
+        else {
+            unreachable!("checked when the spec was loaded");
+        };
+        let cases = self.cases_of(std::slice::from_ref(&self.spec.cases[case].dialogue));
+        let mut samples = Vec::new();
+        for &index in &cases {
+            let view = View::new(self, index, After::Last);
+            let transcript = view.transcript();
+            let table = after
+                .as_ref()
+                .map(|table| view.table(table))
+                .transpose()?
+                .flatten();
+            let start = table.as_ref().map_or(0, |table| table.lines.end);
+            let end = table
+                .and_then(|table| table.next)
+                .unwrap_or(transcript.own_end());
+            let next_turn = transcript
+                .turns
+                .get(transcript.turn_at(start.saturating_sub(1)) + 1);
+            let likely = likely
+                .as_ref()
+                .and_then(|likely| likely.value(&view.variables_for(likely).ok()?).ok());
+            samples.push(symbol::Sample {
+                passage: Passage::of(&transcript.lines, start.min(end)..end),
+                after_wait: next_turn.map_or(usize::MAX, |turn| turn.lines.start),
+                likely: likely.and_then(|value| value.to_string().chars().next()),
+            });
+        }
+        let mut symbols = self.learnt.symbols.borrow_mut();
+        symbols
+            .entry(reader.to_owned())
+            .or_default()
+            .extend(cases.into_iter().zip(symbol::find(&samples, called)));
+        Ok(known(&symbols).flatten())
+    }
+
+    pub(super) fn habits(&self, check: &Check) -> Rc<Habits> {
+        let dialogues: Vec<String> = match check.unlike.is_empty() {
+            true => self
+                .spec
+                .dialogues
+                .keys()
+                .filter(|name| !self.is_asked(name, |demand| matches!(demand, Demand::Message)))
+                .cloned()
+                .collect(),
+            false => check.unlike.to_vec(),
+        };
+        let mut known = self.learnt.habits.borrow_mut();
+        known
+            .entry(dialogues)
+            .or_insert_with_key(|dialogues| Rc::new(self.learn_habits(dialogues)))
+            .clone()
+    }
+
+    fn is_asked(&self, dialogue: &str, is_demand: fn(Demand) -> bool) -> bool {
+        let users = self
+            .spec
+            .criteria
+            .iter()
+            .filter(|criterion| criterion.dialogue.has(dialogue));
+        users
+            .flat_map(|criterion| &criterion.check)
+            .any(|check| is_demand(check.demand()))
+    }
+
+    fn learn_habits(&self, dialogues: &[String]) -> Habits {
+        let mut usual = Usual::default();
+        let (mut asks_again, mut asks_silently) = (false, false);
+        let lines = |case: usize, turn: usize| {
+            let transcript = self.runs[&case];
+            transcript.lines[transcript.reply_from(turn)]
+                .iter()
+                .map(String::as_str)
+        };
+        for case in self.cases_of(dialogues) {
+            let transcript = self.runs[&case];
+            for turn in transcript.steps() {
+                usual.add(lines(case, turn));
+                asks_again |= transcript.waits_after(turn);
+                asks_silently |= transcript.waits_after(turn) && transcript.prompt(turn).is_empty();
+            }
+        }
+        for (&case, transcript) in &self.runs {
+            // A program that prompts only once has no usual prompt.
+            if !asks_silently {
+                usual.add([transcript.prompt(0)].into_iter());
+            }
+            let should_end = self.is_asked(&self.spec.cases[case].dialogue, |demand| {
+                matches!(demand, Demand::Ends)
+            });
+            if let Some(last) = transcript
+                .steps()
+                .next_back()
+                .filter(|_| should_end && transcript.ended())
+            {
+                usual.add_goodbye(lines(case, last));
+            }
+        }
+        Habits { usual, asks_again }
+    }
+}

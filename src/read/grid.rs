@@ -1,0 +1,264 @@
+//! Rows of numbers, among borders, headings, totals and other text.
+
+use super::numbers::{self, Number, Spelling, overlap, stretches};
+use super::{Passage, Spot};
+use crate::text::{columns, has_letters, signature};
+
+/// The most headings or totals on one side of a row.
+const MOST_EXTRAS: usize = 2;
+/// The most equally good grids that are kept.
+const MOST_GRIDS: usize = 16;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Grid {
+    /// Never empty, and all of one length.
+    pub rows: Vec<Vec<Number>>,
+}
+
+impl Grid {
+    pub fn cells(&self) -> impl Iterator<Item = &Number> {
+        self.rows.iter().flatten()
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = f64> {
+        self.cells().map(|cell| cell.value)
+    }
+
+    /// Its rows and columns.
+    pub fn shape(&self) -> (usize, usize) {
+        (self.rows.len(), self.rows[0].len())
+    }
+}
+
+/// The best grids of this shape: those with most of `holds`, and then with least round them.
+/// If there is none, the largest grid of another shape.
+pub fn find(passage: Passage, shape: (usize, usize), holds: &[f64]) -> Vec<Grid> {
+    if shape.0 == 0 || shape.1 == 0 {
+        return Vec::new();
+    }
+    let mut best = Best::default();
+    let is_whole = |best: &Best| !best.grids.is_empty() && best.rank.0 >= holds.len();
+    for spelling in [Spelling::Plain, Spelling::Whole] {
+        let longest = |(line, text)| {
+            let numbers = numbers::in_line(line, text, spelling);
+            stretches(&numbers)
+                .max_by_key(|stretch| stretch.len())
+                .map(<[Number]>::to_vec)
+        };
+        best.consider(
+            passage.numbered().filter_map(longest).collect(),
+            shape,
+            holds,
+        );
+        if is_whole(&best) || holds.is_empty() {
+            break;
+        }
+    }
+    for width in 1..=6 {
+        for margin in 0..=8 {
+            if is_whole(&best) || shape.1 < 3 {
+                break;
+            }
+            let rows = passage
+                .numbered()
+                .filter_map(|(line, text)| in_fields(line, text, margin, width, shape.1));
+            best.consider(rows.collect(), shape, holds);
+        }
+    }
+    if best.grids.is_empty() {
+        return any(passage).into_iter().collect();
+    }
+    best.grids
+}
+
+#[derive(Default)]
+struct Best {
+    rank: (usize, std::cmp::Reverse<usize>),
+    grids: Vec<Grid>,
+}
+
+impl Best {
+    fn consider(
+        &mut self,
+        mut rows: Vec<Vec<Number>>,
+        (height, width): (usize, usize),
+        holds: &[f64],
+    ) {
+        rows.retain(|row| row.len() >= width);
+        let side_by_side = |row: &Vec<Number>| {
+            row.len() > width + 2 * MOST_EXTRAS && !row.len().is_multiple_of(width)
+        };
+        for (top, window) in rows.windows(height).enumerate() {
+            if window.iter().any(side_by_side) && height > 1 {
+                continue;
+            }
+            let spare = window
+                .iter()
+                .map(|row| row.len() - width)
+                .min()
+                .unwrap_or(0);
+            let is_ragged = window.iter().any(|row| row.len() != window[0].len());
+            let sides: &[bool] = if is_ragged || spare > MOST_EXTRAS {
+                &[true, false]
+            } else {
+                &[true]
+            };
+            let padded_below = rows.get(top + height).is_some_and(|row| {
+                row.len() == window[0].len()
+                    && height > 1
+                    && row.iter().all(|cell| cell.value == 0.0)
+            });
+            for (&from_left, skip) in sides
+                .iter()
+                .flat_map(|side| (0..=spare.min(MOST_EXTRAS)).map(move |skip| (side, skip)))
+            {
+                let start = |row: &[Number]| {
+                    if from_left {
+                        skip
+                    } else {
+                        row.len() - width - skip
+                    }
+                };
+                let cut: Vec<&[Number]> = window
+                    .iter()
+                    .map(|row| &row[start(row)..][..width])
+                    .collect();
+                if padded_below
+                    || height > 1
+                        && !is_ragged
+                        && has_stray_column(window, start(&window[0]), width)
+                {
+                    continue;
+                }
+                let held = overlap(
+                    cut.iter().flat_map(|row| row.iter().map(|cell| cell.value)),
+                    holds,
+                );
+                let sums = cut
+                    .iter()
+                    .flat_map(|row| &row[1..])
+                    .any(|cell| cell.gap.contains('+'));
+                let worded = height == 1 && window[0][0].follows_words();
+                let rank = (
+                    held,
+                    std::cmp::Reverse(2 * usize::from(sums) + usize::from(worded)),
+                );
+                if self.grids.is_empty() || rank > self.rank {
+                    self.rank = rank;
+                    self.grids.clear();
+                }
+                if rank == self.rank && self.grids.len() < MOST_GRIDS {
+                    self.grids.push(Grid {
+                        rows: cut.iter().map(|row| row.to_vec()).collect(),
+                    });
+                }
+            }
+        }
+    }
+}
+
+/// Whether a column next to the grid is set like the grid's own, yet is no heading and no total.
+fn has_stray_column(rows: &[Vec<Number>], start: usize, width: usize) -> bool {
+    let is_stray = |column: usize, gap_at: usize| {
+        let values: Vec<f64> = rows.iter().map(|row| row[column].value).collect();
+        let total = |row: &Vec<Number>| {
+            row[start..start + width]
+                .iter()
+                .map(|cell| cell.value)
+                .sum::<f64>()
+        };
+        let counts = values
+            .windows(2)
+            .all(|pair| (pair[1] - pair[0]).abs() == 1.0);
+        let totals = rows.iter().all(|row| row[column].value == total(row));
+        let set_alike = rows
+            .iter()
+            .all(|row| row[gap_at].gap.trim() == row[start + width - 1].gap.trim());
+        set_alike && !counts && !totals
+    };
+    let length = rows[0].len();
+    length == width + 1
+        && if start == 1 {
+            is_stray(0, 1)
+        } else {
+            is_stray(width, width)
+        }
+}
+
+/// The numbers of a line that is cut into equal fields, in which numbers may touch.
+fn in_fields(
+    line: usize,
+    text: &str,
+    margin: usize,
+    width: usize,
+    count: usize,
+) -> Option<Vec<Number>> {
+    if text.len() <= margin + width * (count - 1) {
+        return None;
+    }
+    let cells = columns(text);
+    let is_digit = |at: usize| cells.get(at).is_some_and(|(_, c)| c.is_ascii_digit());
+    if margin > 0 && is_digit(margin - 1) || is_digit(margin + width * count) {
+        return None;
+    }
+    let field = |index: usize| {
+        let start = margin + index * width;
+        let field = cells.get(start..cells.len().min(start + width))?;
+        let text: String = field.iter().map(|&(_, c)| c).collect();
+        let value: u32 = text.trim().parse().ok()?;
+        let start = field.iter().find(|(_, c)| *c != ' ')?.0;
+        Some(Number {
+            value: value.into(),
+            spot: Spot {
+                line,
+                start,
+                end: start + text.trim().len(),
+            },
+            gap: String::new(),
+        })
+    };
+    (0..count).map(field).collect()
+}
+
+/// The largest block of lines that each hold the same count of numbers, about as wide as it is high.
+pub fn any(passage: Passage) -> Option<Grid> {
+    let row_of = |(line, text): (usize, &str)| {
+        let numbers = numbers::in_line(line, text, Spelling::Plain);
+        let row = stretches(&numbers)
+            .max_by_key(|stretch| stretch.len())
+            .unwrap_or_default()
+            .to_vec();
+        let is_sum = row.iter().skip(1).any(|cell| cell.gap.contains('+'));
+        let fewest = if has_letters(text) { 3 } else { 2 };
+        (
+            signature(text),
+            if is_sum || row.len() < fewest {
+                Vec::new()
+            } else {
+                row
+            },
+        )
+    };
+    let content = passage
+        .numbered()
+        .filter(|(_, text)| text.chars().any(char::is_alphanumeric));
+    let rows: Vec<(String, Vec<Number>)> = content.map(row_of).collect();
+    let blocks = rows.chunk_by(|(words, row), (other_words, other)| {
+        words == other_words && row.len() == other.len()
+    });
+    let is_grid = |block: &&[(String, Vec<Number>)]| {
+        let width = block[0].1.len();
+        let is_numbered_list = width == 2
+            && block.len() > 2
+            && block
+                .windows(2)
+                .all(|pair| pair[1].1[0].value == pair[0].1[0].value + 1.0);
+        block.len() >= 2 && (2..=2 * block.len() + 1).contains(&width) && !is_numbered_list
+    };
+    let largest = blocks
+        .filter(is_grid)
+        .max_by_key(|block| block.len() * block[0].1.len())?;
+    Some(Grid {
+        rows: largest.iter().map(|(_, row)| row.clone()).collect(),
+    })
+}

@@ -1,0 +1,316 @@
+//! A program's yes and no, learnt from how its replies to known good and known bad input differ.
+//!
+//! Lines that name the subject are read by their wording, checked against that contrast. Where
+//! there are none, the contrast sorts the replies, and wording only settles which sort is yes.
+
+use std::collections::BTreeMap;
+
+use super::polarity::{self, Polarity, Strength};
+use super::{Passage, Spot};
+use crate::run::prompts::is_pause;
+use crate::text::signature;
+
+/// One run's reply.
+pub struct Sample<'a> {
+    pub passage: Passage<'a>,
+    /// What a correct program says here, if the spec tells.
+    pub expected: Option<bool>,
+    /// The program asked for more, so the reply may only be a complaint.
+    pub waits: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Verdict {
+    /// `None` where the replies differ but nothing settles which is the yes.
+    pub yes: Option<bool>,
+    pub spot: Spot,
+}
+
+pub struct Verdicts {
+    pub each: Vec<Option<Verdict>>,
+    /// Good and bad input all got one verdict.
+    pub uniform: bool,
+}
+
+/// What is known of one line's wording, over all the runs.
+#[derive(Debug, Clone, Copy, Default)]
+struct Phrase {
+    polarity: Polarity,
+    /// The shares of the good and of the bad runs that show it.
+    in_good: f64,
+    in_bad: f64,
+    length: usize,
+    /// It is shown in a good run together with the best sign of a good run.
+    beside_marker: bool,
+}
+
+impl Phrase {
+    fn lean(&self) -> f64 {
+        self.in_good - self.in_bad
+    }
+
+    fn is_everywhere(&self) -> bool {
+        self.in_good.min(self.in_bad) > 0.999
+    }
+
+    fn is_known(&self) -> bool {
+        self.in_good + self.in_bad > 0.0
+    }
+}
+
+type Reply = Vec<(String, Spot)>;
+
+struct Model {
+    phrases: BTreeMap<String, Phrase>,
+    /// The lines that lean most to good runs, and most to bad ones.
+    marker: Option<String>,
+    counter_marker: Option<String>,
+}
+
+pub fn find(samples: &[Sample], about: &[String]) -> Verdicts {
+    let mut phrases: BTreeMap<String, Phrase> = BTreeMap::new();
+    let mut replies: Vec<Reply> = Vec::new();
+    for sample in samples {
+        let mut reply = Reply::new();
+        for (line, text) in sample.passage.written().take(500) {
+            let polarity = polarity::of(text, about);
+            // The sign is part of the key, since a face or a mark may be all that differs.
+            let key = format!(
+                "{}{}",
+                signature(text),
+                ["-", "", "+"][(polarity.sign + 1) as usize]
+            );
+            if !key.is_empty() && (!is_pause(text) || polarity.is_on_subject()) {
+                phrases.entry(key.clone()).or_insert(Phrase {
+                    polarity,
+                    length: key.len(),
+                    ..Phrase::default()
+                });
+                reply.push((key, Spot::line(line, text)));
+            }
+        }
+        replies.push(reply);
+    }
+    let group = |good: bool| {
+        let taught = samples
+            .iter()
+            .zip(&replies)
+            .filter(move |(sample, _)| sample.expected == Some(good));
+        taught
+            .map(|(_, reply)| reply)
+            .filter(|reply| !reply.is_empty())
+            .collect::<Vec<_>>()
+    };
+    let model = Model::learn(phrases, &group(true), &group(false));
+    let each: Vec<Option<Verdict>> = samples
+        .iter()
+        .zip(&replies)
+        .map(|(sample, reply)| model.read(reply, sample.waits))
+        .collect();
+
+    let taught = || {
+        samples
+            .iter()
+            .zip(&each)
+            .filter_map(|(sample, verdict)| Some((sample.expected?, verdict.as_ref()?.yes)))
+    };
+    let answers = |good: bool| taught().any(|(expected, _)| expected == good);
+    let first = taught().next().and_then(|(_, yes)| yes);
+    let uniform =
+        answers(true) && answers(false) && first.is_some() && taught().all(|(_, yes)| yes == first);
+    Verdicts { each, uniform }
+}
+
+fn shows(reply: &Reply, key: &str) -> bool {
+    reply.iter().any(|(own, _)| own == key)
+}
+
+impl Model {
+    fn learn(mut phrases: BTreeMap<String, Phrase>, good: &[&Reply], bad: &[&Reply]) -> Self {
+        let share = |replies: &[&Reply], key: &str| {
+            replies.iter().filter(|reply| shows(reply, key)).count() as f64
+                / replies.len().max(1) as f64
+        };
+        for (key, phrase) in &mut phrases {
+            (phrase.in_good, phrase.in_bad) = (share(good, key), share(bad, key));
+        }
+        let leaning = |side: f64| {
+            let rank = |phrase: &Phrase| {
+                (
+                    ((side * phrase.lean()) * 1e6).round() as i64,
+                    phrase.polarity.strength,
+                    phrase.polarity.sign.abs(),
+                )
+            };
+            let leaning = phrases
+                .iter()
+                .filter(|(_, phrase)| side * phrase.lean() > 1e-9);
+            leaning
+                .max_by_key(|(_, phrase)| rank(phrase))
+                .map(|(key, _)| key.clone())
+        };
+        let (marker, counter_marker) = (leaning(1.0), leaning(-1.0));
+        for reply in good
+            .iter()
+            .filter(|reply| marker.as_ref().is_some_and(|marker| shows(reply, marker)))
+        {
+            for (key, _) in reply.iter() {
+                phrases
+                    .entry(key.clone())
+                    .and_modify(|phrase| phrase.beside_marker = true);
+            }
+        }
+        Self {
+            phrases,
+            marker,
+            counter_marker,
+        }
+    }
+
+    fn phrase(&self, key: &Option<String>) -> Phrase {
+        key.as_ref()
+            .map_or_else(Phrase::default, |key| self.phrases[key])
+    }
+
+    fn read(&self, reply: &Reply, waits: bool) -> Option<Verdict> {
+        let lines = reply.iter().map(|(key, spot)| (self.phrases[key], *spot));
+        let lines: Vec<(Phrase, Spot)> = lines
+            .filter(|(phrase, _)| phrase.is_known() || !waits)
+            .collect();
+        let (telling, constant): (Vec<_>, Vec<_>) = lines
+            .into_iter()
+            .partition(|(phrase, _)| !phrase.is_everywhere());
+        let mut varying = self
+            .phrases
+            .values()
+            .filter(|phrase| phrase.is_known() && !phrase.is_everywhere());
+        if varying.any(|phrase| phrase.polarity.is_on_subject()) {
+            return self
+                .by_wording(&telling)
+                .or_else(|| self.without_subject(&telling));
+        }
+        let by_strength = |least: Strength| {
+            let strong = constant.iter().chain(&telling).filter(|(phrase, _)| {
+                phrase.polarity.strength >= least && phrase.polarity.sign != 0
+            });
+            strong
+                .max_by_key(|(phrase, _)| (phrase.polarity.strength, -phrase.polarity.sign))
+                .map(|(phrase, spot)| Verdict {
+                    yes: Some(phrase.polarity.sign > 0),
+                    spot: *spot,
+                })
+        };
+        let is_clear_cut = self.phrase(&self.marker).lean() > 0.999 && self.orientation().is_some();
+        match by_strength(Strength::Statement) {
+            Some(verdict) if !is_clear_cut => Some(verdict),
+            _ if self.marker.is_some() || self.counter_marker.is_some() => {
+                self.by_contrast(&telling)
+            }
+            _ => by_strength(if waits {
+                Strength::Mention
+            } else {
+                Strength::Mood
+            }),
+        }
+    }
+
+    /// The last line on the subject counts, but an explanation that only goes with the other verdict does not.
+    fn by_wording(&self, lines: &[(Phrase, Spot)]) -> Option<Verdict> {
+        let on_subject = || {
+            lines
+                .iter()
+                .rev()
+                .filter(|(phrase, _)| phrase.polarity.is_on_subject())
+        };
+        let agreement: f64 = self
+            .on_subject()
+            .map(|phrase| phrase.lean() * f64::from(phrase.polarity.sign))
+            .sum();
+        let direction = if agreement < -1e-9 { -1.0 } else { 1.0 };
+        let fits = |(phrase, _): &&(Phrase, Spot)| {
+            direction * phrase.lean() * f64::from(phrase.polarity.sign) > 1e-9
+        };
+        let &(phrase, spot) = on_subject().find(fits).or_else(|| on_subject().next())?;
+
+        let marker = self.phrase(&self.marker);
+        let one_sided = self
+            .on_subject()
+            .all(|other| other.polarity.sign == phrase.polarity.sign);
+        let yes = match phrase.polarity.sign > 0 {
+            // Two wordings that follow the input, with no known negation: the longer one holds it.
+            true if one_sided && marker.polarity.is_on_subject() && marker.lean() > 0.3 => {
+                let counter = self.phrase(&self.counter_marker);
+                let is_shorter = counter.polarity.is_on_subject()
+                    && counter.length < marker.length
+                    && counter.polarity.strength == marker.polarity.strength;
+                let leans_bad = lines
+                    .iter()
+                    .any(|(line, _)| line.lean() < 0.0 && !line.beside_marker);
+                (!is_shorter).then_some(!leans_bad)
+            }
+            false if one_sided && marker.polarity.is_on_subject() && marker.lean() > 0.999 => None,
+            yes => Some(yes),
+        };
+        Some(Verdict { yes, spot })
+    }
+
+    fn on_subject(&self) -> impl Iterator<Item = &Phrase> {
+        self.phrases.values().filter(|phrase| {
+            phrase.is_known() && !phrase.is_everywhere() && phrase.polarity.is_on_subject()
+        })
+    }
+
+    /// A reply that does not name the subject, from a program that does so at other times.
+    fn without_subject(&self, lines: &[(Phrase, Spot)]) -> Option<Verdict> {
+        let has_yes = self.on_subject().any(|phrase| phrase.polarity.sign > 0);
+        let refuses = |(phrase, _): &&(Phrase, Spot)| {
+            !phrase.beside_marker && (phrase.lean() < 0.0 || phrase.polarity.sign < 0)
+        };
+        let accepts = |(phrase, _): &&(Phrase, Spot)| {
+            phrase.lean() > 0.0
+                && (phrase.in_bad == 0.0 || phrase.in_good > 0.999)
+                && (!has_yes || phrase.polarity.sign > 0)
+        };
+        let verdict = |yes, line: Option<&(Phrase, Spot)>| {
+            line.map(|&(_, spot)| Verdict {
+                yes: Some(yes),
+                spot,
+            })
+        };
+        verdict(false, lines.iter().rfind(refuses))
+            .or_else(|| verdict(true, lines.iter().rfind(accepts)))
+            .or_else(|| {
+                verdict(
+                    false,
+                    lines.iter().rfind(|(phrase, _)| !phrase.beside_marker),
+                )
+            })
+    }
+
+    fn by_contrast(&self, lines: &[(Phrase, Spot)]) -> Option<Verdict> {
+        let most = |side: f64, fits: fn(&Phrase) -> bool| {
+            let leaning = lines
+                .iter()
+                .filter(|(phrase, _)| side * phrase.lean() > 1e-9 && fits(phrase));
+            leaning.max_by(|a, b| (side * a.0.lean()).total_cmp(&(side * b.0.lean())))
+        };
+        let (like_good, &(_, spot)) = match most(-1.0, |phrase| !phrase.beside_marker) {
+            Some(line) => (false, line),
+            None => (true, most(1.0, |_| true)?),
+        };
+        Some(Verdict {
+            yes: self
+                .orientation()
+                .map(|good_is_yes| like_good == good_is_yes),
+            spot,
+        })
+    }
+
+    /// Whether the reply that good input tends to get is the yes.
+    fn orientation(&self) -> Option<bool> {
+        let weight = |key| self.phrase(key).polarity.weight();
+        let difference = weight(&self.marker) - weight(&self.counter_marker);
+        let both_refuse = weight(&self.marker) < 0 && weight(&self.counter_marker) < 0;
+        (difference != 0 && !both_refuse).then_some(difference > 0)
+    }
+}

@@ -1,0 +1,13 @@
+//! From a script to a transcript: what was typed, what the screen showed, and how it ended.
+//! It knows nothing of points.
+
+mod crash;
+pub mod prompts;
+mod screen;
+mod script;
+mod talk;
+mod transcript;
+
+pub use script::{Approach, Script};
+pub use talk::talk;
+pub use transcript::{Transcript, Turn};

@@ -1,0 +1,212 @@
+//! One conversation: a line for each read, and the Returns that a person would press besides.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::prompts::{confirms_leaving, is_farewell, is_pause, key_to_go_on, menu_key, yes_of};
+use super::screen::Screen;
+use super::script::Script;
+use super::transcript::{Transcript, Turn};
+use crate::process::{Ending, Limit, Running, State};
+use crate::text::{is_blank, signature};
+
+/// The most lines that are typed in a row besides the script's.
+const MOST_ASIDES: usize = 6;
+/// A flood is read no further than this.
+const FLOOD_KEPT: usize = 32 * 1024;
+
+/// Types `script` and then whatever `player` makes of the transcript so far.
+pub fn talk(
+    mut running: Running,
+    script: &Script,
+    player: &dyn Fn(&Transcript) -> Result<Option<String>>,
+) -> Result<Transcript> {
+    let mut talk = Talk {
+        script,
+        transcript: Transcript::default(),
+        lines: script.lines.clone(),
+        next: 0,
+        asides: Vec::new(),
+        usual_prompts: HashSet::new(),
+    };
+    let mut screen = Screen::default();
+    let mut turn = Turn::default();
+    let mut by_key = false;
+    loop {
+        let mut output = Vec::new();
+        let state = answer_and_listen(&mut running, turn.typed.as_deref(), by_key, &mut output)?;
+        if state == State::Ended(Ending::Stopped(Limit::Output)) {
+            output.truncate(FLOOD_KEPT);
+        }
+        let mut shown = screen.show(&output);
+        // A line editor, or a read of single keys, prints the echo itself.
+        if by_key && shown.len() > 1 && Some(shown[0].trim()) == turn.typed.as_deref() {
+            shown.remove(0);
+        }
+        talk.transcript.record(turn, shown);
+        match state {
+            State::Waiting { by_key: raw } => by_key = raw,
+            State::Ended(ending) => {
+                talk.transcript.end(ending);
+                break;
+            }
+        }
+        let Some(answer) = talk.answer(player)? else {
+            break;
+        };
+        turn = answer;
+    }
+    let remains = running.finish(&script.wanted_files)?;
+    let mut transcript = talk.transcript;
+    transcript.took_all_input = talk.next == talk.lines.len();
+    transcript.keep(remains);
+    Ok(transcript)
+}
+
+fn answer_and_listen(
+    running: &mut Running,
+    line: Option<&str>,
+    by_key: bool,
+    output: &mut Vec<u8>,
+) -> Result<State> {
+    match line {
+        None => {}
+        // A program that reads single keys would take the Return for its next input.
+        Some(key) if by_key && key.chars().count() == 1 => {
+            running.type_keys(key)?;
+            let state = running.listen(output)?;
+            let only_echoed = output.is_empty() || output == key.as_bytes();
+            if !only_echoed || matches!(state, State::Ended(_)) {
+                return Ok(state);
+            }
+            running.type_line("")?;
+        }
+        Some(line) => running.type_line(line)?,
+    }
+    running.listen(output)
+}
+
+struct Talk<'a> {
+    script: &'a Script,
+    transcript: Transcript,
+    /// The script's lines and the player's.
+    lines: Vec<(String, usize)>,
+    next: usize,
+    /// The prompts that were answered since the script's last line; `""` where there was none.
+    asides: Vec<String>,
+    /// The signatures of the prompts at which the script's lines were typed.
+    usual_prompts: HashSet<String>,
+}
+
+impl Talk<'_> {
+    fn answer(
+        &mut self,
+        player: &dyn Fn(&Transcript) -> Result<Option<String>>,
+    ) -> Result<Option<Turn>> {
+        let prompt = self
+            .transcript
+            .prompt(self.transcript.turns.len() - 1)
+            .to_owned();
+        if self.next == self.lines.len() {
+            let step = self.lines.last().map_or(0, |(_, step)| *step) + 1;
+            self.lines
+                .extend(player(&self.transcript)?.map(|line| (line, step)));
+        }
+        let aside = match self.lines.get(self.next) {
+            _ if self.asides.len() >= MOST_ASIDES => None,
+            Some((line, _)) => self.before_line(&prompt, line),
+            None => self.after_script(&prompt),
+        };
+        if let Some(line) = aside {
+            self.asides.push(prompt);
+            return Ok(Some(Turn::typing(line, None)));
+        }
+        let Some((line, step)) = self.lines.get(self.next) else {
+            return Ok(None);
+        };
+        self.next += 1;
+        self.asides.clear();
+        self.usual_prompts.insert(signature(&prompt));
+        Ok(Some(Turn::typing(line.clone(), Some(*step))))
+    }
+
+    /// What the program wants before it will take `line`.
+    fn before_line(&self, prompt: &str, line: &str) -> Option<String> {
+        if let Some(opening) = &self.script.approach.opening
+            && signature(prompt) == signature(self.transcript.prompt(0))
+            && self
+                .asides
+                .last()
+                .is_none_or(|answered| signature(answered) != signature(prompt))
+            && !self.menu_quits_with(line)
+        {
+            return Some(opening.clone());
+        }
+        if line.is_empty() || self.script.only_returns || self.script.approach.no_asides {
+            return None;
+        }
+        let is_answer = ["y", "n", "yes", "no"].contains(&line.to_lowercase().as_str());
+        let key =
+            key_to_go_on(prompt).filter(|key| !is_answer && key != line && self.asides.len() < 2);
+        key.or_else(|| self.past_pause(prompt))
+    }
+
+    fn menu_quits_with(&self, line: &str) -> bool {
+        let opening = &self.transcript.lines[self.transcript.turns[0].lines.clone()];
+        self.script.should_end
+            && self.next + 1 == self.lines.len()
+            && opening
+                .iter()
+                .any(|shown| menu_key(shown).as_deref() == Some(line))
+    }
+
+    /// Return; again if that shows nothing; and then a character, which `cin >> c` needs.
+    fn past_pause(&self, prompt: &str) -> Option<String> {
+        if is_pause(prompt) {
+            return Some(String::new());
+        }
+        match self.silent_tries(prompt)? {
+            (pause, 1) if is_pause(pause) => Some(String::new()),
+            (pause, 2) if is_pause(pause) => Some("1".into()),
+            _ => None,
+        }
+    }
+
+    /// If the last asides brought nothing: the prompt that they answered, and their number.
+    fn silent_tries(&self, prompt: &str) -> Option<(&str, usize)> {
+        let silent = self
+            .asides
+            .iter()
+            .rev()
+            .take_while(|answered| is_blank(answered))
+            .count();
+        let answered = self.asides.iter().rev().nth(silent)?;
+        is_blank(prompt).then_some((answered, silent + 1))
+    }
+
+    fn after_script(&self, prompt: &str) -> Option<String> {
+        let is_usual = self.usual_prompts.contains(&signature(prompt));
+        if self.script.only_returns {
+            let is_new = !is_usual && !self.asides.iter().any(|answered| answered == prompt);
+            return (is_new && !is_blank(prompt) && yes_of(prompt).is_none()).then(String::new);
+        }
+        if self.script.approach.no_asides || is_usual && !is_blank(prompt) {
+            return None;
+        }
+        if !self.script.should_end {
+            return self.past_pause(prompt);
+        }
+        if let Some(yes) = yes_of(prompt) {
+            return (self.asides.is_empty() && confirms_leaving(prompt)).then_some(yes);
+        }
+        let asked = self.asides.first().map_or(prompt, String::as_str);
+        let is_closing = is_blank(asked) || is_pause(asked) || is_farewell(asked);
+        match self.asides.len() {
+            0 | 1 => Some(String::new()),
+            // The last line once more: it satisfies any read, and ends nothing that ignored it before.
+            2 if is_closing => self.lines.last().map(|(line, _)| line.clone()),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The record of one run.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::crash::{self, Crash};
+use crate::process::{Ending, Limit, Remains};
+use crate::spec::{After, Limits};
+use crate::text::is_blank;
+
+#[derive(Debug, Clone, Default)]
+pub struct Transcript {
+    /// All that the program showed, without the echo of what was typed.
+    pub lines: Vec<String>,
+    /// The opening, and then a turn for each line typed.
+    pub turns: Vec<Turn>,
+    /// `None` if the program still waited for input when the dialogue was over.
+    pub ending: Option<Ending>,
+    pub took_all_input: bool,
+    /// The lines of each file that a check reads, if the program wrote it.
+    pub files: BTreeMap<String, Vec<String>>,
+    pub left_processes: bool,
+    crash: Option<Crash>,
+}
+
+/// A line typed, and what was shown from then until the next wait.
+#[derive(Debug, Clone, Default)]
+pub struct Turn {
+    pub typed: Option<String>,
+    /// How many of the case's lines are typed by now; `None` for a line that the case does not have.
+    pub step: Option<usize>,
+    pub lines: Range<usize>,
+}
+
+impl Turn {
+    pub(super) fn typing(line: String, step: Option<usize>) -> Self {
+        Self {
+            typed: Some(line),
+            step,
+            lines: 0..0,
+        }
+    }
+}
+
+impl Transcript {
+    pub(super) fn record(&mut self, mut turn: Turn, shown: Vec<String>) {
+        turn.lines = self.lines.len()..self.lines.len() + shown.len();
+        self.lines.extend(shown);
+        self.turns.push(turn);
+    }
+
+    pub(super) fn end(&mut self, ending: Ending) {
+        if let Some(last) = self.turns.last_mut() {
+            self.crash = crash::find(ending, &mut self.lines, last.lines.start);
+            last.lines.end = self.lines.len();
+        }
+        self.ending = Some(ending);
+    }
+
+    pub(super) fn keep(&mut self, remains: Remains) {
+        self.left_processes = remains.left_processes;
+        for (name, bytes) in remains.files {
+            let text = encoding_rs::UTF_8.decode(&bytes).0;
+            self.files
+                .insert(name, text.lines().map(str::to_owned).collect());
+        }
+    }
+
+    /// Takes a scratch folder's name out of a stack trace, so that reports are the same every time.
+    pub fn hide_folder(&mut self, folder: &str) {
+        let start = self.own_end();
+        for line in &mut self.lines[start..] {
+            *line = line.replace(folder, "");
+        }
+    }
+
+    /// The last text of a turn; `""` if it showed none.
+    pub fn prompt(&self, turn: usize) -> &str {
+        let shown = &self.lines[self.turns[turn].lines.clone()];
+        shown
+            .iter()
+            .rfind(|line| !is_blank(line))
+            .map_or("", String::as_str)
+    }
+
+    /// The turns that typed the case's own lines.
+    pub fn steps(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.turns.len()).filter(|&turn| self.turns[turn].step.is_some())
+    }
+
+    /// The turn that starts the reply, or `None` if the program never took that line.
+    pub fn turn_of(&self, after: After) -> Option<usize> {
+        let last = self.steps().next_back();
+        let step = match after {
+            After::All | After::Line(0) => return Some(0),
+            After::Last => return Some(last.unwrap_or(0)),
+            After::Line(line @ 1..) => line as usize,
+            After::Line(_) if !self.took_all_input => return None,
+            After::Line(line) => {
+                (self.turns[last?].step? + 1).checked_sub(line.unsigned_abs() as usize)?
+            }
+        };
+        self.steps()
+            .find(|&turn| self.turns[turn].step >= Some(step))
+    }
+
+    /// The lines from `turn` until the case's next line was typed, without a crash's own report.
+    pub fn reply_from(&self, turn: usize) -> Range<usize> {
+        let next = self.turns[turn + 1..]
+            .iter()
+            .find(|later| later.step.is_some());
+        let end = next.map_or(self.own_end(), |next| next.lines.start);
+        self.turns[turn].lines.start.min(end)..end
+    }
+
+    pub fn reply(&self, after: After) -> Option<Range<usize>> {
+        match after {
+            After::All => Some(0..self.own_end()),
+            _ => self.turn_of(after).map(|turn| self.reply_from(turn)),
+        }
+    }
+
+    /// Where the program's own output ends, and a stack trace begins.
+    pub fn own_end(&self) -> usize {
+        self.crash
+            .as_ref()
+            .map_or(self.lines.len(), |crash| crash.first_line)
+    }
+
+    /// Whether the program waited for another of the case's lines after the reply from `turn`.
+    pub fn waits_after(&self, turn: usize) -> bool {
+        self.ending.is_none() || self.steps().any(|later| later > turn)
+    }
+
+    pub fn exit_code(&self) -> Option<i32> {
+        match self.ending {
+            Some(Ending::Exited(code)) if self.crash.is_none() => Some(code),
+            _ => None,
+        }
+    }
+
+    /// It took all the input and then ended by itself, with no crash.
+    pub fn ended(&self) -> bool {
+        self.took_all_input && self.exit_code().is_some()
+    }
+
+    pub fn limit(&self) -> Option<Limit> {
+        match self.ending {
+            Some(Ending::Stopped(limit)) => Some(limit),
+            _ => None,
+        }
+    }
+
+    /// A crash or a limit, in a beginner's words.
+    pub fn trouble(&self, limits: &Limits) -> Option<String> {
+        let crash = self.crash.as_ref().map(|crash| crash.explanation.clone());
+        self.limit()
+            .map(|limit| crash::explain_limit(limit, limits))
+            .or(crash)
+    }
+
+    pub fn typed(&self) -> Vec<String> {
+        self.turns
+            .iter()
+            .filter_map(|turn| turn.typed.clone())
+            .collect()
+    }
+
+    /// The turn in which `line` was shown.
+    pub fn turn_at(&self, line: usize) -> usize {
+        self.turns
+            .partition_point(|turn| turn.lines.start <= line)
+            .saturating_sub(1)
+    }
+
+    /// What was typed at the end of `line`.
+    pub fn typed_at(&self, line: usize) -> Option<&str> {
+        let next = self.turns.get(self.turn_at(line) + 1)?;
+        next.typed
+            .as_deref()
+            .filter(|_| next.lines.start == line + 1)
+    }
+}

@@ -1,0 +1,267 @@
+//! From a dialogue to its cases: everything that one run is given.
+
+use std::io::Read;
+use std::path::{Component, Path};
+
+use minijinja::Value;
+
+use super::dialogue::{Dialogue, Draw, Random};
+use super::expr::{Expr, Formula, Line, Variables, describe, from_toml, items_of};
+use super::mistake::Mistake;
+
+pub const MOST_CASES: usize = 2000;
+const LONGEST_DRAW: f64 = 100_000.0;
+/// A terminal drops whatever goes past its line buffer, which is 1024 bytes on macOS.
+const LONGEST_LINE: usize = 1000;
+/// 2026-01-15T09:00Z. A fixed clock gives a program that is seeded from it the same grade every time.
+const FIRST_CLOCK: i64 = 1_768_467_600;
+const CLOCK_SPREAD: u64 = 300 * 24 * 3600;
+
+#[derive(Debug, Clone)]
+pub struct Case {
+    pub dialogue: String,
+    /// Such as `n = 5`; empty for a dialogue's only case.
+    pub title: String,
+    pub variables: Variables,
+    pub input: Vec<Line>,
+    pub args: Vec<String>,
+    pub files: Vec<(String, Vec<u8>)>,
+    /// What the program's clock reads at the start, in Unix seconds.
+    pub clock: i64,
+    pub hidden: bool,
+}
+
+/// Mistakes that have no place of their own are put at `place`.
+pub fn expand(
+    name: &str,
+    dialogue: &Dialogue,
+    place: &std::ops::Range<usize>,
+) -> Result<Vec<Case>, Mistake> {
+    let here = |message: String| Mistake::new(place.clone(), message);
+    let repeat = dialogue.repeat.unwrap_or(1);
+    let too_many = || {
+        here(format!(
+            "dialogue `{name}` must have from 1 to {MOST_CASES} runs"
+        ))
+    };
+
+    let written = dialogue.cases.iter();
+    let mut sets: Vec<Variables> = written
+        .map(|table| {
+            table
+                .iter()
+                .map(|(key, value)| (key.clone(), from_toml(value)))
+                .collect()
+        })
+        .collect();
+    if let Some(random) = &dialogue.random {
+        if random.count > MOST_CASES {
+            return Err(too_many());
+        }
+        sets.extend(drawn(random, &here)?);
+    } else if sets.is_empty() {
+        sets.push(Variables::new());
+    }
+    for (variable, values) in &dialogue.each {
+        let mut combined = Vec::new();
+        for set in &sets {
+            for value in at(values, set, values.list(set))? {
+                let mut set = set.clone();
+                set.insert(variable.clone(), value);
+                combined.push(set);
+            }
+            if combined.len() > MOST_CASES {
+                return Err(too_many());
+            }
+        }
+        sets = combined;
+    }
+    if !(1..=MOST_CASES).contains(&sets.len().saturating_mul(repeat)) {
+        return Err(too_many());
+    }
+
+    let mut cases = Vec::new();
+    for variables in sets {
+        let case = filled_in(name, dialogue, variables, &here)?;
+        // Near seeds can give related values, so the clocks are irregular.
+        let mut dice = Dice::new(0);
+        for round in 0..repeat {
+            let mut case = case.clone();
+            if round > 0 {
+                case.clock += dice.below(CLOCK_SPREAD) as i64;
+            }
+            if repeat > 1 {
+                let comma = if case.title.is_empty() { "" } else { ", " };
+                case.title += &format!("{comma}run {}", round + 1);
+            }
+            cases.push(case);
+        }
+    }
+    Ok(cases)
+}
+
+fn filled_in(
+    name: &str,
+    dialogue: &Dialogue,
+    mut variables: Variables,
+    here: &dyn Fn(String) -> Mistake,
+) -> Result<Case, Mistake> {
+    let hidden = variables
+        .remove("hidden")
+        .is_some_and(|hidden| hidden.is_true());
+    let given_title = variables.get("title").map(Value::to_string);
+    let title = given_title.unwrap_or_else(|| title_of(dialogue, &variables));
+    for (variable, formula) in &dialogue.define {
+        let value = at(formula, &variables, formula.value(&variables))?;
+        variables.insert(variable.clone(), value);
+    }
+    let mut input = Vec::new();
+    for line in at(
+        &dialogue.input,
+        &variables,
+        dialogue.input.lines(&variables),
+    )? {
+        let text = line.text.strip_suffix('\n').unwrap_or(&line.text);
+        input.extend(text.split('\n').map(|text| Line {
+            text: text.trim_end_matches('\r').to_owned(),
+            literal: line.literal,
+        }));
+    }
+    if input.iter().any(|line| line.text.len() > LONGEST_LINE) {
+        let message = format!("a terminal takes lines of at most {LONGEST_LINE} bytes");
+        return Err(Mistake::new(dialogue.input.span(), message));
+    }
+    let mut files = Vec::new();
+    for (file, content) in &dialogue.files {
+        if !is_inside(file) {
+            return Err(here(format!(
+                "the file `{file}` must lie inside the working folder"
+            )));
+        }
+        let content = at(content, &variables, content.joined(&variables))?;
+        files.push((file.clone(), content.into_bytes()));
+    }
+    Ok(Case {
+        dialogue: name.to_owned(),
+        title,
+        args: at(
+            &dialogue.args,
+            &variables,
+            dialogue.args.strings(&variables),
+        )?,
+        variables,
+        input,
+        files,
+        clock: FIRST_CLOCK,
+        hidden: hidden || dialogue.hidden,
+    })
+}
+
+pub fn is_inside(file: &str) -> bool {
+    let is_plain = |part| matches!(part, Component::Normal(_));
+    !file.is_empty() && Path::new(file).components().all(is_plain)
+}
+
+/// The short values among those that the program is given.
+fn title_of(dialogue: &Dialogue, variables: &Variables) -> String {
+    let mut given = [dialogue.input.names(), dialogue.args.names()].concat();
+    given.extend(dialogue.each.keys().map(String::as_str));
+    let shown = variables
+        .iter()
+        .filter(|(name, value)| given.contains(&name.as_str()) && items_of(value).is_none())
+        .map(|(name, value)| format!("{name} = {value}"))
+        .filter(|pair| pair.len() <= 40 && !pair.contains('\n'));
+    shown.collect::<Vec<_>>().join(", ")
+}
+
+/// Puts an error in working out `formula` at its place in the spec.
+fn at<T>(
+    formula: &dyn Formula,
+    variables: &Variables,
+    result: Result<T, minijinja::Error>,
+) -> Result<T, Mistake> {
+    result.map_err(|error| {
+        let is_known = |name: &&str| variables.contains_key(*name) || *name == "range";
+        match formula.names().into_iter().find(|name| !is_known(name)) {
+            Some(name) => Mistake::unknown("variable", name, formula.span(), variables.keys()),
+            None => Mistake::new(
+                formula.span(),
+                format!("this cannot be worked out: {}", describe(&error)),
+            ),
+        }
+    })
+}
+
+fn drawn(random: &Random, here: &dyn Fn(String) -> Mistake) -> Result<Vec<Variables>, Mistake> {
+    let mut dice = Dice::new(random.seed);
+    let mut sets = vec![Variables::new(); random.count];
+    for set in &mut sets {
+        for (variable, draw) in &random.draw {
+            let mut one = || {
+                let wrong =
+                    format!("`{variable}` needs `one_of`, or a `from` that is at most its `to`");
+                dice.draw(draw, set)?.ok_or_else(|| here(wrong))
+            };
+            let value = match &draw.length {
+                None => one()?,
+                Some(length) => match at(length, set, length.number(set))? {
+                    count @ 0.0..=LONGEST_DRAW => (0..count as usize)
+                        .map(|_| one())
+                        .collect::<Result<_, _>>()?,
+                    _ => {
+                        return Err(Mistake::new(
+                            length.span(),
+                            format!("a length is from 0 to {LONGEST_DRAW}"),
+                        ));
+                    }
+                },
+            };
+            set.insert(variable.clone(), value);
+        }
+    }
+    Ok(sets)
+}
+
+/// Random numbers from a hash, which no upgrade of a library will change.
+struct Dice(blake3::OutputReader);
+
+impl Dice {
+    fn new(seed: u64) -> Self {
+        Self(
+            blake3::Hasher::new()
+                .update(&seed.to_le_bytes())
+                .finalize_xof(),
+        )
+    }
+
+    fn below(&mut self, end: u64) -> u64 {
+        let mut bytes = [0; 8];
+        self.0.read_exact(&mut bytes).expect("a hash has no end");
+        u64::from_le_bytes(bytes) % end
+    }
+
+    fn draw(&mut self, draw: &Draw, set: &Variables) -> Result<Option<Value>, Mistake> {
+        let scale = 10f64.powi(draw.decimals.min(9).into());
+        let steps =
+            |end: &Expr| at(end, set, end.number(set)).map(|end| (end * scale).round() as i64);
+        match (&draw.one_of, &draw.from, &draw.to) {
+            (Some(choices), None, None) => {
+                let choices = at(choices, set, choices.list(set))?;
+                let count = choices.len().max(1) as u64;
+                Ok(choices.get(self.below(count) as usize).cloned())
+            }
+            (None, Some(from), Some(to)) => {
+                let (from, to) = (steps(from)?, steps(to)?);
+                let step =
+                    from.saturating_add_unsigned(self.below(to.abs_diff(from).saturating_add(1)));
+                let value = if draw.decimals == 0 {
+                    step.into()
+                } else {
+                    (step as f64 / scale).into()
+                };
+                Ok((from <= to).then_some(value))
+            }
+            _ => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The `[[criterion]]` tables: one row of the rubric each.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::check::Check;
+use super::expr::Text;
+use super::name::Names;
+use super::source::SourceCheck;
+use crate::points::Points;
+
+/// One row of the rubric.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Criterion {
+    /// Its name in reports, gradebooks and `--only`.
+    pub id: String,
+    /// What the student reads in the rubric; the id without it.
+    #[serde(default)]
+    pub title: String,
+    pub points: Points,
+    /// Give points in proportion to the `cases` or the `checks` that pass. Without it, all or nothing.
+    pub split: Option<Split>,
+    /// Advice for a student who loses points here.
+    pub hint: Option<String>,
+    /// A person gives these points. `source` then only lists what they should look at.
+    #[serde(default)]
+    pub review: bool,
+    /// The dialogue to judge, or a list of them.
+    #[serde(default)]
+    pub dialogue: Names,
+    /// The lines to type, for a dialogue of this criterion's own.
+    pub input: Option<Text>,
+    /// The command-line arguments, for a dialogue of this criterion's own.
+    pub args: Option<Text>,
+    /// The variables of each case, for a dialogue of this criterion's own.
+    #[serde(default)]
+    #[schemars(with = "Vec<serde_json::Map<String, serde_json::Value>>")]
+    pub cases: Vec<toml::Table>,
+    /// No student's report shows this criterion's input or output.
+    #[serde(default)]
+    pub hidden: bool,
+    /// What must hold in each case.
+    #[serde(default)]
+    pub check: Vec<Check>,
+    /// What must hold for the source code.
+    #[serde(default)]
+    pub source: Vec<SourceCheck>,
+    /// The line of the spec on which it starts.
+    #[serde(skip)]
+    pub line: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Split {
+    Cases,
+    Checks,
+}

@@ -1,0 +1,66 @@
+//! The expression language: minijinja's, with a few additions.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::LazyLock;
+
+use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
+use regex::Regex;
+
+pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_debug(false);
+    environment.add_filter("sqrt", |number: f64| number.sqrt());
+    environment.add_filter("floor", |number: f64| number.floor() as i64);
+    environment.add_filter("ceil", |number: f64| number.ceil() as i64);
+    environment.add_filter("pick", pick);
+    environment.add_test("matching", |text: &str, pattern: &str| {
+        with_regex(pattern, |regex| regex.is_match(text))
+    });
+    environment
+});
+
+/// The items under those `keys` that exist.
+fn pick(items: &Value, keys: &Value) -> Result<Vec<Value>, Error> {
+    let picked: Result<Vec<Value>, Error> =
+        keys.try_iter()?.map(|key| items.get_item(&key)).collect();
+    Ok(picked?
+        .into_iter()
+        .filter(|item| !item.is_undefined())
+        .collect())
+}
+
+/// Calls `search` with the compiled `pattern`, in which `^` and `$` match at each line.
+pub fn with_regex<T>(pattern: &str, search: impl FnOnce(&Regex) -> T) -> Result<T, Error> {
+    thread_local!(static COMPILED: RefCell<HashMap<String, Regex>> = RefCell::default());
+    COMPILED.with_borrow_mut(|compiled| match compiled.entry(pattern.to_owned()) {
+        Entry::Occupied(known) => Ok(search(known.get())),
+        Entry::Vacant(slot) => match regex::RegexBuilder::new(pattern).multi_line(true).build() {
+            Ok(regex) => Ok(search(slot.insert(regex))),
+            Err(error) => {
+                let error = error.to_string();
+                let cause = error.lines().last().unwrap_or_default();
+                let cause = cause.trim_start_matches("error: ");
+                let detail = format!("this is not a valid regular expression: {cause}");
+                Err(Error::new(ErrorKind::SyntaxError, detail))
+            }
+        },
+    })
+}
+
+/// Refuses a filter that does not exist, which minijinja would notice only when it is reached.
+pub fn unknown_filter(source: &str) -> Result<(), String> {
+    let outside_strings = source.split(['\'', '"']).step_by(2);
+    for after_bar in outside_strings.flat_map(|code| code.split('|').skip(1)) {
+        let mut words = after_bar
+            .trim_start()
+            .split(|c: char| !c.is_alphanumeric() && c != '_');
+        let name = words.next().unwrap_or_default();
+        if !name.is_empty() && !minijinja::tests::is_filter(&ENVIRONMENT.empty_state(), name) {
+            return Err(format!("there is no filter `{name}`"));
+        }
+    }
+    Ok(())
+}

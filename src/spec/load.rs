@@ -1,0 +1,200 @@
+//! From a file or a built-in name to a spec that is known to be sound in form.
+
+use std::fs;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::cases::{self, MOST_CASES};
+use super::check::Demand;
+use super::dialogue::Dialogue;
+use super::mistake::{Mistake, line_of};
+use super::name::{Name, Names};
+use super::places::Place;
+use super::{FORMAT, Origin, Spec};
+use crate::built_in;
+
+const LARGEST_SPEC: u64 = 1 << 20;
+
+impl Spec {
+    /// A TOML file, or the name of a built-in spec.
+    pub fn load(path: &Path) -> Result<Self> {
+        let shown = path.display().to_string();
+        if !path.is_file() {
+            let Some(assignment) = built_in::find(&shown) else {
+                bail!(
+                    "there is no spec file `{shown}`; the built-in specs are {}",
+                    built_in::names()
+                );
+            };
+            return Self::parse(assignment.spec, Path::new(&format!("{shown}.toml")), None);
+        }
+        let unreadable = || format!("cannot read the spec {shown}");
+        if fs::metadata(path).with_context(unreadable)?.len() > LARGEST_SPEC {
+            bail!("the spec {shown} is larger than 1 MB");
+        }
+        let bytes = fs::read(path).with_context(unreadable)?;
+        let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
+        if garbled {
+            let line = line_of(&text, text.find('\u{fffd}').unwrap_or(0));
+            bail!(
+                "line {line} of the spec {shown} is not UTF-8; save the file as UTF-8 and run again"
+            );
+        }
+        let folder = std::path::absolute(path)?.parent().map(Path::to_path_buf);
+        Self::parse(&text, path, folder)
+    }
+
+    /// The spec in `text`. Messages call it `path`, and its own paths start from `folder`.
+    pub fn parse(text: &str, path: &Path, folder: Option<PathBuf>) -> Result<Self> {
+        let origin = Origin {
+            file_name: path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+            text: text.replace("\r\n", "\n"),
+            folder,
+            ..Origin::default()
+        };
+        Self::from_origin(origin.clone())
+            .map_err(|mistake| anyhow!(mistake.worded(&path.display().to_string(), &origin.text)))
+    }
+
+    fn from_origin(origin: Origin) -> Result<Self, Mistake> {
+        let text = origin.text.clone();
+        let document = Place::parse(&text).map_err(|error| Mistake::from_toml(&error))?;
+        let root = Place::root(&document);
+        // Before the keys, since a later format may have keys that this release does not know.
+        match root.key("format").integer() {
+            Some(FORMAT) => {}
+            Some(other) if other > FORMAT => {
+                let message = format!("this spec has format {other}, which needs a newer `grade`");
+                return Err(Mistake::new(root.key("format").span(), message));
+            }
+            _ => {
+                let mistake = Mistake::new(
+                    root.key("format").span(),
+                    "the spec does not give its format",
+                );
+                return Err(mistake.with_advice("its first line should be `format = 1`"));
+            }
+        }
+        let mut spec: Self = toml::from_str(&text).map_err(|error| Mistake::from_toml(&error))?;
+        spec.origin = origin;
+        spec.fill_in_names(root);
+        spec.expand_dialogues(root)?;
+        spec.validate(root)?;
+        spec.read_files(root)?;
+        Ok(spec)
+    }
+
+    fn fill_in_names(&mut self, root: Place) {
+        if self.name.is_empty() {
+            let stem = Path::new(&self.origin.file_name).file_stem();
+            self.name = stem.unwrap_or_default().to_string_lossy().into_owned();
+        }
+        if self.title.is_empty() {
+            self.title = self.name.clone();
+        }
+        for (index, criterion) in self.criteria.iter_mut().enumerate() {
+            let start = root.key("criterion").item(index).span().start;
+            criterion.line = line_of(&self.origin.text, start);
+            if criterion.title.is_empty() {
+                criterion.title = criterion.id.clone();
+            }
+        }
+    }
+
+    fn expand_dialogues(&mut self, root: Place) -> Result<(), Mistake> {
+        let named = self.dialogues.keys();
+        let mut places: Vec<Range<usize>> = named
+            .map(|name| root.key("dialogue").key(name).span())
+            .collect();
+        for (index, criterion) in self.criteria.iter_mut().enumerate() {
+            let place = root.key("criterion").item(index).span();
+            let has_own = criterion.input.is_some()
+                || criterion.args.is_some()
+                || !criterion.cases.is_empty();
+            if !criterion.dialogue.is_empty() && has_own {
+                let message =
+                    "a criterion has either a `dialogue` or its own `input`, `args` and `cases`";
+                return Err(Mistake::new(criterion.dialogue.span.clone(), message));
+            }
+            if !criterion.dialogue.is_empty() || criterion.check.is_empty() {
+                continue;
+            }
+            let own = Dialogue {
+                input: criterion.input.clone().unwrap_or_default(),
+                args: criterion.args.clone().unwrap_or_default(),
+                cases: criterion.cases.clone(),
+                hidden: criterion.hidden,
+                ..Dialogue::default()
+            };
+            if self.dialogues.insert(criterion.id.clone(), own).is_some() {
+                let message = format!(
+                    "`{}` is already the name of a criterion or a dialogue",
+                    criterion.id
+                );
+                let advice = "give this one another id, or a `dialogue`";
+                return Err(Mistake::new(place, message).with_advice(advice));
+            }
+            criterion.dialogue = Names::one(&Name::new(criterion.id.clone(), place.clone()));
+            places.push(place);
+        }
+        for ((name, dialogue), place) in self.dialogues.iter().zip(places) {
+            // A dialogue that only hidden criteria judge is hidden itself.
+            let mut users = self
+                .criteria
+                .iter()
+                .filter(|criterion| criterion.dialogue.has(name))
+                .peekable();
+            let hidden = users.peek().is_some() && users.all(|criterion| criterion.hidden);
+            for mut case in cases::expand(name, dialogue, &place)? {
+                case.hidden |= hidden;
+                self.cases.push(case);
+            }
+            if self.cases.len() > MOST_CASES {
+                return Err(Mistake::new(
+                    place,
+                    format!("a spec has at most {MOST_CASES} runs"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_files(&mut self, root: Place) -> Result<(), Mistake> {
+        let folder = self.origin.folder.clone().unwrap_or_default();
+        let build_place = root.key("build").key("files").span();
+        let mut wanted: Vec<(String, Range<usize>)> = self
+            .build
+            .files
+            .iter()
+            .map(|file| (file.clone(), build_place.clone()))
+            .collect();
+        for check in self.checks() {
+            if let Demand::Checker(command) = check.demand() {
+                let is_own =
+                    |word: &&String| Path::new(word).is_relative() && folder.join(word).is_file();
+                wanted.extend(
+                    command
+                        .iter()
+                        .filter(is_own)
+                        .map(|file| (file.clone(), command.span.clone())),
+                );
+            }
+        }
+        for (file, place) in wanted {
+            let bytes = fs::read(folder.join(&file)).map_err(|error| {
+                Mistake::new(
+                    place,
+                    format!("cannot read `{file}` beside the spec: {error}"),
+                )
+            })?;
+            self.origin.files.insert(file, bytes);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! A mistake in a spec: a place and a cause, and the one piece of code that words them.
+
+use std::ops::Range;
+
+use unicode_width::UnicodeWidthStr;
+
+#[derive(Debug)]
+pub struct Mistake {
+    span: Range<usize>,
+    message: String,
+    advice: String,
+}
+
+impl Mistake {
+    pub fn new(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self {
+            span,
+            message: message.into(),
+            advice: String::new(),
+        }
+    }
+
+    /// `name` is no known `kind` of thing. Offers the nearest of `known`, or all if none is near.
+    pub fn unknown<S: AsRef<str>>(
+        kind: &str,
+        name: &str,
+        span: Range<usize>,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
+        let known: Vec<String> = known
+            .into_iter()
+            .map(|name| name.as_ref().to_owned())
+            .collect();
+        let likeness = |other: &&String| strsim::jaro_winkler(&name.to_lowercase(), other);
+        let nearest = known
+            .iter()
+            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let advice = match nearest {
+            Some(nearest) if likeness(&nearest) > 0.8 => {
+                format!("the nearest known {kind} is `{nearest}`")
+            }
+            Some(_) => format!("the known {kind}s here are `{}`", known.join("`, `")),
+            None => format!("there is no {kind} here"),
+        };
+        Self {
+            span,
+            message: format!("unknown {kind} `{name}`"),
+            advice,
+        }
+    }
+
+    pub fn from_toml(error: &toml::de::Error) -> Self {
+        let span = error.span().unwrap_or(0..0);
+        let message = error.message();
+        // serde lists the valid names in its message, so they need not be kept twice.
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        match (message.split(" `").next(), quoted.next()) {
+            (Some("unknown field"), Some(name)) => Self::unknown("key", name, span, quoted),
+            (Some("unknown variant"), Some(name)) => Self::unknown("word", name, span, quoted),
+            (Some("missing field"), Some(name)) => {
+                Self::new(span, format!("the key `{name}` is missing"))
+            }
+            _ => Self::new(span, message),
+        }
+    }
+
+    pub fn with_advice(mut self, advice: &str) -> Self {
+        self.advice = advice.to_owned();
+        self
+    }
+
+    /// The message, with the line of `text` that it is about.
+    pub fn worded(&self, file: &str, text: &str) -> String {
+        let start = text.floor_char_boundary(self.span.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
+        let line = text[line_start..].lines().next().unwrap_or_default();
+        let before = &text[line_start..start];
+        let end = text.floor_char_boundary(self.span.end.min(line_start + line.len()).max(start));
+        let number = line_of(text, start);
+        let margin = " ".repeat(number.to_string().len());
+        let pointer = format!(
+            "{}{} {}",
+            " ".repeat(before.replace('\t', " ").width()),
+            "^".repeat(text[start..end].width().max(1)),
+            self.advice
+        );
+        format!(
+            "{}\n{margin}--> {file}:{number}:{}\n{number} | {}\n{margin} | {}\n\
+             Nothing was graded. Correct the spec and run again.",
+            self.message,
+            before.chars().count() + 1,
+            line.replace(char::is_control, " "),
+            pointer.trim_end(),
+        )
+    }
+}
+
+/// The line, counted from 1, that holds the byte at `offset`.
+pub fn line_of(text: &str, offset: usize) -> usize {
+    text.bytes()
+        .take(offset)
+        .filter(|&byte| byte == b'\n')
+        .count()
+        + 1
+}

@@ -1,0 +1,102 @@
+//! Names by which one part of a spec refers to another, with their places.
+
+use std::borrow::Cow;
+use std::ops::{Deref, Range};
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, de};
+use toml::Spanned;
+
+use super::expr::one_or_many;
+
+#[derive(Debug, Clone)]
+pub struct Name {
+    text: String,
+    pub span: Range<usize>,
+}
+
+impl Name {
+    pub fn new(text: String, span: Range<usize>) -> Self {
+        Self { text, span }
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let written = Spanned::<String>::deserialize(deserializer)?;
+        Ok(Self::new(written.get_ref().clone(), written.span()))
+    }
+}
+
+impl JsonSchema for Name {
+    fn schema_name() -> Cow<'static, str> {
+        "Name".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "string"})
+    }
+}
+
+/// One name or word, or a list of them.
+#[derive(Debug, Clone, Default)]
+pub struct Names {
+    names: Vec<String>,
+    pub span: Range<usize>,
+}
+
+impl Names {
+    pub fn one(name: &Name) -> Self {
+        Self {
+            names: vec![name.to_string()],
+            span: name.span.clone(),
+        }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own == name)
+    }
+}
+
+impl Deref for Names {
+    type Target = [String];
+
+    fn deref(&self) -> &[String] {
+        &self.names
+    }
+}
+
+impl<'de> Deserialize<'de> for Names {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let written = Spanned::<toml::Value>::deserialize(deserializer)?;
+        let span = written.span();
+        let names = one_or_many(written.into_inner())
+            .into_iter()
+            .map(|item| match item {
+                toml::Value::String(name) if !name.trim().is_empty() => Ok(name),
+                _ => Err(de::Error::custom(
+                    "expected a word in quotes, or a list of them",
+                )),
+            })
+            .collect::<Result<_, _>>()?;
+        Ok(Self { names, span })
+    }
+}
+
+impl JsonSchema for Names {
+    fn schema_name() -> Cow<'static, str> {
+        "Names".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": ["string", "array"], "items": {"type": "string"}})
+    }
+}

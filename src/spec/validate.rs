@@ -1,0 +1,360 @@
+//! Mistakes that the shape of the TOML does not show, found before anything runs.
+
+use std::collections::HashSet;
+
+use super::Spec;
+use super::cases::{Case, is_inside};
+use super::check::{After, Check, Demand};
+use super::criterion::{Criterion, Split};
+use super::expr::{Formula, Variables, describe, root_of};
+use super::functions::{ENVIRONMENT, with_regex};
+use super::mistake::Mistake;
+use super::name::{Name, Names};
+use super::places::Place;
+use super::reader::Reader;
+
+/// What every check's expressions can use besides the case's variables and the readers.
+pub const RUN_VARIABLES: [&str; 8] = [
+    "reply",
+    "lines",
+    "numbers",
+    "typed",
+    "ended",
+    "took_all_input",
+    "exit_code",
+    "turns",
+];
+const MOST_TURNS: usize = 200;
+
+type Checked = Result<(), Mistake>;
+
+fn require(holds: bool, place: Place, message: impl Into<String>) -> Checked {
+    if holds {
+        return Ok(());
+    }
+    Err(Mistake::new(place.span(), message))
+}
+
+impl Spec {
+    pub(super) fn validate(&self, root: Place) -> Checked {
+        require(
+            !self.criteria.is_empty(),
+            root,
+            "a spec needs at least one [[criterion]]",
+        )?;
+        let runs = self.build.command.is_none() || self.build.run.is_some();
+        require(
+            runs,
+            root.key("build").key("command"),
+            "`command` needs a `run` beside it",
+        )?;
+        for (name, reader) in &self.readers {
+            self.validate_reader(name, reader, root.key("read").key(name))?;
+        }
+        for case in &self.cases {
+            self.validate_case(case, root.key("dialogue").key(&case.dialogue))?;
+        }
+        let mut ids = HashSet::new();
+        for (index, criterion) in self.criteria.iter().enumerate() {
+            let place = root.key("criterion").item(index);
+            let id = &criterion.id;
+            let is_plain = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+            let rule = "an id is made of letters, digits, `-`, `_` and `.`";
+            require(
+                !id.is_empty() && id.chars().all(is_plain),
+                place.key("id"),
+                rule,
+            )?;
+            let twice = format!("two criteria have the id `{id}`");
+            require(ids.insert(id.to_lowercase()), place.key("id"), twice)?;
+            self.validate_criterion(criterion, place)?;
+        }
+        Ok(())
+    }
+
+    fn validate_reader(&self, name: &str, reader: &Reader, place: Place) -> Checked {
+        let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        require(
+            is_word,
+            place,
+            "a reader's name is made of letters, digits and `_`",
+        )?;
+        let taken = RUN_VARIABLES.contains(&name) || name == "solution";
+        require(
+            !taken,
+            place,
+            format!("`{name}` is built in, so a reader needs another name"),
+        )?;
+        for formula in reader.formulas() {
+            let is_table =
+                |used: &&str| matches!(self.readers.get(*used), Some(Reader::Table { .. }));
+            let may_use = |used: &&str| matches!(reader, Reader::Symbol { .. }) && is_table(used);
+            let mut used = formula
+                .names()
+                .into_iter()
+                .filter(|used| self.readers.contains_key(*used));
+            if let Some(other) = used.find(|used| !may_use(used)) {
+                let message = format!("this reader cannot use the reader `{other}`");
+                return Err(Mistake::new(formula.span(), message));
+            }
+        }
+        match reader {
+            Reader::Symbol {
+                after: Some(table), ..
+            }
+            | Reader::Fields {
+                before: Some(table),
+                ..
+            } => self.reader_of_kind(table, &["table"]),
+            Reader::Verdict { yes, no, .. } => {
+                self.known_dialogues(&Names::one(yes))?;
+                self.known_dialogues(&Names::one(no))
+            }
+            Reader::Regex(pattern) => with_regex(pattern, |_| ())
+                .map_err(|error| Mistake::new(pattern.span.clone(), describe(&error))),
+            _ => Ok(()),
+        }
+    }
+
+    fn validate_case(&self, case: &Case, place: Place) -> Checked {
+        if let Some(name) = case
+            .variables
+            .keys()
+            .find(|name| self.readers.contains_key(*name))
+        {
+            return require(
+                false,
+                place,
+                format!("`{name}` is both a variable and a reader"),
+            );
+        }
+        let Some(play) = &self.dialogues[&case.dialogue].play else {
+            return Ok(());
+        };
+        let turns = format!("`turns` is from 1 to {MOST_TURNS}");
+        require(
+            (1..=MOST_TURNS).contains(&play.turns),
+            place.key("play").key("turns"),
+            turns,
+        )?;
+        let updated: Vec<&str> = play.update.keys().map(String::as_str).collect();
+        let mut formulas: Vec<&dyn Formula> = vec![&play.next, &play.until];
+        formulas.extend(play.update.values().map(|update| update as &dyn Formula));
+        formulas
+            .into_iter()
+            .try_for_each(|formula| self.known_variables(formula, case, &updated))
+    }
+
+    fn validate_criterion(&self, criterion: &Criterion, place: Place) -> Checked {
+        let (checks, sources) = (&criterion.check, &criterion.source);
+        if criterion.review {
+            require(
+                checks.is_empty(),
+                place.key("review"),
+                "a criterion for review has no `check`",
+            )?;
+        } else {
+            let scores = checks.iter().any(|check| check.note.is_none()) || !sources.is_empty();
+            require(
+                scores,
+                place,
+                "this criterion needs a `check`, a `source` or `review = true`",
+            )?;
+        }
+        self.known_dialogues(&criterion.dialogue)?;
+        for (index, source) in sources.iter().enumerate() {
+            let span = place.key("source").item(index).span();
+            crate::source::validate(source, self.language)
+                .map_err(|why| Mistake::new(span, why))?;
+        }
+        for (index, check) in checks.iter().enumerate() {
+            let place = place.key("check").item(index);
+            if let Some(why) = check.mismatch() {
+                return require(false, place, why);
+            }
+            self.validate_check(check, place)?;
+            let mut cases = self
+                .cases
+                .iter()
+                .filter(|case| criterion.dialogue.has(&case.dialogue));
+            if matches!(check.demand(), Demand::Varies(_)) {
+                let runs = "`varies` needs a dialogue with `repeat`, best 12 or more";
+                require(cases.clone().count() >= 3, place, runs)?;
+                let whole = "`varies` judges all the cases at once, so they cannot be split";
+                require(criterion.split != Some(Split::Cases), place, whole)?;
+            }
+            cases.try_for_each(|case| self.validate_use(check, case, place))?;
+        }
+        Ok(())
+    }
+
+    fn validate_check(&self, check: &Check, place: Place) -> Checked {
+        self.known_dialogues(&check.unlike)?;
+        let inside = check.file.as_deref().is_none_or(is_inside);
+        require(
+            inside,
+            place.key("file"),
+            "the file must lie inside the working folder",
+        )?;
+        let has_solution = !check.uses_solution() || self.solution.is_some();
+        require(
+            has_solution,
+            place,
+            "this check uses `solution`, but the spec names none",
+        )?;
+        match check.demand() {
+            Demand::Complete(name) => self.reader_of_kind(name, &["list", "table"]),
+            Demand::Aligned(name) => self.reader_of_kind(name, &["grid", "table"]),
+            Demand::Cells(name, _) => self.reader_of_kind(name, &["grid"]),
+            Demand::Says(name, _) => self.reader_of_kind(name, &["verdict"]),
+            Demand::Pauses(pauses) => {
+                self.reader_of_kind(&pauses.after, &[])?;
+                self.reader_of_kind(&pauses.before, &[])
+            }
+            Demand::Same(_, other) => self.known_dialogues(&Names::one(other)),
+            Demand::Checker(command) => {
+                require(!command.is_empty(), place, "`checker` needs a command")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether `check` can be applied to `case`.
+    fn validate_use(&self, check: &Check, case: &Case, place: Place) -> Checked {
+        let play = self.dialogues[&case.dialogue].play.as_ref();
+        let mut extra = vec!["solution"];
+        extra.extend(
+            play.iter()
+                .flat_map(|play| play.update.keys().map(String::as_str)),
+        );
+        if matches!(check.demand(), Demand::Cells(..)) {
+            extra.extend(["row", "column"]);
+        }
+        for formula in check.formulas() {
+            self.known_variables(formula, case, &extra)?;
+        }
+        if let After::Line(line) = check.after {
+            let count = case.input.len() + play.map_or(0, |play| play.turns);
+            let message = format!(
+                "a case of dialogue `{}` types only {count} lines",
+                case.dialogue
+            );
+            require(
+                line.unsigned_abs() <= count as u64,
+                place.key("after"),
+                message,
+            )?;
+        }
+        let from_case = |formula: &dyn Formula| {
+            check.when.is_none()
+                && formula
+                    .names()
+                    .iter()
+                    .all(|name| case.variables.contains_key(*name))
+        };
+        let fails = |formula: &dyn Formula, error| Mistake::new(formula.span(), describe(&error));
+        match check.demand() {
+            Demand::Number(value) | Demand::Numbers(value) | Demand::ExitCode(value)
+                if from_case(value) =>
+            {
+                value
+                    .numbers(&case.variables)
+                    .map(drop)
+                    .map_err(|error| fails(value, error))
+            }
+            Demand::Regex(pattern) if from_case(pattern) => pattern
+                .joined(&case.variables)
+                .and_then(|pattern| with_regex(&pattern, |_| ()))
+                .map_err(|error| fails(pattern, error)),
+            Demand::Same(_, other) => {
+                let message = format!(
+                    "no case of `{}` has the same variables as each case here",
+                    &**other
+                );
+                require(self.twin(case, other).is_some(), place, message)
+            }
+            Demand::Complete(name) | Demand::Aligned(name) | Demand::Cells(name, _) => {
+                self.reader_fits(&self.readers[&**name], case)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn known_variables(&self, formula: &dyn Formula, case: &Case, extra: &[&str]) -> Checked {
+        let mut known = self.names_for(&case.variables);
+        known.extend(extra);
+        for path in formula.paths() {
+            let path = path.strip_prefix("solution.").unwrap_or(path);
+            let name = root_of(path);
+            if !known.contains(&name) && ENVIRONMENT.globals().all(|(global, _)| global != name) {
+                return Err(Mistake::unknown("variable", name, formula.span(), known));
+            }
+            let Some(reader) = self.readers.get(name) else {
+                continue;
+            };
+            self.reader_fits(reader, case)?;
+            let attributes = reader.attributes();
+            if let Some(attribute) = path
+                .split('.')
+                .nth(1)
+                .filter(|used| !attributes.contains(used))
+            {
+                return Err(Mistake::unknown(
+                    "attribute",
+                    attribute,
+                    formula.span(),
+                    attributes,
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn reader_fits(&self, reader: &Reader, case: &Case) -> Checked {
+        let formulas = reader.formulas();
+        formulas
+            .into_iter()
+            .try_for_each(|formula| self.known_variables(formula, case, &[]))
+    }
+
+    fn names_for<'a>(&'a self, variables: &'a Variables) -> Vec<&'a str> {
+        let own = variables.keys().chain(self.readers.keys());
+        own.map(String::as_str).chain(RUN_VARIABLES).collect()
+    }
+
+    fn known_dialogues(&self, names: &Names) -> Checked {
+        match names
+            .iter()
+            .find(|name| !self.dialogues.contains_key(*name))
+        {
+            Some(name) => Err(Mistake::unknown(
+                "dialogue",
+                name,
+                names.span.clone(),
+                self.dialogues.keys(),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// With no `kinds`, any kind will do.
+    fn reader_of_kind(&self, name: &Name, kinds: &[&str]) -> Checked {
+        match self.readers.get(&**name) {
+            None => Err(Mistake::unknown(
+                "reader",
+                name,
+                name.span.clone(),
+                self.readers.keys(),
+            )),
+            Some(reader) if kinds.is_empty() || kinds.contains(&reader.kind()) => Ok(()),
+            Some(reader) => {
+                let message = format!(
+                    "this needs a {} reader, not a {}",
+                    kinds.join(" or "),
+                    reader.kind()
+                );
+                Err(Mistake::new(name.span.clone(), message))
+            }
+        }
+    }
+}

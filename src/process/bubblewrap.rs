@@ -19,7 +19,11 @@ pub struct Mounts<'a> {
 
 /// Runs this program as the first process of new namespaces, so that all end with it.
 pub fn command(mounts: &Mounts) -> Result<Command> {
-    let mut command = Command::new(find().context("bwrap is not installed")?);
+    let mut command = Command::new(
+        which::which("bwrap")
+            .ok()
+            .context("bwrap is not installed")?,
+    );
     command.args([
         "--unshare-pid",
         "--as-pid-1",
@@ -67,10 +71,4 @@ fn make_parent(command: &mut Command, path: &Path, whole: &[&str]) {
     {
         command.arg("--dir").arg(parent);
     }
-}
-
-fn find() -> Option<PathBuf> {
-    let folders = env::var_os("PATH")?;
-    let mut candidates = env::split_paths(&folders).map(|folder| folder.join("bwrap"));
-    candidates.find(|path| path.is_absolute() && path.is_file())
 }

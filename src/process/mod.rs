@@ -37,6 +37,8 @@ pub use running::Running;
 pub use sandbox::{Backend, Sandbox, SandboxOptions};
 #[allow(unused_imports)]
 pub use tool::Service;
+#[allow(unused_imports)]
+pub use view::is_system;
 
 #[derive(Debug, Clone, Default)]
 pub struct Tool {

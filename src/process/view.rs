@@ -45,6 +45,14 @@ const SETTINGS: [&str; 10] = [
     "terminfo",
 ];
 
+/// Whether every room may read `path`, without its being named as readable.
+pub fn is_system(path: &Path) -> bool {
+    let mut below = SYSTEM
+        .iter()
+        .filter_map(|(folder, names)| Some((path.strip_prefix(folder).ok()?, names)));
+    below.any(|(rest, names)| names.iter().any(|name| rest.starts_with(name)))
+}
+
 /// Files, whole folders and symbolic links, none of them inside another or behind a link.
 pub fn visible(readable: &[PathBuf], hidden: &[PathBuf]) -> Vec<PathBuf> {
     let mut roots = BTreeSet::new();

@@ -9,6 +9,7 @@ mod build;
 #[path = "../reference/mod.rs"]
 mod built_in;
 mod cli;
+mod export;
 mod grading;
 mod html;
 mod judge;

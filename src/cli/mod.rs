@@ -1,12 +1,15 @@
 //! The command line.
 
+mod export;
+mod manual;
 mod reference;
 mod single;
+mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{process, report};
 
@@ -31,16 +34,25 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Task {
+    /// Take a spec to students, Gradescope or GitHub Actions
+    Export(export::Args),
     /// Play a built-in reference program
     Reference(reference::Args),
     /// Print the JSON Schema of a spec, for editors
     Schema,
+    /// Print the completions for a shell
+    Completions(manual::CompletionsArgs),
+    /// Print the manual page
+    Man,
 }
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.task {
         None => single::run(cli.single),
+        Some(Task::Export(args)) => export::run(args),
+        Some(Task::Completions(args)) => manual::completions(args, Cli::command()),
+        Some(Task::Man) => manual::man(Cli::command()),
         Some(Task::Reference(args)) => reference::run(args),
         Some(Task::Schema) => print(&crate::spec::json_schema()),
     };
@@ -48,18 +60,20 @@ pub fn main() -> ExitCode {
         if process::interrupted() {
             return ExitCode::from(INTERRUPTED);
         }
-        let reader_left = error
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
-        if !reader_left {
-            let lines: Vec<String> = format!("{error:#}")
-                .lines()
-                .map(|line| report::printable(line).to_string())
-                .collect();
-            eprintln!("error: {}", lines.join("\n"));
+        if !reader_left(&error) {
+            print_error(&error);
         }
         ExitCode::from(COULD_NOT_GRADE)
     })
+}
+
+fn reader_left(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<io::Error>();
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn print_error(error: &anyhow::Error) {
+    eprintln!("error: {}", report::printable(&format!("{error:#}")));
 }
 
 fn print(text: &str) -> anyhow::Result<ExitCode> {

@@ -7,7 +7,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 
+use super::watch::watch;
 use crate::built_in;
+use crate::export::late_by_metadata;
 use crate::grading::{Grader, Options};
 use crate::process::{Sandbox, SandboxOptions};
 use crate::report::{self, Format};
@@ -37,6 +39,12 @@ pub struct Args {
     /// Show the evidence of hidden cases too
     #[arg(long)]
     show_hidden: bool,
+    /// Grade again whenever the submission or the spec is saved
+    #[arg(long, conflicts_with_all = ["reference", "command"])]
+    watch: bool,
+    /// Take lateness from Gradescope's submission_metadata.json, and log the staff's report to stderr
+    #[arg(long, value_name = "FILE")]
+    gradescope_metadata: Option<PathBuf>,
     /// Build and run afresh; one submission always is
     #[arg(long)]
     no_cache: bool,
@@ -48,6 +56,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    let first = grader(&args)?;
+    if !args.watch {
+        return grade(&first, &args);
+    }
+    // A mistake in the command ends it at once; one in a later save is only shown.
+    submission(&args, &first.spec)?;
+    drop(first);
+    let paths: Vec<&PathBuf> = args.submission.iter().chain(&args.spec).collect();
+    watch(&paths, || grade(&grader(&args)?, &args).map(drop))
+}
+
+fn grader(args: &Args) -> Result<Grader> {
     let path = args.spec.as_ref().with_context(|| {
         format!(
             "say which assignment this is, with --spec and a file or one of {}",
@@ -67,8 +87,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             ids.join(", ")
         );
     }
-    let grader = Grader::new(spec, Sandbox::choose(&args.sandbox)?);
-    grade(&grader, &args)
+    Ok(Grader::new(spec, Sandbox::choose(&args.sandbox)?))
 }
 
 fn grade(grader: &Grader, args: &Args) -> Result<ExitCode> {
@@ -80,6 +99,13 @@ fn grade(grader: &Grader, args: &Args) -> Result<ExitCode> {
     let mut report = grader.grade(&submission, options)?;
     if !grader.sandbox.confines() {
         eprintln!("warning: the program ran with no sandbox; `grade doctor` says how to get one");
+    }
+    if let Some(metadata) = &args.gradescope_metadata {
+        report
+            .deductions
+            .extend(late_by_metadata(&grader.spec, metadata)?);
+        report.add_up();
+        anstream::eprint!("{}", report::render(&report, Format::Text, false)?);
     }
     // Every case is still run: a criterion is judged with what the others teach about the program.
     if let Some(id) = &args.only {

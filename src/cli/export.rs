@@ -1,0 +1,84 @@
+//! `grade export`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::export::{self, Binary, Installation};
+use crate::spec::Spec;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    kind: Kind,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Kind {
+    /// Write an autograder zip for Gradescope
+    Gradescope {
+        #[command(flatten)]
+        files: Files,
+        #[command(flatten)]
+        platform: Platform,
+    },
+    /// Write a GitHub Actions workflow that grades each push with the students' spec
+    Actions {
+        #[command(flatten)]
+        files: Files,
+        #[command(flatten)]
+        platform: Platform,
+        /// Install grade with this command, so that the repository need not hold the binary
+        #[arg(long, value_name = "COMMAND", conflicts_with = "Binary")]
+        install: Option<String>,
+    },
+    /// Write the spec for students to check themselves, with no solution and no hidden case
+    Student {
+        #[command(flatten)]
+        files: Files,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+struct Files {
+    /// A spec file, or the name of a built-in spec
+    #[arg(long)]
+    spec: PathBuf,
+    /// The file to write (.zip, .yml or .toml), or a folder to write into
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+}
+
+#[derive(Debug, clap::Args)]
+struct Platform {
+    #[command(flatten)]
+    binary: Binary,
+    /// Also install this Ubuntu package, such as nodejs; may be repeated
+    #[arg(long = "package", value_name = "NAME")]
+    packages: Vec<String>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let message = match args.kind {
+        Kind::Gradescope { files, platform } => {
+            let spec = Spec::load(&files.spec)?;
+            export::gradescope(&spec, &files.out, &platform.binary, &platform.packages)?
+        }
+        Kind::Actions {
+            files,
+            platform,
+            install,
+        } => {
+            let spec = Spec::load(&files.spec)?;
+            let from = match &install {
+                Some(command) => Installation::Command(command),
+                None => Installation::Shipped(&platform.binary),
+            };
+            export::actions(&spec, &files.out, from, &platform.packages)?
+        }
+        Kind::Student { files } => export::student(&Spec::load(&files.spec)?, &files.out)?,
+    };
+    eprintln!("{}", message.trim_end());
+    Ok(ExitCode::SUCCESS)
+}

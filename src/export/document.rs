@@ -1,0 +1,113 @@
+//! A spec as plain TOML data, to be changed and written out again.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::Result;
+use toml::{Table, Value};
+
+use crate::spec::Spec;
+
+pub const CRITERIA: &str = "criterion";
+
+pub fn of(spec: &Spec) -> Result<Table> {
+    let mut document: Table = spec.origin.text.parse()?;
+    // The name would otherwise follow that of the exported file.
+    document.insert("name".into(), spec.name.clone().into());
+    Ok(document)
+}
+
+/// The spec's file name, if it is safe in a script and in YAML.
+pub fn file_name(spec: &Spec) -> &str {
+    let name = &spec.origin.file_name;
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    if name.ends_with(".toml") && name.chars().all(is_plain) {
+        name
+    } else {
+        "spec.toml"
+    }
+}
+
+/// The tables in the list under `key`.
+pub fn tables_in<'a>(
+    table: &'a mut Table,
+    key: &str,
+) -> impl Iterator<Item = &'a mut Table> + use<'a> {
+    let list = table.get_mut(key).and_then(Value::as_array_mut);
+    list.into_iter().flatten().filter_map(Value::as_table_mut)
+}
+
+/// Where a file that the spec calls `path` lies in an export: always below the spec's folder.
+pub fn relocated(path: &str) -> PathBuf {
+    let parts = Path::new(path).components();
+    parts
+        .filter(|part| matches!(part, Component::Normal(_)))
+        .collect()
+}
+
+/// Points each path of the spec's that leaves its folder at the file's place in the export.
+/// Returns whether there was any.
+pub fn relocate_paths(document: &mut Table, spec: &Spec) -> bool {
+    let solution = spec.solution.as_ref().filter(|_| spec.uses_solution());
+    let stays = |part: Component| matches!(part, Component::Normal(_) | Component::CurDir);
+    let paths = spec.origin.files.keys().chain(solution);
+    let outside: Vec<&String> = paths
+        .filter(|path| !Path::new(path).components().all(stays))
+        .collect();
+    let relocate = |value: Option<&mut Value>| {
+        for word in value.map(one_or_many).unwrap_or_default() {
+            if let Value::String(path) = word
+                && outside.contains(&&*path)
+            {
+                *path = format!("./{}", relocated(path).display());
+            }
+        }
+    };
+    relocate(document.get_mut("solution"));
+    relocate(
+        document
+            .get_mut("build")
+            .and_then(|build| build.get_mut("files")),
+    );
+    for criterion in tables_in(document, CRITERIA) {
+        tables_in(criterion, "check").for_each(|check| relocate(check.get_mut("checker")));
+    }
+    !outside.is_empty()
+}
+
+fn one_or_many(value: &mut Value) -> &mut [Value] {
+    match value {
+        Value::Array(items) => items,
+        one => std::slice::from_mut(one),
+    }
+}
+
+/// The document as text, with no comments. Below its sections all is inline, since the order of
+/// a dialogue's variables matters and TOML's usual form puts tables last.
+pub fn text(document: &Table) -> String {
+    let mut top = String::new();
+    let mut sections = String::new();
+    for (key, value) in document {
+        match value {
+            Value::Table(table) => sections += &format!("\n[{key}]\n{}", pairs(table)),
+            Value::Array(criteria) if key == CRITERIA => {
+                for criterion in criteria.iter().filter_map(Value::as_table) {
+                    sections += &format!("\n[[{key}]]\n{}", pairs(criterion));
+                }
+            }
+            _ => top += &format!("{key} = {value}\n"),
+        }
+    }
+    top + &sections
+}
+
+fn pairs(table: &Table) -> String {
+    let pair = |(key, value): (&String, &Value)| {
+        let is_bare = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
+        if !key.is_empty() && key.chars().all(is_bare) {
+            format!("{key} = {value}\n")
+        } else {
+            format!("{} = {value}\n", serde_json::Value::from(key.as_str()))
+        }
+    };
+    table.iter().map(pair).collect()
+}

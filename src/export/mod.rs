@@ -1,0 +1,16 @@
+//! Taking a spec elsewhere: to students, to Gradescope and to GitHub Actions.
+
+mod actions;
+mod binary;
+mod bundle;
+mod document;
+mod gradescope;
+mod metadata;
+mod packages;
+mod student;
+
+pub use actions::{Installation, actions};
+pub use binary::Binary;
+pub use gradescope::gradescope;
+pub use metadata::late_by_metadata;
+pub use student::student;

@@ -18,6 +18,10 @@ jobs:
           persist-credentials: false
       # Ubuntu 24.04 keeps bubblewrap from making namespaces, and the tests need both sandboxes.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install actionlint
+        run: |
+          go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+          echo "$HOME/go/bin" >> "$GITHUB_PATH"
       - run: .ci/run
 
   builds:

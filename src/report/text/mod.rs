@@ -48,6 +48,14 @@ pub fn render(report: &Report, layout: Layout) -> String {
     sections.join("\n")
 }
 
+/// Nothing for a title that only repeats the id, as it does where the spec gives none.
+fn own_title(criterion: &CriterionResult) -> String {
+    if criterion.title == criterion.id {
+        return String::new();
+    }
+    one_line(&criterion.title)
+}
+
 /// `text` without its colours.
 pub fn plain(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
@@ -59,9 +67,12 @@ pub fn criterion(criterion: &CriterionResult, layout: Layout) -> String {
         style_of(criterion.status),
         wording::status(criterion.status),
     );
-    let (id, title) = (one_line(&criterion.id), one_line(&criterion.title));
+    let (id, title) = (one_line(&criterion.id), own_title(criterion));
     let fraction = wording::fraction(criterion);
-    let mut heading = format!("{style}{status}{style:#}  {BOLD}{id}  {fraction}{BOLD:#}  {title}");
+    let mut heading = format!("{style}{status}{style:#}  {BOLD}{id}  {fraction}{BOLD:#}");
+    if !title.is_empty() {
+        heading += &format!("  {title}");
+    }
     if !criterion.defined_at.is_empty() {
         heading += &format!("  {DIM}({}){DIM:#}", one_line(&criterion.defined_at));
     }

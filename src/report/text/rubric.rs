@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{BOLD, DIM, Layout, Page, style_of};
+use super::{BOLD, DIM, Layout, Page, own_title, style_of};
 use crate::points::Points;
 use crate::report::{Deduction, Report, Status, one_line, wording};
 
@@ -30,7 +30,8 @@ pub fn table(report: &Report, layout: Layout) -> String {
     let widest = |cell: fn(&Row) -> &str| rows.iter().map(|row| cell(row).width()).max();
     let id_width = widest(|row| &row.id).unwrap_or(0);
     let points_width = widest(|row| &row.points).unwrap_or(0).max(total.len());
-    let title_width = widest(|row| &row.title).unwrap_or(0);
+    let title_width = widest(|row| &row.title).filter(|&width| width > 0);
+    let title_width = title_width.map_or(0, |width| GAP + width);
 
     let mut page = Page::new(layout);
     page.line(&format!(
@@ -51,7 +52,7 @@ pub fn table(report: &Report, layout: Layout) -> String {
         }
     }
     let label_width = STATUS_WIDTH + GAP + id_width;
-    let table_width = label_width + GAP + points_width + GAP + title_width;
+    let table_width = label_width + GAP + points_width + title_width;
     let rule = "─".repeat(table_width.min(layout.width() - GAP));
     page.line(&format!("  {DIM}{rule}{DIM:#}"));
     page.line(&format!(
@@ -66,7 +67,7 @@ fn rows(report: &Report) -> Vec<Row> {
         status: criterion.status,
         id: one_line(&criterion.id),
         points: wording::fraction(criterion),
-        title: one_line(&criterion.title),
+        title: own_title(criterion),
     });
     let deductions = report.deductions.iter().map(|deduction| Row {
         status: status_of(deduction),

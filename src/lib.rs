@@ -5,6 +5,7 @@
 
 #![allow(dead_code)]
 
+mod batch;
 mod build;
 #[path = "../reference/mod.rs"]
 mod built_in;

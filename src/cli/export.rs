@@ -38,6 +38,14 @@ enum Kind {
         #[command(flatten)]
         files: Files,
     },
+    /// Write a batch's sources for the similarity tools JPlag and Dolos
+    Sources {
+        /// An output folder of `grade batch`
+        dir: PathBuf,
+        /// The folder to write into
+        #[arg(long, value_name = "PATH")]
+        out: PathBuf,
+    },
 }
 
 #[derive(Debug, clap::Args)]
@@ -78,6 +86,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             export::actions(&spec, &files.out, from, &platform.packages)?
         }
         Kind::Student { files } => export::student(&Spec::load(&files.spec)?, &files.out)?,
+        Kind::Sources { dir, out } => crate::batch::export_sources(&dir, &out)?,
     };
     eprintln!("{}", message.trim_end());
     Ok(ExitCode::SUCCESS)

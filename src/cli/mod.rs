@@ -1,8 +1,11 @@
 //! The command line.
 
+mod batch;
 mod export;
 mod manual;
+mod merge;
 mod reference;
+mod review;
 mod single;
 mod watch;
 
@@ -34,6 +37,12 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Task {
+    /// Grade a whole class, from the LMS's download to a gradebook
+    Batch(batch::Args),
+    /// Give the points that need a person
+    Review(review::Args),
+    /// Join the shards of one batch, or the marks of several people
+    Merge(merge::Args),
     /// Take a spec to students, Gradescope or GitHub Actions
     Export(export::Args),
     /// Play a built-in reference program
@@ -53,6 +62,9 @@ pub fn main() -> ExitCode {
         Some(Task::Export(args)) => export::run(args),
         Some(Task::Completions(args)) => manual::completions(args, Cli::command()),
         Some(Task::Man) => manual::man(Cli::command()),
+        Some(Task::Batch(args)) => batch::run(args),
+        Some(Task::Review(args)) => review::run(args),
+        Some(Task::Merge(args)) => merge::run(args),
         Some(Task::Reference(args)) => reference::run(args),
         Some(Task::Schema) => print(&crate::spec::json_schema()),
     };

@@ -13,8 +13,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use dates::{parse_time, zone_named};
-pub use download::{Attempt, Download, Student, read_files};
-pub use gradebook::{FillOptions, Gradebook, Join, Score};
+pub use download::{Attempt, Download, Student};
+pub use gradebook::{FillOptions, Gradebook, Score};
 pub use late::{LATE, late_deduction};
 pub use names::loose_id;
 pub use times::{TimeRow, read_times};

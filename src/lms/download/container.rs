@@ -55,8 +55,7 @@ impl Container {
         Ok((Self::Zip(Mutex::new(archive)), entries))
     }
 
-    /// A folder, or a file that stands for itself.
-    pub fn unpacked(path: &Path, ignored: &[&Path]) -> Result<(Self, Vec<Entry>)> {
+    fn unpacked(path: &Path, ignored: &[&Path]) -> Result<(Self, Vec<Entry>)> {
         let root = fs::canonicalize(path);
         let root = root.with_context(|| format!("cannot open {}", path.display()))?;
         let ignored: Vec<PathBuf> = ignored.iter().flat_map(fs::canonicalize).collect();
@@ -64,20 +63,16 @@ impl Container {
             !is_litter(&found.file_name().to_string_lossy())
                 && !ignored.iter().any(|path| path == found.path())
         };
-        // A link at the top is the instructor's, and is followed. One further in may be a student's.
-        let (base, tops) = match root.parent() {
-            Some(folder) if root.is_file() => (folder, vec![root.clone()]),
-            _ => {
-                let tops = fs::read_dir(&root)?.map(|top| Ok(top?.path()));
-                (root.as_path(), tops.collect::<Result<_>>()?)
-            }
-        };
         let (mut paths, mut entries) = (Vec::new(), Vec::new());
-        for top in tops {
-            for found in WalkDir::new(top).into_iter().filter_entry(is_wanted) {
+        // A link at the top is the instructor's, and is followed. One further in may be a student's.
+        for top in fs::read_dir(&root)? {
+            for found in WalkDir::new(top?.path())
+                .into_iter()
+                .filter_entry(is_wanted)
+            {
                 let found = found?;
                 if found.file_type().is_file() || (found.depth() == 0 && found.path().is_file()) {
-                    let relative = found.path().strip_prefix(base)?.to_string_lossy();
+                    let relative = found.path().strip_prefix(&root)?.to_string_lossy();
                     entries.push(Entry::new(&relative, paths.len()));
                     paths.push(found.into_path());
                 }

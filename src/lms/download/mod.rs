@@ -143,36 +143,24 @@ impl Download {
 
     /// The files of one attempt, sorted by name.
     pub fn read(&self, attempt: &Attempt) -> Result<Vec<File>> {
-        read_all(&self.container, &attempt.files)
-    }
-}
-
-/// A file, or the files of a folder, read as a hand-in is.
-pub fn read_files(path: &Path) -> Result<Vec<File>> {
-    let (container, entries) = Container::unpacked(path, &[])?;
-    let files: Vec<_> = entries.into_iter().map(|e| (e.path.clone(), e)).collect();
-    read_all(&container, &files)
-}
-
-fn read_all(container: &Container, files: &[(String, Entry)]) -> Result<Vec<File>> {
-    if files.len() > MOST_FILES {
-        bail!("the hand-in has more than {MOST_FILES} files");
-    }
-    let mut room = LARGEST_HAND_IN_MB << 20;
-    let mut read = Vec::new();
-    for (path, entry) in files {
-        if path.split('/').any(|part| part.is_empty() || part == "..") {
-            bail!("the path of {} leaves its folder", entry.path);
+        if attempt.files.len() > MOST_FILES {
+            bail!("the hand-in has more than {MOST_FILES} files");
         }
-        let bytes = container.read(entry, room)?.with_context(|| {
-            format!("{path} makes the hand-in larger than {LARGEST_HAND_IN_MB} MB")
-        })?;
-        room -= bytes.len() as u64;
-        let path = path.clone();
-        read.push(File { path, bytes });
+        let mut room = LARGEST_HAND_IN_MB << 20;
+        let mut files = Vec::new();
+        for (path, entry) in &attempt.files {
+            if path.split('/').any(|part| part.is_empty() || part == "..") {
+                bail!("the path of {} leaves its folder", entry.path);
+            }
+            let bytes = self.container.read(entry, room)?.with_context(|| {
+                format!("{path} makes the hand-in larger than {LARGEST_HAND_IN_MB} MB")
+            })?;
+            room -= bytes.len() as u64;
+            files.push(File::new(path, bytes));
+        }
+        files.sort_by(|one, other| one.path.cmp(&other.path));
+        Ok(files)
     }
-    read.sort_by(|one, other| one.path.cmp(&other.path));
-    Ok(read)
 }
 
 /// Takes off the folders that wrap the whole class, and says whose layout lies inside.

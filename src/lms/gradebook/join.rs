@@ -102,17 +102,6 @@ impl Gradebook {
         }
     }
 
-    /// The people whom no hand-in was matched to.
-    pub fn unmatched(&self, join: &Join) -> Vec<usize> {
-        let mut matched = vec![false; self.people.len()];
-        for &person in join.iter().flatten() {
-            matched[person] = true;
-        }
-        (0..matched.len())
-            .filter(|&person| !matched[person])
-            .collect()
-    }
-
     /// Whether the export itself shows that the person handed something in.
     pub fn shows_a_hand_in(&self, person: usize) -> bool {
         let row = &self.table.rows[self.people[person].row];

@@ -12,7 +12,6 @@ use super::table::{Row, Table};
 use super::times::{TimeRow, participant_number, worksheet_times};
 use columns::Column;
 pub use fill::{FillOptions, Score};
-pub use join::Join;
 
 /// The columns that tell whose a row is.
 const KEYS: [&str; 9] = [

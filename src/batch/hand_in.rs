@@ -1,0 +1,137 @@
+//! From a student in the download to the submission that is graded.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::folder::short_hash;
+use super::marks::{Pin, Stamp};
+use super::plan::Entry;
+use crate::lms::{Attempt, Download, Lms, Student};
+use crate::spec::Spec;
+use crate::submission::{File, HandIn, Submission, read_file, read_folder};
+
+/// Which of a student's work counts.
+pub struct Choice<'a> {
+    student: &'a Student,
+    attempt: usize,
+    /// Graded in place of the attempt's files. Its time and its names still count.
+    copy: Option<PathBuf>,
+}
+
+/// The files of a [`Choice`].
+pub struct Loaded {
+    original: HandIn,
+    copy: Option<Vec<File>>,
+}
+
+impl<'a> Choice<'a> {
+    pub fn of(student: &'a Student, entry: &Entry) -> Result<Self> {
+        let count = student.attempts.len();
+        let (attempt, copy) = match entry.pin.as_deref().map(Pin::parse) {
+            Some(Pin::Attempt(number)) => {
+                ensure!(
+                    (1..=count).contains(&number),
+                    "attempt {number} is pinned, but the download has {count}"
+                );
+                (number - 1, None)
+            }
+            Some(Pin::Copy(path)) => (student.latest(), Some(path)),
+            None => {
+                ensure!(
+                    !student.unordered,
+                    "the dates of its {count} attempts cannot be read; download it in English, \
+                     or remove all but the latest"
+                );
+                (student.latest(), None)
+            }
+        };
+        Ok(Self {
+            student,
+            attempt,
+            copy,
+        })
+    }
+
+    pub fn attempt(&self) -> &'a Attempt {
+        &self.student.attempts[self.attempt]
+    }
+
+    /// For the student's report.
+    pub fn note(&self) -> Option<String> {
+        let (number, count) = (self.attempt + 1, self.student.attempts.len());
+        match self.copy {
+            Some(_) => Some("A corrected copy of the hand-in was graded.".to_owned()),
+            None => (number < count).then(|| format!("Attempt {number} of {count} was graded.")),
+        }
+    }
+
+    /// A copy's relative path starts from the output folder, `out`.
+    pub fn load(&self, download: &Download, spec: &Spec, out: &Path) -> Result<Loaded> {
+        let mut attempts = vec![download.read(self.attempt())?];
+        if spec.hand_in.earlier_attempts {
+            // An earlier attempt that cannot be read has nothing to lend.
+            let earlier = self.student.attempts[..self.attempt].iter().rev();
+            attempts.extend(earlier.filter_map(|attempt| download.read(attempt).ok()));
+        }
+        let is_lone_zip = matches!(&attempts[0][..], [file] if file.extension() == "zip");
+        let original = HandIn {
+            attempts,
+            is_upload: download.lms.is_some() || is_lone_zip,
+            user: (download.lms == Some(Lms::Blackboard)).then(|| self.student.id.clone()),
+        };
+        let copy = self.copy.as_ref().map(|path| match out.join(path) {
+            path if path.is_dir() => read_folder(&path, |_| true),
+            path => read_file(&path),
+        });
+        let copy = copy.transpose().context("cannot use the pinned copy")?;
+        Ok(Loaded { original, copy })
+    }
+}
+
+impl Loaded {
+    /// Changes with anything in the hand-in that could change the report.
+    pub fn digest(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(&[u8::from(self.original.is_upload)]);
+        hasher.update(self.original.user.as_deref().unwrap_or_default().as_bytes());
+        for files in self.original.attempts.iter().chain(&self.copy) {
+            hash_files(&mut hasher, files);
+        }
+        hasher.update(&[u8::from(self.copy.is_some())]);
+        short_hash(hasher.finalize())
+    }
+
+    /// The submission, and a stamp that changes with anything that a marker may have looked at.
+    pub fn open(self, id: &str, spec: &Spec) -> Result<(Submission, Stamp)> {
+        let mut hasher = blake3::Hasher::new();
+        hash_files(
+            &mut hasher,
+            self.copy.as_ref().unwrap_or(&self.original.attempts[0]),
+        );
+        let original = Submission::from_hand_in(&self.original, spec);
+        let submission = match self.copy {
+            None => original?,
+            Some(copy) => {
+                let mut corrected = self.original;
+                corrected.attempts.insert(0, copy);
+                let mut submission = Submission::from_hand_in(&corrected, spec)?;
+                submission.deductions = original.map_or(Vec::new(), |one| one.deductions);
+                submission
+            }
+        };
+        hash_files(&mut hasher, &submission.sources);
+        Ok((submission, Stamp::new(id, hasher.finalize())))
+    }
+}
+
+fn hash_files(hasher: &mut blake3::Hasher, files: &[File]) {
+    hasher.update(&(files.len() as u64).to_le_bytes());
+    for part in files
+        .iter()
+        .flat_map(|file| [file.path.as_bytes(), &file.bytes])
+    {
+        hasher.update(&(part.len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+}

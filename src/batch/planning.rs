@@ -1,0 +1,133 @@
+//! Making the plan from the download, the gradebook export and the instructor's times.
+
+use anyhow::{Context, Result, ensure};
+
+use super::Request;
+use super::folder::{FORMAT_VERSION, short_hash};
+use super::hand_in::Choice;
+use super::lateness::{self, Times};
+use super::marks::Marks;
+use super::plan::{Entry, GradebookPlan, Plan, Rubric, file_stems};
+use crate::lms::{Download, Gradebook};
+
+/// A plan that does not yet say which attempt of each student counts.
+pub struct Draft<'a> {
+    pub plan: Plan,
+    request: &'a Request,
+    download: &'a Download,
+    /// One for each student.
+    times: Vec<Times>,
+}
+
+impl<'a> Draft<'a> {
+    /// Refuses every bad input, before anything is written or run.
+    pub fn new(
+        request: &'a Request,
+        download: &'a Download,
+        export: Option<&[u8]>,
+    ) -> Result<Self> {
+        let spec = &request.spec;
+        let mut students = entries(download);
+        let gradebook = request
+            .gradebook
+            .as_ref()
+            .zip(export)
+            .map(|(path, export)| {
+                match_gradebook(export, request, download, &mut students)
+                    .with_context(|| format!("cannot use the gradebook {}", path.display()))
+            });
+        let gradebook = gradebook.transpose()?;
+        let mut notices = lateness::notices(request);
+        let times = lateness::gather(request, &students, gradebook.as_ref(), &mut notices)?;
+        let criteria = spec.criteria.iter();
+        let plan = Plan {
+            format_version: FORMAT_VERSION,
+            grade_version: env!("CARGO_PKG_VERSION").to_owned(),
+            finished: false,
+            rubric: Rubric {
+                name: spec.name.clone(),
+                title: spec.title.clone(),
+                fingerprint: spec.fingerprint()?,
+                criteria: criteria.map(|one| (one.id.clone(), one.points)).collect(),
+            },
+            lms: download.lms,
+            due: request.due,
+            shard: request.shard,
+            students,
+            strays: download.strays.clone(),
+            gradebook: export.map(|export| GradebookPlan {
+                export: short_hash(blake3::hash(export)),
+                options: request.fill.clone(),
+            }),
+            notices,
+        };
+        Ok(Self {
+            plan,
+            request,
+            download,
+            times,
+        })
+    }
+
+    /// Follows the pins among `marks`, and judges the lateness of the attempt that counts.
+    pub fn choose_attempts(&mut self, marks: &Marks) -> Result<()> {
+        let students = self.download.students.iter().zip(&self.times);
+        for (entry, (student, times)) in self.plan.students.iter_mut().zip(students) {
+            entry.pin = marks.pin_of(&entry.id).map(|pin| pin.to_string());
+            // A choice that cannot be made is reported when the student is graded.
+            let Ok(choice) = Choice::of(student, entry) else {
+                continue;
+            };
+            entry.notes.extend(choice.note());
+            lateness::judge(self.request, choice.attempt(), times, entry)?;
+        }
+        Ok(())
+    }
+}
+
+fn entries(download: &Download) -> Vec<Entry> {
+    let ids: Vec<&str> = download.students.iter().map(|s| s.id.as_str()).collect();
+    let students = download.students.iter().zip(file_stems(&ids));
+    students
+        .map(|(student, file_stem)| Entry {
+            id: student.id.clone(),
+            name: student.name.clone(),
+            file_stem,
+            attempts: student.attempts.len(),
+            doubts: student.doubts.clone(),
+            ..Entry::default()
+        })
+        .collect()
+}
+
+fn match_gradebook(
+    export: &[u8],
+    request: &Request,
+    download: &Download,
+    students: &mut [Entry],
+) -> Result<Gradebook> {
+    let gradebook = Gradebook::parse(export, request.fill.column.as_deref())?;
+    let hand_ins = download.students.iter();
+    let hand_ins: Vec<_> = hand_ins.map(|s| (s.id.as_str(), s.name.as_str())).collect();
+    let join = gradebook.join(download.lms, &hand_ins)?;
+    ensure!(
+        join.iter().any(Result::is_ok),
+        "no hand-in fits any of its rows. Is it of this course and assignment, with the students' \
+         names? The first hand-in's id is {}",
+        students[0].id
+    );
+    for (entry, found) in students.iter_mut().zip(join) {
+        match found {
+            Ok(position) => {
+                let person = &gradebook.people[position];
+                entry.person = Some(position);
+                entry.email = person.email.clone();
+                if !person.name.is_empty() {
+                    entry.name = person.name.clone();
+                }
+            }
+            Err(why) => entry.unmatched = Some(why),
+        }
+    }
+    Ok(gradebook)
+}

@@ -1,0 +1,96 @@
+//! What the instructor must look at, the most pressing first.
+
+use super::gradebook::Upload;
+use crate::batch::marks::Marks;
+use crate::batch::plan::Plan;
+use crate::batch::standing::{Standing, Why};
+use crate::html::{Attention, AttentionItem};
+
+pub fn gather(
+    plan: &Plan,
+    standings: &[Standing],
+    marks: &Marks,
+    upload: Option<&Upload>,
+) -> Vec<Attention> {
+    let of_students = |texts: &dyn Fn(&Standing) -> Vec<String>| {
+        let items = standings.iter().flat_map(|standing| {
+            texts(standing).into_iter().map(|text| AttentionItem {
+                student: Some(standing.entry.id.clone()),
+                text,
+            })
+        });
+        items.collect::<Vec<_>>()
+    };
+    let open = |kinds: &[Why]| {
+        of_students(&|standing| {
+            let open = standing
+                .open
+                .iter()
+                .filter(|open| kinds.contains(&open.why));
+            open.map(|open| format!("{}: {}", open.criterion, open.text))
+                .collect()
+        })
+    };
+    let errors = of_students(&|standing| {
+        standing
+            .report
+            .as_ref()
+            .err()
+            .cloned()
+            .into_iter()
+            .collect()
+    });
+    let orphans = marks.orphans.iter().map(|(row, id)| {
+        format!("Row {row} of review.csv is for `{id}`, who has no hand-in in this download.")
+    });
+    let mut unusable = open(&[Why::NoReason, Why::Unusable]);
+    unusable.extend(plain(orphans));
+    let none = Upload::default();
+    let upload = upload.unwrap_or(&none);
+
+    let sections = [
+        ("Could not be graded", errors),
+        ("Marks in conflict", open(&[Why::Conflict])),
+        ("Marks on a hand-in that has changed", open(&[Why::Changed])),
+        ("Marks that do not count yet", unusable),
+        ("Lateness to decide", open(&[Why::UnknownTime])),
+        (
+            "Hand-ins to look at",
+            of_students(&|standing| standing.entry.doubts.clone()),
+        ),
+        ("Left out of the gradebook", about(&upload.left_out)),
+        ("No hand-in", about(&upload.no_hand_in)),
+        (
+            "Files that belong to nobody",
+            plain(plan.strays.iter().cloned()),
+        ),
+        (
+            "Good to know",
+            plain(plan.notices.iter().chain(&upload.warnings).cloned()),
+        ),
+    ];
+    let sections = sections.into_iter().filter(|(_, items)| !items.is_empty());
+    sections
+        .map(|(heading, items)| Attention {
+            heading: heading.to_owned(),
+            items,
+        })
+        .collect()
+}
+
+fn plain(texts: impl Iterator<Item = String>) -> Vec<AttentionItem> {
+    texts
+        .map(|text| AttentionItem {
+            student: None,
+            text,
+        })
+        .collect()
+}
+
+fn about(students: &[(String, String)]) -> Vec<AttentionItem> {
+    let item = |(id, text): &(String, String)| AttentionItem {
+        student: Some(id.clone()),
+        text: text.clone(),
+    };
+    students.iter().map(item).collect()
+}

@@ -1,0 +1,131 @@
+//! `gradebook.csv`: who goes into the upload, and who is left out.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::Result;
+
+use crate::batch::folder::{self, Folder, GRADEBOOK};
+use crate::batch::plan::Plan;
+use crate::batch::standing::Standing;
+use crate::lms::{Gradebook, LATE, Lms, Score};
+use crate::points::Points;
+use crate::report::feedback;
+
+/// What became of the class in the upload.
+#[derive(Default)]
+pub struct Upload {
+    pub rows: usize,
+    /// How many were left out because points wait for a person.
+    pub waiting: usize,
+    /// Each student's id, and why.
+    pub left_out: Vec<(String, String)>,
+    /// Each student's id, and their name with any remark.
+    pub no_hand_in: Vec<(String, String)>,
+    pub warnings: Vec<String>,
+}
+
+pub fn write(folder: &Folder, plan: &Plan, standings: &[Standing]) -> Result<Option<Upload>> {
+    let Some(options) = plan.gradebook.as_ref().map(|gradebook| &gradebook.options) else {
+        return Ok(None);
+    };
+    let gradebook = Gradebook::parse(&folder.export()?, options.column.as_deref())?;
+    let mut upload = Upload::default();
+    let (mut scores, mut ids) = (BTreeMap::new(), BTreeMap::new());
+    for standing in standings {
+        let entry = standing.entry;
+        if let Some(why) = &entry.unmatched {
+            upload
+                .left_out
+                .push((entry.id.clone(), format!("{why} Enter its score by hand.")));
+        }
+        let (Some(person), Ok(report)) = (entry.person, &standing.report) else {
+            continue;
+        };
+        if standing.open.is_empty() || options.scores_so_far {
+            let (points, feedback) = (report.score, feedback(report));
+            scores.insert(person, Score { points, feedback });
+            ids.insert(person, &entry.id);
+        } else {
+            upload.waiting += 1;
+        }
+    }
+    let mut absent = absent(plan, &gradebook, options.zero_missing, &mut scores);
+
+    let filled = gradebook.fill(&scores, plan.rubric.max_score(), options)?;
+    folder::write(&folder.file(GRADEBOOK), &filled.csv)?;
+    for (person, reason) in filled.left_alone {
+        match ids.get(&person) {
+            Some(id) => upload.left_out.push((id.to_string(), reason)),
+            None => {
+                drop(absent.insert(person, "(no zero: the gradebook's entry stays)".to_owned()))
+            }
+        }
+    }
+    for (person, text) in absent {
+        let person = &gradebook.people[person];
+        let text = format!("{} {text}", person.name);
+        upload
+            .no_hand_in
+            .push((person.key.clone(), text.trim().to_owned()));
+    }
+    upload.rows = filled.rows;
+    upload.warnings = filled.warnings;
+    upload
+        .warnings
+        .extend(warnings(gradebook.lms, standings, &scores));
+    Ok(Some(upload))
+}
+
+/// The people with no hand-in, and a remark on each. With `zeros`, adds their scores.
+fn absent(
+    plan: &Plan,
+    gradebook: &Gradebook,
+    zeros: bool,
+    scores: &mut BTreeMap<usize, Score>,
+) -> BTreeMap<usize, String> {
+    // They are in no shard, so the merge deals with them.
+    if plan.shard.is_some() {
+        return BTreeMap::new();
+    }
+    let present: HashSet<usize> = plan
+        .students
+        .iter()
+        .filter_map(|entry| entry.person)
+        .collect();
+    // Only these two give ids that are sure to be their gradebook's.
+    let joins_by_id = matches!(plan.lms, Some(Lms::Blackboard | Lms::Canvas));
+    let may_be_unmatched = !joins_by_id && present.len() < plan.students.len();
+    let mut absent = BTreeMap::new();
+    for person in (0..gradebook.people.len()).filter(|person| !present.contains(person)) {
+        let remark = if gradebook.shows_a_hand_in(person) {
+            "(no zero: the gradebook shows a hand-in that the download lacks)"
+        } else if !zeros {
+            ""
+        } else if may_be_unmatched {
+            "(no zero: a hand-in that fits no row may be theirs)"
+        } else {
+            let (points, feedback) = (Points::ZERO, "Nothing was handed in.".to_owned());
+            scores.insert(person, Score { points, feedback });
+            "(gets a zero)"
+        };
+        absent.insert(person, remark.to_owned());
+    }
+    absent
+}
+
+fn warnings(lms: Lms, standings: &[Standing], scores: &BTreeMap<usize, Score>) -> Option<String> {
+    let reports = standings.iter().flat_map(|standing| &standing.report);
+    let mut deductions = reports.flat_map(|report| &report.deductions);
+    let has_zeros = scores.values().any(|score| score.points == Points::ZERO);
+    match lms {
+        Lms::Canvas if deductions.any(|cut| cut.id == LATE && cut.points > Points::ZERO) => Some(
+            "Some scores have a late deduction. If the course has a late policy, Canvas takes \
+             points off again."
+                .to_owned(),
+        ),
+        Lms::Blackboard | Lms::Moodle if has_zeros => Some(format!(
+            "Some versions of {lms} skip a score of 0. Look at the zeros after the upload."
+        )),
+        _ => None,
+    }
+}

@@ -1,0 +1,142 @@
+//! `state/published.json`: what was last published, to tell whose score moved and why.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+
+use anyhow::Result;
+use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
+
+use super::pages;
+use crate::batch::folder::{self, FORMAT_VERSION, Folder, GRADEBOOK};
+use crate::batch::plan::Plan;
+use crate::batch::record::Inputs;
+use crate::batch::standing::Standing;
+use crate::lms::LATE;
+use crate::points::Points;
+use crate::report::{Status, wording};
+
+const FILE: &str = "published.json";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct History {
+    format_version: u32,
+    has_gradebook: bool,
+    students: BTreeMap<String, Published>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Published {
+    file_stem: String,
+    /// The hash of the student's page.
+    page: String,
+    inputs: Inputs,
+    marks: String,
+    /// `None` if the hand-in could not be graded.
+    score: Option<Points>,
+    /// What each settled criterion and each deduction came to.
+    parts: IndexMap<String, String>,
+}
+
+impl History {
+    pub fn new(plan: &Plan) -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            has_gradebook: plan.gradebook.is_some(),
+            students: BTreeMap::new(),
+        }
+    }
+
+    /// Empty if there is none to read, since nothing depends on it.
+    pub fn load(folder: &Folder) -> Self {
+        let bytes = fs::read(folder.state(FILE)).unwrap_or_default();
+        folder::parse(&bytes).unwrap_or_default()
+    }
+
+    pub fn save(&self, folder: &Folder) -> Result<()> {
+        folder::write_json(&folder.state(FILE), self)
+    }
+
+    pub fn page_of(&self, id: &str) -> Option<&str> {
+        self.students.get(id).map(|student| student.page.as_str())
+    }
+
+    pub fn add(&mut self, standing: &Standing, page: String) {
+        let report = standing.report.as_ref().ok();
+        let criteria = report.iter().flat_map(|report| &report.criteria);
+        let criteria = criteria
+            .filter(|criterion| criterion.status != Status::Review)
+            .map(|criterion| (criterion.id.clone(), criterion.score.to_string()));
+        let deductions = report.iter().flat_map(|report| &report.deductions);
+        let deductions = deductions.map(|cut| (cut.id.clone(), wording::taken_off(cut.points)));
+        let published = Published {
+            file_stem: standing.entry.file_stem.clone(),
+            page,
+            inputs: standing.inputs.clone(),
+            marks: standing.marks.clone(),
+            score: report.map(|report| report.score),
+            parts: criteria.chain(deductions).collect(),
+        };
+        self.students.insert(standing.entry.id.clone(), published);
+    }
+
+    /// A line for each student whose score is not what it was `before`.
+    pub fn moves_since(&self, before: &Self) -> Vec<String> {
+        let shown =
+            |score: Option<Points>| score.map_or("not graded".to_owned(), |s| s.to_string());
+        let line = |(id, old): (&String, &Published)| {
+            let was = shown(old.score);
+            let Some(new) = self.students.get(id) else {
+                return Some(format!("{id}: had {was}, and is no longer in this batch"));
+            };
+            (new.score != old.score)
+                .then(|| format!("{id}: {was} -> {}, {}", shown(new.score), explain(old, new)))
+        };
+        before.students.iter().filter_map(line).collect()
+    }
+
+    /// Removes the files that were published before and would now mislead.
+    pub fn remove_what_is_gone(&self, folder: &Folder, now: &Self) -> Result<()> {
+        let stems = now.students.values();
+        let kept: HashSet<String> = stems.map(|one| one.file_stem.to_lowercase()).collect();
+        for stem in self.students.values().map(|student| &student.file_stem) {
+            if !kept.contains(&stem.to_lowercase()) && !stem.contains(['/', '\\']) {
+                folder::remove(&folder.file(&pages::path_of(stem)))?;
+            }
+        }
+        if self.has_gradebook && !now.has_gradebook {
+            folder::remove(&folder.file(GRADEBOOK))?;
+        }
+        Ok(())
+    }
+}
+
+fn explain(old: &Published, new: &Published) -> String {
+    let late_changed = old.parts.get(LATE) != new.parts.get(LATE);
+    let causes = [
+        (old.inputs.hand_in != new.inputs.hand_in, "the hand-in"),
+        (old.inputs.spec != new.inputs.spec, "the spec"),
+        (old.inputs.grader != new.inputs.grader, "the grader"),
+        (old.marks != new.marks, "a mark"),
+        (late_changed && old.marks == new.marks, "the lateness"),
+    ];
+    let causes: Vec<&str> = causes
+        .iter()
+        .filter(|cause| cause.0)
+        .map(|cause| cause.1)
+        .collect();
+    let cause = match causes[..] {
+        [] => "on being graded again".to_owned(),
+        _ => format!("as {} changed", causes.join(" and ")),
+    };
+    if old.score.is_none() || new.score.is_none() {
+        return cause;
+    }
+    let ids: IndexSet<&String> = new.parts.keys().chain(old.parts.keys()).collect();
+    let change = |id: &String| {
+        let [was, is] = [old, new].map(|one| one.parts.get(id).map_or("none", String::as_str));
+        (was != is).then(|| format!("{id} {was} -> {is}"))
+    };
+    let changes: Vec<String> = ids.into_iter().filter_map(change).collect();
+    format!("{cause} ({})", changes.join(", "))
+}

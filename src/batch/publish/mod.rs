@@ -1,0 +1,131 @@
+//! Writing every file that people and scripts read, from the records and the marks.
+
+mod attention;
+mod gradebook;
+mod history;
+mod pages;
+mod summary;
+mod tables;
+
+use std::io::Write;
+
+use anyhow::Result;
+use jiff::Timestamp;
+use serde::Serialize;
+
+pub use summary::Summary;
+
+use super::folder::{self, FORMAT_VERSION, Folder};
+use super::marks::{Marks, Sheet};
+use super::parallel;
+use super::plan::{Entry, Plan};
+use super::standing::Standing;
+use crate::report::Report;
+use history::History;
+
+/// How many students' whole reports are in memory at once.
+const STUDENTS_AT_ONCE: usize = 64;
+
+/// One student in `results.json`.
+#[derive(Serialize)]
+struct StudentResult<'a> {
+    id: &'a str,
+    name: &'a str,
+    submitted_at: Option<Timestamp>,
+    /// The criteria and deductions that wait for a person.
+    waiting: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a String>,
+    report: Option<&'a Report>,
+}
+
+/// The caller holds the folder's lock.
+pub fn publish(folder: &Folder, plan: &Plan, jobs: usize) -> Result<Summary> {
+    let marks = Sheet::load(&folder.review_file())?.marks(plan)?;
+    let before = History::load(folder);
+    let mut now = History::new(plan);
+    let standings = write_students(folder, plan, &marks, &before, &mut now, jobs)?;
+
+    Sheet::edit(folder, |sheet| {
+        sheet.refresh(plan, &standings);
+        Ok(())
+    })?;
+    tables::write_grades(folder, plan, &standings)?;
+    tables::write_feedback(folder, &standings)?;
+    let upload = gradebook::write(folder, plan, &standings)?;
+    let attention = attention::gather(plan, &standings, &marks, upload.as_ref());
+    let summary = Summary::of(
+        folder,
+        plan,
+        &standings,
+        &attention,
+        upload.as_ref(),
+        now.moves_since(&before),
+    );
+    pages::write_index(folder, plan, &standings, attention)?;
+    before.remove_what_is_gone(folder, &now)?;
+    now.save(folder)?;
+    Ok(summary)
+}
+
+/// Writes `results.json` and the students' pages, and gives the standings without their evidence.
+fn write_students<'a>(
+    folder: &Folder,
+    plan: &'a Plan,
+    marks: &Marks,
+    before: &History,
+    now: &mut History,
+    jobs: usize,
+) -> Result<Vec<Standing<'a>>> {
+    let own: Vec<&Entry> = plan.own().map(|(_, entry)| entry).collect();
+    let mut standings = Vec::new();
+    folder::write_with(&folder.file(folder::RESULTS), |file| {
+        write!(file, "{{\"format_version\":{FORMAT_VERSION},\"students\":[")?;
+        for entries in own.chunks(STUDENTS_AT_ONCE) {
+            let written = parallel::map(entries, jobs, |&entry| {
+                let standing = Standing::load(folder, entry, marks)?;
+                let page = pages::write_student(folder, &standing, before.page_of(&entry.id))?;
+                Ok((standing, page))
+            })?;
+            for (mut standing, page) in written {
+                file.write_all(if standings.is_empty() { b"\n" } else { b",\n" })?;
+                serde_json::to_writer(&mut *file, &result_of(&standing))?;
+                now.add(&standing, page);
+                standing.report.iter_mut().for_each(drop_evidence);
+                standings.push(standing);
+            }
+        }
+        Ok(file.write_all(b"\n]}\n")?)
+    })?;
+    Ok(standings)
+}
+
+fn result_of<'a>(standing: &'a Standing) -> StudentResult<'a> {
+    StudentResult {
+        id: &standing.entry.id,
+        name: &standing.entry.name,
+        submitted_at: standing.entry.submitted_at,
+        waiting: standing
+            .open
+            .iter()
+            .map(|open| open.criterion.as_str())
+            .collect(),
+        error: standing.report.as_ref().err(),
+        report: standing.report.as_ref().ok(),
+    }
+}
+
+/// Keeps only what the class's page groups failures by.
+fn drop_evidence(report: &mut Report) {
+    for criterion in &mut report.criteria {
+        criterion.evidence.truncate(1);
+        criterion.evidence.shrink_to_fit();
+        for evidence in &mut criterion.evidence {
+            evidence.excerpt = None;
+            evidence.input = Vec::new();
+        }
+    }
+    if let Some(error) = &mut report.build_error {
+        error.output = String::new();
+    }
+}

@@ -1,0 +1,74 @@
+//! `index.html` and `students/`.
+
+use std::sync::LazyLock;
+
+use anyhow::Result;
+
+use crate::batch::folder::{self, Folder, INDEX, STUDENTS};
+use crate::batch::plan::Plan;
+use crate::batch::record::{Details, grader_identity};
+use crate::batch::standing::Standing;
+use crate::html::{self, Attention, ClassPage, StudentPage};
+
+static RENDERER: LazyLock<String> = LazyLock::new(grader_identity);
+
+/// Relative to the output folder.
+pub fn path_of(file_stem: &str) -> String {
+    format!("{STUDENTS}/{file_stem}.html")
+}
+
+/// Writes the student's page unless its hash is still `before`, and gives the hash.
+pub fn write_student(folder: &Folder, standing: &Standing, before: Option<&str>) -> Result<String> {
+    let entry = standing.entry;
+    let path = folder.file(&path_of(&entry.file_stem));
+    let Ok(report) = &standing.report else {
+        folder::remove(&path)?;
+        return Ok(String::new());
+    };
+    let content = folder::digest(&(&*RENDERER, entry, report, &standing.details))?;
+    // With the file's own hash, since a run that was killed may have replaced the page.
+    let with_file = |bytes: &[u8]| folder::digest(&(&content, blake3::hash(bytes).as_bytes()));
+    if let Ok(bytes) = std::fs::read(&path)
+        && let Some(before) = before
+        && with_file(&bytes)? == before
+    {
+        return Ok(before.to_owned());
+    }
+    let details = Details::load(folder, entry)?;
+    let sources = details.sources();
+    let mut report = report.clone();
+    report.runs = details.runs;
+    let page = html::student_page(&StudentPage {
+        name: &entry.name,
+        id: &entry.id,
+        submitted_at: entry.submitted_local.clone(),
+        report: &report.for_student(),
+        sources: &sources,
+    })?;
+    folder::write(&path, page.as_bytes())?;
+    with_file(page.as_bytes())
+}
+
+pub fn write_index(
+    folder: &Folder,
+    plan: &Plan,
+    standings: &[Standing],
+    attention: Vec<Attention>,
+) -> Result<()> {
+    let students = standings.iter().map(|standing| {
+        let (entry, report) = (standing.entry, standing.report.as_ref().ok());
+        html::Student {
+            id: &entry.id,
+            name: &entry.name,
+            submitted_at: entry.submitted_local.clone(),
+            page: report.map(|_| path_of(&entry.file_stem)),
+            report,
+        }
+    });
+    let page = html::class_page(&ClassPage {
+        title: &plan.rubric.title,
+        students: students.collect(),
+        attention,
+    })?;
+    folder::write(&folder.file(INDEX), page.as_bytes())
+}

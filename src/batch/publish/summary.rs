@@ -1,0 +1,183 @@
+//! What the terminal says at the end.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+
+use super::gradebook::Upload;
+use crate::batch::folder::{Folder, GRADEBOOK, INDEX};
+use crate::batch::plan::Plan;
+use crate::batch::standing::Standing;
+use crate::html::Attention;
+use crate::points::Points;
+use crate::report::one_line;
+use crate::report::wording::counted;
+
+/// The class's page has them all.
+const MOST_LINES: usize = 20;
+const MOST_IDS: usize = 8;
+
+pub struct Summary {
+    /// How many hand-ins this run graded, if it was a run that grades.
+    pub graded_now: Option<usize>,
+    /// How many hand-ins could not be graded.
+    pub failed: usize,
+    heading: String,
+    students: usize,
+    scores: Option<String>,
+    moves: Vec<String>,
+    attention: Vec<(String, Vec<String>)>,
+    waiting: usize,
+    /// The rows filled in, and the students left out because they wait.
+    upload: Option<(usize, usize)>,
+    out: PathBuf,
+}
+
+impl Summary {
+    pub(super) fn of(
+        folder: &Folder,
+        plan: &Plan,
+        standings: &[Standing],
+        attention: &[Attention],
+        upload: Option<&Upload>,
+        moves: Vec<String>,
+    ) -> Self {
+        let source = plan.lms.map_or(String::new(), |lms| format!(" from {lms}"));
+        let shard = plan
+            .shard
+            .map_or(String::new(), |shard| format!(", shard {shard}"));
+        let hand_ins = counted(standings.len(), "hand-in");
+        let mut attention: Vec<_> = attention
+            .iter()
+            .map(|one| (one.heading.clone(), lines(one)))
+            .collect();
+        let not_built: Vec<&str> = (standings.iter())
+            .filter(|one| {
+                one.report
+                    .as_ref()
+                    .is_ok_and(|report| report.build_error.is_some())
+            })
+            .map(|one| one.entry.id.as_str())
+            .collect();
+        if !not_built.is_empty() {
+            attention.push(("No program to run".to_owned(), vec![listed(&not_built)]));
+        }
+        Self {
+            graded_now: None,
+            failed: standings.iter().filter(|one| one.report.is_err()).count(),
+            heading: format!("{}: {hand_ins}{source}{shard}", plan.rubric.name),
+            students: standings.len(),
+            scores: scores(plan, standings),
+            moves,
+            attention,
+            waiting: standings.iter().filter(|one| !one.open.is_empty()).count(),
+            upload: upload.map(|upload| (upload.rows, upload.waiting)),
+            out: folder.root().to_owned(),
+        }
+    }
+}
+
+fn scores(plan: &Plan, standings: &[Standing]) -> Option<String> {
+    let reports = standings.iter().flat_map(|standing| &standing.report);
+    let scores: Vec<Points> = reports.map(|report| report.score).collect();
+    let (lowest, highest) = (scores.iter().min()?, scores.iter().max()?);
+    let mean = scores.iter().copied().sum::<Points>().as_f64() / scores.len() as f64;
+    let max_score = plan.rubric.max_score();
+    Some(format!(
+        "from {lowest} to {highest} of {max_score}, {mean:.1} on average"
+    ))
+}
+
+/// One line for each different text, so that a missing compiler is said once.
+fn lines(section: &Attention) -> Vec<String> {
+    let mut by_text: IndexMap<&str, Vec<&str>> = IndexMap::new();
+    for item in &section.items {
+        by_text
+            .entry(&item.text)
+            .or_default()
+            .extend(item.student.as_deref());
+    }
+    let line = |(text, ids): (&&str, &Vec<&str>)| match (listed(ids), *text) {
+        (ids, "") => ids,
+        (ids, text) if ids.is_empty() => text.to_owned(),
+        (ids, text) => format!("{ids}: {text}"),
+    };
+    let mut lines: Vec<String> = by_text.iter().take(MOST_LINES).map(line).collect();
+    if by_text.len() > MOST_LINES {
+        lines.push(format!(
+            "and {} more, in {INDEX}",
+            by_text.len() - MOST_LINES
+        ));
+    }
+    lines
+}
+
+fn listed(ids: &[&str]) -> String {
+    match ids.split_at_checked(MOST_IDS) {
+        Some((shown, more @ [_, ..])) => format!("{} and {} more", shown.join(", "), more.len()),
+        _ => ids.join(", "),
+    }
+}
+
+fn section(f: &mut fmt::Formatter<'_>, heading: &str, lines: &[String]) -> fmt::Result {
+    let bold = anstyle::Style::new().bold();
+    writeln!(f, "\n{bold}{heading}{bold:#}")?;
+    lines
+        .iter()
+        .try_for_each(|line| writeln!(f, "  {}", one_line(line)))
+}
+
+/// With colour codes, which `anstream` drops where they do not belong.
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", one_line(&self.heading))?;
+        if let Some(count) = self.graded_now {
+            let graded = count.saturating_sub(self.failed);
+            write!(
+                f,
+                " ({graded} graded now, {} unchanged)",
+                self.students - count
+            )?;
+        }
+        writeln!(f)?;
+        if let Some(scores) = &self.scores {
+            let so_far = if self.waiting > 0 { " so far" } else { "" };
+            writeln!(f, "Scores{so_far}: {scores}")?;
+        }
+        if !self.moves.is_empty() {
+            section(f, "Scores that moved", &self.moves)?;
+        }
+        for (heading, lines) in &self.attention {
+            section(f, heading, lines)?;
+        }
+        writeln!(f, "\nReport     {}", self.out.join(INDEX).display())?;
+        if let Some((rows, waiting)) = self.upload {
+            let path = self.out.join(GRADEBOOK);
+            write!(
+                f,
+                "Gradebook  {}, with {}",
+                path.display(),
+                counted(rows, "score")
+            )?;
+            if waiting > 0 {
+                write!(
+                    f,
+                    "; {} left out until reviewed",
+                    counted(waiting, "student")
+                )?;
+            }
+            writeln!(f)?;
+        }
+        if self.waiting > 0 {
+            let out = self.out.to_string_lossy();
+            let out = shlex::try_quote(&out).unwrap_or_default();
+            writeln!(
+                f,
+                "Waiting    {}; next: grade review {out}",
+                counted(self.waiting, "student")
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! `grades.csv` and `feedback.csv`.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::pages;
+use crate::batch::folder::{self, FEEDBACK, Folder, GRADES};
+use crate::batch::plan::Plan;
+use crate::batch::standing::Standing;
+use crate::lms::table::{Dialect, escape};
+use crate::points::Points;
+use crate::report::{self, Status, one_line};
+
+/// A criterion in review has an empty cell, and a student who could not be graded has only those.
+pub fn write_grades(folder: &Folder, plan: &Plan, standings: &[Standing]) -> Result<()> {
+    let criteria = plan.rubric.criteria.iter().map(|(id, _)| id.as_str());
+    let header: Vec<&str> = (["id", "name"].into_iter())
+        .chain(criteria)
+        .chain(["deductions", "pending", "score"])
+        .collect();
+    let row = |standing: &Standing| {
+        let mut row = vec![standing.entry.id.clone(), standing.entry.name.clone()];
+        if let Ok(report) = &standing.report {
+            row.extend(
+                report
+                    .criteria
+                    .iter()
+                    .map(|criterion| match criterion.status {
+                        Status::Review => String::new(),
+                        _ => criterion.score.to_string(),
+                    }),
+            );
+            let deductions: Points = report.deductions.iter().map(|cut| cut.points).sum();
+            row.extend([deductions, report.pending, report.score].map(|n| n.to_string()));
+        }
+        row.resize(header.len(), String::new());
+        row
+    };
+    write(&folder.file(GRADES), &header, standings.iter().map(row))
+}
+
+/// A row for each student who has a report, for a mail merge.
+pub fn write_feedback(folder: &Folder, standings: &[Standing]) -> Result<()> {
+    let header = [
+        "id",
+        "name",
+        "email",
+        "score",
+        "max_score",
+        "final",
+        "feedback",
+        "page",
+    ];
+    let row = |standing: &Standing| {
+        let (entry, report) = (standing.entry, standing.report.as_ref().ok()?);
+        Some(vec![
+            entry.id.clone(),
+            one_line(&entry.name),
+            entry.email.clone(),
+            report.score.to_string(),
+            report.max_score.to_string(),
+            if standing.open.is_empty() {
+                "yes"
+            } else {
+                "no"
+            }
+            .to_owned(),
+            report::feedback(report),
+            pages::path_of(&entry.file_stem),
+        ])
+    };
+    write(
+        &folder.file(FEEDBACK),
+        &header,
+        standings.iter().filter_map(row),
+    )
+}
+
+fn write(path: &Path, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Result<()> {
+    folder::write_with(path, |file| {
+        let mut writer = Dialect::SPREADSHEET.writer(file)?;
+        writer.write_record(header)?;
+        for row in rows {
+            writer.write_record(row.iter().map(|cell| escape(cell).into_owned()))?;
+        }
+        Ok(writer.flush()?)
+    })
+}

@@ -1,0 +1,128 @@
+//! A graded class, opened for marking.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use indexmap::IndexMap;
+
+use super::folder::Folder;
+use super::marks::{DEDUCTIONS, Mark, Marks, NewMark, Sheet};
+use super::parallel;
+use super::plan::{Entry, Part, Plan};
+use super::publish::{Summary, publish};
+use super::record::Details;
+use super::standing::Standing;
+use crate::lms::loose_id;
+use crate::points::Points;
+use crate::submission::File;
+
+pub struct Review {
+    folder: Folder,
+    plan: Plan,
+}
+
+impl Review {
+    pub fn open(path: &Path) -> Result<Self> {
+        let folder = Folder::at(path);
+        let plan = Plan::load(&folder)?;
+        Ok(Self { folder, plan })
+    }
+
+    /// Read afresh, since others may be marking in the same folder.
+    fn marks(&self) -> Result<Marks> {
+        Sheet::load(&self.folder.review_file())?.marks(&self.plan)
+    }
+
+    pub fn student(&self, id: &str) -> Result<&Entry> {
+        let students = || self.plan.own().map(|(_, entry)| entry);
+        let loose: Vec<&Entry> = students()
+            .filter(|e| loose_id(&e.id) == loose_id(id))
+            .collect();
+        match (students().find(|entry| entry.id == id), &loose[..]) {
+            (Some(entry), _) | (None, &[entry]) => Ok(entry),
+            _ => bail!("nobody has the id {id}; the ids are in grades.csv"),
+        }
+    }
+
+    /// The students in `part` who have something waiting.
+    pub fn waiting(&self, part: Part) -> Result<Vec<&Entry>> {
+        let marks = self.marks()?;
+        let mut waiting = Vec::new();
+        for (position, (_, entry)) in self.plan.own().enumerate() {
+            if part.holds(position) && !Standing::load(&self.folder, entry, &marks)?.open.is_empty()
+            {
+                waiting.push(entry);
+            }
+        }
+        Ok(waiting)
+    }
+
+    pub fn standing<'a>(&self, entry: &'a Entry) -> Result<Standing<'a>> {
+        Standing::load(&self.folder, entry, &self.marks()?)
+    }
+
+    pub fn sources(&self, entry: &Entry) -> Result<Vec<File>> {
+        Ok(Details::load(&self.folder, entry)?.sources())
+    }
+
+    /// The most points that a mark on a criterion or a deduction may have.
+    pub fn max_points(&self, id: &str) -> Result<Points> {
+        let rubric = &self.plan.rubric;
+        match rubric.points_of(id) {
+            Some(points) => Ok(points),
+            None if DEDUCTIONS.contains(&id) => Ok(rubric.max_score()),
+            None => {
+                let criteria = Vec::from_iter(rubric.criteria.iter().map(|(id, _)| id.as_str()));
+                let (criteria, deductions) = (criteria.join(", "), DEDUCTIONS.join(", "));
+                bail!("`{id}` is neither a criterion ({criteria}) nor a deduction ({deductions})")
+            }
+        }
+    }
+
+    /// The comments that were given on a criterion, with their points, the most used first.
+    pub fn earlier_comments(&self, criterion: &str) -> Result<Vec<(Points, String)>> {
+        let marks = self.marks()?;
+        let is_wanted = |mark: &&Mark| mark.criterion == criterion && !mark.comment.is_empty();
+        let mut given: Vec<&Mark> = marks.all().filter(is_wanted).collect();
+        given.sort_by_key(|mark| mark.row);
+        let mut uses: IndexMap<(Points, String), usize> = IndexMap::new();
+        for mark in given {
+            *uses.entry((mark.points, mark.comment.clone())).or_default() += 1;
+        }
+        uses.sort_by_key(|_, &count| Reverse(count));
+        Ok(uses.into_keys().collect())
+    }
+
+    /// The mark that a student has on a criterion or a deduction, if there is just one.
+    pub fn mark_on(&self, entry: &Entry, criterion: &str) -> Result<Option<NewMark>> {
+        let marks = self.marks()?;
+        let mut found = marks
+            .of(&entry.id)
+            .iter()
+            .filter(|mark| mark.criterion == criterion);
+        let only = found.next().filter(|_| found.next().is_none());
+        Ok(only.map(|mark| NewMark {
+            criterion: mark.criterion.clone(),
+            points: mark.points,
+            comment: mark.comment.clone(),
+            by: mark.by.clone(),
+            pin: mark.pin.clone(),
+        }))
+    }
+
+    /// Saves a mark on the hand-in that `standing` is of.
+    pub fn mark(&self, standing: &Standing, mark: &NewMark) -> Result<()> {
+        Sheet::edit(&self.folder, |sheet| {
+            sheet.set(&self.plan, standing, mark);
+            Ok(())
+        })
+    }
+
+    /// Brings the reports and the gradebook up to date with the marks.
+    pub fn publish(&self) -> Result<Summary> {
+        let _lock = self.folder.lock()?;
+        // A batch may have run while the marking went on.
+        publish(&self.folder, &Plan::load(&self.folder)?, parallel::cores())
+    }
+}

@@ -26,6 +26,7 @@ mod source;
 mod spec;
 mod submission;
 mod text;
+mod verify;
 
 /// Runs `grade` with the process's arguments.
 pub fn main() -> std::process::ExitCode {

@@ -7,6 +7,7 @@ mod merge;
 mod reference;
 mod review;
 mod single;
+mod verify;
 mod watch;
 
 use std::io::{self, Write};
@@ -47,6 +48,8 @@ enum Task {
     Export(export::Args),
     /// Play a built-in reference program
     Reference(reference::Args),
+    /// Test a spec: is it fair to a correct program, and strict with a wrong one?
+    Verify(verify::Args),
     /// Print the JSON Schema of a spec, for editors
     Schema,
     /// Print the completions for a shell
@@ -66,6 +69,7 @@ pub fn main() -> ExitCode {
         Some(Task::Review(args)) => review::run(args),
         Some(Task::Merge(args)) => merge::run(args),
         Some(Task::Reference(args)) => reference::run(args),
+        Some(Task::Verify(args)) => verify::run(args),
         Some(Task::Schema) => print(&crate::spec::json_schema()),
     };
     result.unwrap_or_else(|error| {

@@ -3,6 +3,7 @@
 mod checkers;
 mod examination;
 mod runner;
+mod steps;
 
 use std::sync::OnceLock;
 
@@ -10,7 +11,8 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use self::checkers::Checkers;
 use self::examination::Examination;
-use self::runner::{Recorded, Runner, as_runs};
+pub use self::runner::Runner;
+use self::runner::{Recorded, as_runs};
 use crate::build::{Builder, Outcome};
 use crate::judge::{self, Judge};
 use crate::process::Sandbox;

@@ -22,6 +22,7 @@ mod usage;
 
 use std::ops::Range;
 
+pub use evidence::counted;
 pub use highlight::{Token, highlight};
 pub use syntax::{Node, Tree};
 

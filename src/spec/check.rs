@@ -223,7 +223,9 @@ impl Check {
         let keys: Vec<&str> = self.demands().map(|(key, _)| key).collect();
         let key = match keys[..] {
             [] => {
-                return Some("this check does not say what must hold, as `number = 7` would".into());
+                return Some(
+                    "this check does not say what must hold, as `number = 7` would".into(),
+                );
             }
             [key] => key,
             [one, other, ..] => return Some(format!("`{one}` and `{other}` need a check each")),

@@ -69,7 +69,7 @@ impl Spec {
             require(ids.insert(id.to_lowercase()), place.key("id"), twice)?;
             self.validate_criterion(criterion, place)?;
         }
-        Ok(())
+        self.verify.validate(&self.criteria, root.key("verify"))
     }
 
     fn validate_reader(&self, name: &str, reader: &Reader, place: Place) -> Checked {

@@ -1,0 +1,118 @@
+//! Building and marking the programs that test a spec.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::findings::Finding;
+use crate::build::Outcome;
+use crate::grading::{Grader, Runner};
+use crate::report::{BuildError, CriterionResult, Status};
+use crate::spec::Spec;
+use crate::submission::Submission;
+
+pub type Marks = Vec<CriterionResult>;
+
+pub struct Bench<'a> {
+    pub grader: &'a Grader,
+    progress: ProgressBar,
+}
+
+impl<'a> Bench<'a> {
+    /// It shows its progress if stderr is a terminal.
+    pub fn new(grader: &'a Grader) -> Self {
+        let style = ProgressStyle::with_template("{msg:20} {bar:30} {pos}/{len}");
+        let progress = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+        Self { grader, progress }
+    }
+
+    pub fn spec(&self) -> &'a Spec {
+        &self.grader.spec
+    }
+
+    /// The spec with no more processor time for a run than `seconds`.
+    pub fn hurried(&self, seconds: f64) -> Spec {
+        let mut spec = self.spec().clone();
+        spec.limits.cpu_seconds = spec.limits.cpu_seconds.min(seconds);
+        spec
+    }
+
+    /// The marks of `submission`, when it is run with the limits and clocks of `run_as`.
+    pub fn mark(
+        &self,
+        submission: &Submission,
+        run_as: &Spec,
+    ) -> Result<Result<Marks, BuildError>> {
+        Ok(match self.grader.build(submission)? {
+            Outcome::Built(built) => {
+                let runner = Runner::new(run_as, &built, super::cores());
+                Ok(self.grader.mark(submission, runner)?)
+            }
+            Outcome::Failed(error) => Err(error),
+        })
+    }
+
+    /// The automatic criteria that were not earned in full.
+    pub fn unearned(&self, marks: Marks) -> Marks {
+        let paired = marks.into_iter().zip(&self.spec().criteria);
+        let unearned =
+            paired.filter(|(mark, criterion)| !criterion.review && mark.status != Status::Passed);
+        unearned.map(|(mark, _)| mark).collect()
+    }
+
+    pub fn begin(&self, stage: &'static str, steps: usize) {
+        self.progress.set_position(0);
+        self.progress.set_length(steps as u64);
+        self.progress.set_message(stage);
+    }
+
+    /// Does `work` for each item on all cores. The results keep the items' order.
+    pub fn each<T: Sync, R: Send>(
+        &self,
+        stage: &'static str,
+        items: &[T],
+        work: impl Fn(&T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        self.begin(stage, items.len());
+        let next = AtomicUsize::new(0);
+        let worker = || -> Result<Vec<(usize, R)>> {
+            let mut done = Vec::new();
+            loop {
+                let at = next.fetch_add(1, Relaxed);
+                let Some(item) = items.get(at) else {
+                    return Ok(done);
+                };
+                done.push((
+                    at,
+                    work(item).inspect_err(|_| next.store(items.len(), Relaxed))?,
+                ));
+                self.progress.inc(1);
+            }
+        };
+        let shares = thread::scope(|scope| {
+            let workers: Vec<_> = (0..super::cores()).map(|_| scope.spawn(worker)).collect();
+            let joined = workers
+                .into_iter()
+                .map(|one| one.join().expect("no worker panics"));
+            joined.collect::<Result<Vec<_>>>()
+        })?;
+        let mut done: Vec<_> = shares.into_iter().flatten().collect();
+        done.sort_by_key(|(at, _)| *at);
+        Ok(done.into_iter().map(|(_, result)| result).collect())
+    }
+}
+
+impl Drop for Bench<'_> {
+    fn drop(&mut self) {
+        self.progress.finish_and_clear();
+    }
+}
+
+/// Adds why a criterion was not earned.
+pub fn explained(finding: Finding, mark: &CriterionResult) -> Finding {
+    finding
+        .with("because", &mark.message)
+        .with("spec", &mark.defined_at)
+}

@@ -1,0 +1,211 @@
+//! Telling a solution's answers from its wording, by its string literals and by many of its runs.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::mutants::{is_string, uses_chance};
+use super::talk::{End, Talk};
+use crate::source::Tree;
+
+static TOKEN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"-?[0-9]+(\.[0-9]+)?|\p{L}+").expect("the pattern is valid"));
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\\.|%[-+#0-9.*,]*[hlLz]*[a-zA-Z]|\{[^}]*\}").expect("the pattern is valid")
+});
+
+/// A line with this many numbers is a list, even if they were all typed.
+const LIST: usize = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// A prompt, a banner or an echo: the same whatever the answer.
+    Filler,
+    /// The program's own words, where they depend on the input.
+    Wording,
+    /// What it worked out.
+    Answer,
+}
+
+/// A word or a number on the screen.
+#[derive(Debug, Clone, Copy)]
+pub struct Piece<'a> {
+    pub text: &'a str,
+    pub role: Role,
+    /// Its line in the reply.
+    pub line: usize,
+}
+
+#[derive(Default)]
+pub struct Habits {
+    /// The words of each string literal, between spaces. `None` when there is no source.
+    literals: Option<String>,
+    /// The shapes of the lines that every run shows.
+    constant: HashSet<String>,
+    constant_words: HashSet<String>,
+    /// For each number in a line of some shape, the places in the input that it always repeats.
+    echoes: HashMap<(String, usize), HashSet<isize>>,
+    pub is_random: bool,
+    pub uses_exit_codes: bool,
+}
+
+pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    TOKEN.find_iter(text).map(|token| token.as_str())
+}
+
+pub fn is_number(token: &str) -> bool {
+    !token.starts_with(char::is_alphabetic)
+}
+
+/// A line's words, with `#` for each number.
+fn shape(line: &str) -> String {
+    let masked = tokens(line).map(|token| if is_number(token) { "#" } else { token });
+    masked.collect::<Vec<_>>().join(" ")
+}
+
+impl Habits {
+    pub fn learn(trees: &[Tree], talks: &[&Talk]) -> Self {
+        let literals = trees
+            .iter()
+            .flat_map(Tree::code)
+            .filter(|&node| is_string(node));
+        let literals = literals.map(|literal| {
+            let text = PLACEHOLDER.replace_all(literal.text(), " ");
+            format!(" {} |", tokens(&text).collect::<Vec<_>>().join(" "))
+        });
+        let ended: Vec<_> = talks
+            .iter()
+            .copied()
+            .filter(|talk| talk.end != End::Waiting)
+            .collect();
+        let exits: HashSet<_> = ended
+            .iter()
+            .map(|talk| talk.end == End::Exited(0))
+            .collect();
+        let mut habits = Self {
+            literals: (!trees.is_empty()).then(|| literals.collect()),
+            constant: &common_lines(talks) | &common_lines(&ended),
+            is_random: trees.iter().any(|tree| uses_chance(tree.root())),
+            uses_exit_codes: exits.len() > 1,
+            ..Self::default()
+        };
+        let words = habits.constant.iter().flat_map(|line| tokens(line));
+        habits.constant_words = words.map(str::to_owned).collect();
+        for talk in talks {
+            habits.learn_echoes(talk);
+        }
+        habits
+    }
+
+    fn learn_echoes(&mut self, talk: &Talk) {
+        for (step, reply) in talk.replies.iter().enumerate() {
+            let given = talk.args.iter().chain(talk.typed.iter().take(step));
+            let given: Vec<_> = given.flat_map(|line| numbers(line)).collect();
+            for line in reply.lines() {
+                let shape = shape(line);
+                for (slot, number) in numbers(line).enumerate() {
+                    let equal = (0..given.len())
+                        .filter(|&at| given[at] == number)
+                        .map(|at| at as isize);
+                    let places: HashSet<_> = equal
+                        .flat_map(|at| [at, at - given.len() as isize])
+                        .collect();
+                    let known = self.echoes.entry((shape.clone(), slot));
+                    known
+                        .or_insert_with(|| places.clone())
+                        .retain(|place| places.contains(place));
+                }
+            }
+        }
+    }
+
+    /// The words and numbers of the reply to the `step`th line of input.
+    pub fn read<'a>(&self, talk: &'a Talk, step: usize) -> Vec<Piece<'a>> {
+        let waits = step < talk.typed.len() || talk.end == End::Waiting;
+        let lines = talk.replies[step].split_inclusive('\n').enumerate();
+        let pieces = lines.flat_map(|(line, text)| {
+            let roles = self.roles(text, waits && !text.ends_with('\n'));
+            tokens(text)
+                .zip(roles)
+                .map(move |(text, role)| Piece { text, role, line })
+        });
+        pieces.collect()
+    }
+
+    fn roles(&self, line: &str, is_prompt: bool) -> Vec<Role> {
+        let shape = shape(line);
+        let all: Vec<_> = tokens(line).collect();
+        let own_words = if self.constant.contains(&shape) {
+            Role::Filler
+        } else {
+            Role::Wording
+        };
+        let count = numbers(line).count();
+        let is_echo = |slot| {
+            self.echoes
+                .get(&(shape.clone(), slot))
+                .is_some_and(|at| !at.is_empty())
+        };
+        let is_list = count == all.len() || count >= LIST && (0..count).all(is_echo);
+        let mut slots = 0..;
+        let role = |(at, token): (usize, &&str)| {
+            if !is_number(token) {
+                let is_own = self.literals.is_none() || self.is_literal(&[token]);
+                return if is_own { own_words } else { Role::Answer };
+            }
+            let echoes = slots.next().is_some_and(is_echo) && !is_list;
+            let mut pairs = all[at.saturating_sub(1)..all.len().min(at + 2)].windows(2);
+            if echoes || is_prompt && own_words == Role::Filler {
+                Role::Filler
+            } else if !is_list && pairs.any(|pair| self.is_literal(pair)) {
+                own_words
+            } else {
+                Role::Answer
+            }
+        };
+        all.iter().enumerate().map(role).collect()
+    }
+
+    fn is_literal(&self, tokens: &[&str]) -> bool {
+        let phrase = format!(" {} ", tokens.join(" "));
+        self.literals
+            .as_ref()
+            .is_some_and(|all| all.contains(&phrase))
+    }
+
+    pub fn is_constant_word(&self, word: &str) -> bool {
+        self.constant_words.contains(word)
+    }
+}
+
+/// The lines of a reply that hold only symbols, with their spacing.
+pub fn drawing(reply: &str) -> Vec<&str> {
+    let whole_lines = reply
+        .split_inclusive('\n')
+        .filter(|line| line.ends_with('\n'));
+    let lines = whole_lines.map(str::trim_end);
+    lines
+        .filter(|line| !line.is_empty() && tokens(line).next().is_none())
+        .collect()
+}
+
+fn numbers(line: &str) -> impl Iterator<Item = f64> {
+    let written = tokens(line).filter(|token| is_number(token));
+    written.map(|number| number.parse().unwrap_or(f64::NAN))
+}
+
+fn common_lines(talks: &[&Talk]) -> HashSet<String> {
+    let shapes = |talk: &&Talk| -> HashSet<_> {
+        talk.replies
+            .iter()
+            .flat_map(|reply| reply.lines())
+            .map(shape)
+            .collect()
+    };
+    talks
+        .iter()
+        .map(shapes)
+        .reduce(|all, next| &all & &next)
+        .unwrap_or_default()
+}

@@ -1,0 +1,55 @@
+//! Programs that do nothing must earn nothing by running.
+
+use std::ffi::OsString;
+
+use anyhow::{Result, anyhow};
+
+use super::bench::Bench;
+use super::findings::{Finding, Findings, Level};
+use crate::points::Points;
+use crate::submission::Submission;
+
+/// What each does, its shell script, and the processor seconds that a run of it gets.
+const PROGRAMS: [(&str, &str, f64); 3] = [
+    ("exits at once", "exit 0", f64::MAX),
+    (
+        "only echoes",
+        r#"[ $# = 0 ] || echo "$@"; exec cat"#,
+        f64::MAX,
+    ),
+    ("hangs", "while :; do :; done", 0.01),
+];
+
+pub fn test(bench: &Bench, findings: &mut Findings) -> Result<()> {
+    let marked = bench.each("idle programs", &PROGRAMS, |&(what, script, seconds)| {
+        let command = ["sh", "-c", script, "sh"].map(OsString::from);
+        let marks = bench.mark(
+            &Submission::from_command(command.into())?,
+            &bench.hurried(seconds),
+        )?;
+        marks.map_err(|error| anyhow!("cannot run a program that {what}: {}", error.summary))
+    })?;
+    let mut earners = Vec::new();
+    for ((what, ..), marks) in PROGRAMS.iter().zip(marked) {
+        for mark in marks.iter().filter(|mark| mark.score > Points::ZERO) {
+            let heading = format!(
+                "a program that {what} earns {} of {} for `{}`",
+                mark.score, mark.max_score, mark.id
+            );
+            let advice = "add a check that only a working program meets";
+            findings.add(
+                Finding::new(Level::Hole, heading)
+                    .with("spec", &mark.defined_at)
+                    .with("to do", advice),
+            );
+            earners.push(*what);
+        }
+    }
+    earners.dedup();
+    let outcome = match earners[..] {
+        [] => "programs that exit at once, only echo or hang earn nothing".to_owned(),
+        _ => format!("a program that {} earns points", earners.join(" or ")),
+    };
+    findings.sum_up("idle", outcome);
+    Ok(())
+}

@@ -1,0 +1,249 @@
+//! Small changes to the solution, of the kinds that students make by mistake.
+
+use std::ops::Range;
+
+use crate::language::Language;
+use crate::source::{self, Node, Tree};
+use crate::submission::File;
+
+const OPERATORS: [(&str, &str); 20] = [
+    ("<", "<="),
+    ("<=", "<"),
+    (">", ">="),
+    (">=", ">"),
+    ("==", "!="),
+    ("!=", "=="),
+    ("+", "-"),
+    ("-", "+"),
+    ("*", "+"),
+    ("/", "*"),
+    ("//", "*"),
+    ("%", "*"),
+    ("&&", "||"),
+    ("||", "&&"),
+    ("and", "or"),
+    ("or", "and"),
+    ("+=", "-="),
+    ("-=", "+="),
+    ("*=", "+="),
+    ("%=", "-="),
+];
+
+/// Names whose results differ from run to run.
+const CHANCE: [&str; 16] = [
+    "rand",
+    "srand",
+    "random",
+    "Random",
+    "randint",
+    "randrange",
+    "shuffle",
+    "mt19937",
+    "time",
+    "random_device",
+    "uniform_int_distribution",
+    "default_random_engine",
+    "ThreadLocalRandom",
+    "SecureRandom",
+    "currentTimeMillis",
+    "nanoTime",
+];
+
+pub struct Mutant<'a> {
+    pub node: Node<'a>,
+    pub replacement: String,
+    pub function: Option<&'a str>,
+    /// It makes a condition always true or always false.
+    pub forces_decision: bool,
+}
+
+impl<'a> Mutant<'a> {
+    pub fn file(&self) -> File {
+        File {
+            path: self.node.tree.path.clone(),
+            bytes: self.applied_to(0..self.node.tree.text.len()).into_bytes(),
+        }
+    }
+
+    /// A stretch of the file around the change, as it reads afterwards.
+    pub fn applied_to(&self, stretch: Range<usize>) -> String {
+        let (text, changed) = (&self.node.tree.text, self.node.bytes());
+        let (before, after) = (
+            &text[stretch.start..changed.start],
+            &text[changed.end..stretch.end],
+        );
+        format!("{before}{}{after}", self.replacement)
+    }
+
+    /// The smallest piece of code around the change that makes sense alone.
+    pub fn context(&self) -> Node<'a> {
+        match self.node.parent() {
+            Some(parent) if self.node.is_token() && !self.forces_decision => {
+                let is_list = parent.kind().ends_with("_list");
+                parent.parent().filter(|_| is_list).unwrap_or(parent)
+            }
+            _ => self.node,
+        }
+    }
+
+    /// Whether it is part of a statement that draws a random number.
+    pub fn alters_chance(&self) -> bool {
+        let is_whole = |node: &Node| {
+            node.role() == "condition"
+                || ["statement", "declaration"]
+                    .iter()
+                    .any(|end| node.kind().ends_with(end))
+        };
+        let mut outwards = [self.node].into_iter().chain(self.node.ancestors());
+        outwards.find(is_whole).is_some_and(uses_chance)
+    }
+
+    /// Its place in a shuffle, which edits to the rest of the solution leave alone.
+    fn rank(&self, seed: u64) -> [u8; 32] {
+        let context = self.context();
+        let changed = self.applied_to(context.bytes());
+        let identity = format!("{seed} {:?} {} {changed}", self.function, context.text());
+        blake3::hash(identity.as_bytes()).into()
+    }
+}
+
+pub fn uses_chance(code: Node) -> bool {
+    let mut names = code
+        .descendants()
+        .filter(|node| node.kind().ends_with("identifier"));
+    names.any(|name| CHANCE.contains(&name.text()))
+}
+
+pub fn all(tree: &Tree) -> Vec<Mutant<'_>> {
+    let functions = source::functions_in(tree);
+    let mut mutants = Vec::new();
+    for node in tree.code() {
+        let mut inwards = functions.iter();
+        let function = inwards.rfind(|(_, bytes)| bytes.contains(&node.bytes().start));
+        let forced = forced(node).into_iter().map(|text| (text.to_owned(), true));
+        let changed = changed(node).into_iter().map(|text| (text, false));
+        mutants.extend(
+            forced
+                .chain(changed)
+                .map(|(replacement, forces_decision)| Mutant {
+                    node,
+                    replacement,
+                    function: function.map(|(name, _)| *name),
+                    forces_decision,
+                }),
+        );
+    }
+    mutants
+}
+
+/// Up to `count` of them. Forced decisions say most about missing cases, so they get every other turn.
+pub fn sample(mut mutants: Vec<Mutant>, count: usize, seed: u64) -> Vec<Mutant> {
+    mutants.sort_by_cached_key(|mutant| mutant.rank(seed));
+    let mut turns = [0, 0];
+    let mut queued: Vec<_> = (mutants.into_iter())
+        .map(|mutant| {
+            let turn = &mut turns[usize::from(mutant.forces_decision)];
+            *turn += 1;
+            (*turn, mutant)
+        })
+        .collect();
+    queued.sort_by_key(|(turn, _)| *turn);
+    let mut chosen: Vec<_> = queued
+        .into_iter()
+        .take(count)
+        .map(|(_, mutant)| mutant)
+        .collect();
+    chosen.sort_by_key(|mutant| (&mutant.node.tree.path, mutant.node.bytes().start));
+    chosen
+}
+
+/// The constants that can take the place of `node`, if it is a condition or a part of one.
+fn forced(node: Node) -> Vec<&'static str> {
+    let (yes, no) = match node.tree.language {
+        Language::C => ("1", "0"),
+        Language::Cpp | Language::Java => ("true", "false"),
+        Language::Python => ("True", "False"),
+    };
+    let connective = |node: Node| {
+        let operator = node.field("operator").map(Node::kind);
+        operator.filter(|operator| ["&&", "||", "and", "or"].contains(operator))
+    };
+    let brackets = ["condition_clause", "parenthesized_expression"];
+    if !node.is_named() || node.is_comment() || brackets.contains(&node.kind()) {
+        return Vec::new();
+    }
+    let outer = node
+        .ancestors()
+        .take_while(|outer| brackets.contains(&outer.kind()));
+    let whole = outer.last().unwrap_or(node);
+    let branches = [
+        "if_statement",
+        "elif_clause",
+        "conditional_expression",
+        "ternary_expression",
+    ];
+    let decides = whole.role() == "condition" && branches.contains(&whole.parent_kind());
+    match whole.parent().and_then(connective) {
+        _ if node.text().contains("__name__") => Vec::new(),
+        _ if decides => vec![no, yes],
+        _ if connective(node).is_some() => Vec::new(),
+        Some("&&" | "and") => vec![yes],
+        Some(_) => vec![no],
+        None => Vec::new(),
+    }
+}
+
+fn changed(node: Node) -> Vec<String> {
+    let text = node.text();
+    let replacement = match node.kind() {
+        "number_literal"
+        | "decimal_integer_literal"
+        | "integer"
+        | "float"
+        | "decimal_floating_point_literal" => return neighbours(node),
+        "true" if text == "True" => "False",
+        "false" if text == "False" => "True",
+        "true" if text == "true" => "false",
+        "false" if text == "false" => "true",
+        "expression_statement" | "break_statement" | "continue_statement" if text != ";" => {
+            match node.tree.language {
+                Language::Python if node.parts().any(is_string) => return Vec::new(),
+                Language::Python => "pass",
+                _ => ";",
+            }
+        }
+        _ if node.role().starts_with("operator") && is_arithmetic(node) => {
+            let pair = OPERATORS.iter().find(|(from, _)| *from == text);
+            return pair.map(|(_, to)| (*to).to_owned()).into_iter().collect();
+        }
+        _ => return Vec::new(),
+    };
+    vec![replacement.to_owned()]
+}
+
+pub fn is_string(node: Node) -> bool {
+    node.is_named() && ["string", "string_literal"].contains(&node.kind())
+}
+
+/// Not a dereference, and not the joining of text, where another operator would not compile.
+fn is_arithmetic(operator: Node) -> bool {
+    operator.parent().is_some_and(|whole| {
+        let joins_text = operator.text().starts_with('+') && whole.descendants().any(is_string);
+        whole.parts().count() > 1 && !joins_text && !whole.text().starts_with("__name__")
+    })
+}
+
+fn neighbours(number: Node) -> Vec<String> {
+    // An array that is one too small fails or not as memory happens to lie.
+    let is_size = number
+        .ancestors()
+        .take(2)
+        .any(|outer| outer.kind() == "array_declarator");
+    match (number.text().parse::<u32>(), number.text().parse::<f64>()) {
+        _ if is_size => Vec::new(),
+        (Ok(0), _) => vec!["1".to_owned()],
+        (Ok(whole), _) => vec![(u64::from(whole) + 1).to_string(), (whole - 1).to_string()],
+        (_, Ok(decimal)) => vec![format!("{:?}", decimal + 1.0)],
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,82 @@
+//! The solution as a student with other words would have written it.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::mutants::is_string;
+use crate::source::{Node, Tree};
+use crate::submission::File;
+
+/// A word, or else an escape, a format field or a file name, which must stay as it is.
+static PIECE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"\\[ux][0-9a-fA-F]+|\\.|%[-+#0-9.*,$]*[hlLz]*[a-zA-Z]|\{[^}]*\}|\w+\.\w+|([A-Za-z']{3,})",
+    )
+    .expect("the pattern is valid")
+});
+
+/// Words that carry a verdict however the rest is put.
+const VERDICTS: [&str; 8] = [
+    "yes", "not", "true", "false", "cannot", "never", "none", "non",
+];
+
+pub fn reworded(tree: &Tree) -> File {
+    let mut text = String::new();
+    let mut done = 0;
+    for literal in tree
+        .code()
+        .filter(|&node| is_string(node) && is_wording(node))
+    {
+        let Some(before) = tree.text.get(done..literal.bytes().start) else {
+            continue;
+        };
+        text += before;
+        text += &PIECE.replace_all(literal.text(), |piece: &Captures| match piece.get(1) {
+            Some(word) => other_word(word.as_str()),
+            None => piece[0].to_owned(),
+        });
+        done = literal.bytes().end;
+    }
+    text += &tree.text[done..];
+    File {
+        path: tree.path.clone(),
+        bytes: text.into_bytes(),
+    }
+}
+
+/// A phrase, or a word on its way to the screen. Other strings may be commands, keys or patterns.
+fn is_wording(literal: Node) -> bool {
+    let call = literal
+        .ancestors()
+        .find(|outer| ["call", "call_expression", "method_invocation"].contains(&outer.kind()));
+    let callee = call.and_then(|call| call.field("function").or(call.field("name")));
+    let callee = callee.map_or("", Node::text);
+    let is_one_of = |parts: &[&str]| parts.iter().any(|part| callee.contains(part));
+    let operator = literal.parent().and_then(|parent| parent.field("operator"));
+    let is_shown = is_one_of(&["print", "puts", "write", "input"])
+        || operator.is_some_and(|operator| operator.kind() == "<<");
+    let is_compared = is_one_of(&["equals", "cmp", "scanf", "match", "system", "open"])
+        || literal.parent_kind() == "comparison_operator"
+        || operator.is_some_and(|operator| ["==", "!="].contains(&operator.kind()));
+    let is_phrase = literal.text().contains(' ') && literal.parent_kind() != "preproc_include";
+    !is_compared && (is_shown || is_phrase)
+}
+
+/// The same word always becomes the same nonsense of the same length, so that the layout holds.
+fn other_word(word: &str) -> String {
+    if word.contains('\'') || VERDICTS.contains(&word.to_lowercase().as_str()) {
+        return word.to_owned();
+    }
+    let swapped = |letter: char| {
+        let alphabets = [
+            "aeioua",
+            "AEIOUA",
+            "bcdfghjklmnpqrstvwxyzb",
+            "BCDFGHJKLMNPQRSTVWXYZB",
+        ];
+        let next = |letters: &&str| letters.chars().nth(letters.find(letter)? + 1);
+        alphabets.iter().find_map(next).unwrap_or(letter)
+    };
+    word.chars().map(swapped).collect()
+}

@@ -29,7 +29,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { system: ubuntu-24.04, rust: "1.90" }
+          - { system: ubuntu-24.04, rust: "1.91" }
           - { system: macos-15, rust: stable }
     runs-on: ${{ matrix.system }}
     timeout-minutes: 30

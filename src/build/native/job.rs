@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -10,7 +10,7 @@ use super::compiler::Compiler;
 use super::errors::Errors;
 use super::precompiled::{self, Headers};
 use super::repairs::Repairs;
-use super::windows;
+use super::{linker, windows};
 use crate::build::cache::Cache;
 use crate::build::site::{Site, Verdict, argument};
 use crate::language::Language;
@@ -74,11 +74,17 @@ impl Job<'_> {
             argv.extend(windows::library(cache, self.compiler));
         }
         argv.extend(["-x", "none", "-o", PROGRAM].map(OsString::from));
-        if uses_gold {
-            argv.extend(["-fuse-ld=gold", "-fno-use-linker-plugin"].map(OsString::from));
-        }
         argv.extend(flags.iter().map(OsString::from));
-        argv.push("-lm".into());
+        if uses_gold {
+            let has_own_flags = !self.settings.flags.is_empty();
+            argv.extend(linker::quick_flags(
+                self.files,
+                header.as_deref(),
+                has_own_flags,
+            ));
+        } else {
+            argv.push("-lm".into());
+        }
 
         let output = match (
             self.site.run(argv, &[("LC_ALL".into(), "C".into())]),
@@ -107,7 +113,7 @@ impl Job<'_> {
         }))
     }
 
-    fn discard(&self, header: &std::path::Path) {
+    fn discard(&self, header: &Path) {
         if let Some((cache, entry)) = self.cache.zip(header.parent()) {
             cache.discard(entry);
         }

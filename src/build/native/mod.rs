@@ -1,10 +1,12 @@
 //! C and C++.
 
 mod compiler;
+mod conversions;
 mod edits;
 mod errors;
 mod includes;
 mod job;
+mod linker;
 mod precompiled;
 mod repairs;
 mod standard;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::compiler::Compiler;
-use super::{includes, standard, windows};
+use super::{conversions, includes, standard, windows};
 use crate::build::cache::{self, Cache};
 use crate::submission::File;
 
@@ -44,12 +44,26 @@ const SLOW: &[&str] = &[
     "vector",
 ];
 
+/// These count only for source with none of the slow ones, such as C in a `.cpp` file.
+const QUICK: &[&str] = &[
+    "cstdio", "cstdlib", "ctime", "stdio.h", "stdlib.h", "time.h",
+];
+
+const WITH_STRINGS: &[&str] = &[
+    "bits/stdc++.h",
+    "fstream",
+    "iostream",
+    "random",
+    "sstream",
+    "string",
+];
+
 /// Flags that mean the same in any folder.
 const PORTABLE_FLAGS: &[&str] = &[
     "-D", "-O", "-U", "-W", "-f", "-g", "-l", "-m", "-p", "-std", "-w",
 ];
 
-/// A set of [`SLOW`] headers, a bit for each.
+/// A set of headers, with a bit for each of [`known`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Headers(u32);
 
@@ -63,23 +77,31 @@ impl Headers {
 
     fn among(names: &[String]) -> Self {
         let has = |name: &str| names.iter().any(|other| other == name);
+        let group = if SLOW.iter().any(|name| has(name)) {
+            SLOW
+        } else {
+            QUICK
+        };
         let is_implied = |name: &str| name == "string" && has("iostream");
-        let bits = SLOW
-            .iter()
-            .enumerate()
-            .filter(|(_, name)| has(name) && !is_implied(name));
-        Self(bits.map(|(bit, _)| 1 << bit).sum())
+        let counts = |name: &str| group.contains(&name) && has(name) && !is_implied(name);
+        Self(
+            known()
+                .filter(|(_, name)| counts(name))
+                .map(|(bit, _)| bit)
+                .sum(),
+        )
     }
 
-    fn text(self) -> String {
-        let names = SLOW
-            .iter()
-            .enumerate()
-            .filter(|(bit, _)| self.0 & (1 << bit) != 0);
-        names
-            .map(|(_, name)| format!("#include <{name}>\n"))
-            .collect()
+    fn names(self) -> impl Iterator<Item = &'static str> {
+        known()
+            .filter(move |(bit, _)| self.0 & bit != 0)
+            .map(|(_, name)| name)
     }
+}
+
+fn known() -> impl Iterator<Item = (u32, &'static str)> {
+    let names = SLOW.iter().chain(QUICK).enumerate();
+    names.map(|(place, name)| (1 << place, *name))
 }
 
 /// The header to read ahead of the source: one for all of `wanted`, or for the most of them.
@@ -96,7 +118,8 @@ pub fn find(
     let words: Vec<_> = flags
         .iter()
         .map(String::as_str)
-        .chain(SLOW.iter().copied())
+        .chain(known().map(|(_, name)| name))
+        .chain(compiler.has_gold.then_some("gold"))
         .collect();
     let family = format!("headers-{}-", cache::fingerprint(&words, [compiler.path()]));
     let key = |set: u32| format!("{family}{set:x}");
@@ -124,18 +147,36 @@ pub fn find(
 }
 
 fn make(folder: &Path, compiler: &Compiler, flags: &[String], headers: Headers) -> Option<()> {
-    fs::write(folder.join(HEADER), headers.text()).ok()?;
-    let mut command = Command::new(compiler.path());
-    command
-        .args(flags)
-        .args(["-c", "-x", "c++-header", HEADER, "-MD", "-MF", INPUTS]);
-    cache::run_in(folder, &mut command)?;
+    let text: String = headers
+        .names()
+        .map(|name| format!("#include <{name}>\n"))
+        .collect();
+    fs::write(folder.join(HEADER), text).ok()?;
+    let precompile = |overlay: Option<&Path>| {
+        let mut command = Command::new(compiler.path());
+        command
+            .args(flags)
+            .args(["-c", "-x", "c++-header", HEADER, "-MD", "-MF", INPUTS]);
+        command.args(
+            overlay
+                .iter()
+                .flat_map(|overlay| [Path::new("-isystem"), overlay]),
+        );
+        cache::run_in(folder, &mut command)
+    };
+    let overlay = tempfile::tempdir_in(folder).ok()?;
+    let has_strings = headers.names().any(|name| WITH_STRINGS.contains(&name));
+    let is_lean = compiler.has_gold
+        && has_strings
+        && conversions::set_apart(folder, overlay.path(), compiler, flags).is_some()
+        && precompile(Some(overlay.path())).is_some();
+    if !is_lean {
+        precompile(None)?;
+    }
 
     let rule = fs::read_to_string(folder.join(INPUTS)).ok()?;
-    let inputs: Vec<_> = rule
-        .split_whitespace()
-        .filter(|word| word.starts_with('/'))
-        .collect();
+    let is_lasting = |word: &&str| word.starts_with('/') && !Path::new(word).starts_with(folder);
+    let inputs: Vec<_> = rule.split_whitespace().filter(is_lasting).collect();
     let stamp = cache::fingerprint(&[], &inputs);
     fs::write(
         folder.join(INPUTS),

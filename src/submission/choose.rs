@@ -234,7 +234,12 @@ fn add_needed<'a>(program: &mut Vec<&'a Candidate>, pool: &[&'a Candidate]) -> R
             );
             let is_beside = one.file.folder() == user.file.folder() && user.origin != Origin::Spec;
             let is_namesake = one.file.stem().eq_ignore_ascii_case(user.file.stem())
-                || user.outline.mentions.contains(one.file.stem());
+                || user.outline.mentions.contains(one.file.stem())
+                || user
+                    .outline
+                    .includes
+                    .iter()
+                    .any(|name| File::new(name, []).stem() == one.file.stem());
             (
                 one.origin,
                 !is_beside,

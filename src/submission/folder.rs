@@ -64,7 +64,12 @@ fn names_wanted_by(file: &File) -> Vec<String> {
         _ if file.bytes.len() > MAX_SOURCE_BYTES => Vec::new(),
         Some(Language::Java) => with_extension("java", Outline::of(file).mentions),
         Some(Language::Python) => with_extension("py", Outline::of(file).includes),
-        Some(_) if file.text().contains(".h\"") || file.text().contains("pp\"") => {
+        Some(_)
+            if file
+                .text()
+                .lines()
+                .any(|line| line.contains("include") && line.contains('"')) =>
+        {
             let is_source = |name: &String| Language::of_path(Path::new(name)).is_some();
             let mut names = Vec::new();
             for header in Outline::of(file).includes.into_iter().filter(is_source) {

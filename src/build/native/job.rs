@@ -70,10 +70,10 @@ impl Job<'_> {
         for unit in self.units {
             argv.extend(["-x".into(), self.language_of(unit).into(), argument(unit)]);
         }
-        if repairs.uses_windows() {
-            argv.extend(windows::library(cache, self.compiler));
-        }
         argv.extend(["-x", "none", "-o", PROGRAM].map(OsString::from));
+        if repairs.uses_windows() {
+            argv.push(windows::library(self.site, cache, self.compiler)?.into());
+        }
         argv.extend(flags.iter().map(OsString::from));
         if uses_gold {
             let has_own_flags = !self.settings.flags.is_empty();

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, bail};
@@ -10,12 +11,14 @@ use super::compiler::Compiler;
 use super::errors::Errors;
 use super::standard;
 use crate::build::cache::{self, Cache};
+use crate::build::site::{Site, Verdict};
 use crate::submission::File;
 
 /// Where the stand-ins are written, beside the source.
 pub const FOLDER: &str = ".windows";
 pub const EXTRAS: &str = "grade_extras.h";
 const LIBRARY: &str = "grade_library.c";
+const OBJECT: &str = "grade_library.o";
 
 const SUPPORT: [(&str, &str); 5] = [
     ("grade_conio.h", include_str!("grade_conio.h")),
@@ -120,34 +123,35 @@ pub fn is_extra(name: &str) -> bool {
         && !["fflush", "rewind"].contains(&name)
 }
 
-/// The compiler's arguments that link the functions behind the stand-ins.
-pub fn library(cache: Option<&Cache>, compiler: &Compiler) -> [OsString; 3] {
-    const OBJECT: &str = "grade_library.o";
+/// The object file with the functions behind the stand-ins, which `site` must hold already.
+pub fn library(site: &Site, cache: Option<&Cache>, compiler: &Compiler) -> Result<PathBuf> {
+    const FLAGS: [&str; 6] = ["-c", "-fPIC", "-o", OBJECT, "-x", "c"];
     let texts = SUPPORT.map(|(_, text)| text);
     let key = format!("windows-{}", cache::fingerprint(&texts, [compiler.path()]));
-    let entry = cache.and_then(|cache| {
-        cache.get_or_make(&key, 1, |folder| {
-            SUPPORT
-                .iter()
-                .try_for_each(|(name, text)| fs::write(folder.join(name), text).ok())?;
-            let mut command = Command::new(compiler.path());
-            cache::run_in(
-                folder,
-                command.args(["-c", "-fPIC", "-x", "c", LIBRARY, "-o", OBJECT]),
-            )
-        })
-    });
-    match entry {
-        Some(entry) => {
-            cache::touch(&entry);
-            ["-x".into(), "none".into(), entry.join(OBJECT).into()]
+    let make = |folder: &Path| {
+        for (name, text) in SUPPORT {
+            fs::write(folder.join(name), text).ok()?;
         }
-        None => [
-            "-x".into(),
-            "c".into(),
-            format!("{FOLDER}/{LIBRARY}").into(),
-        ],
+        cache::run_in(
+            folder,
+            Command::new(compiler.path()).args(FLAGS).arg(LIBRARY),
+        )
+    };
+    if let Some(entry) = cache.and_then(|cache| cache.get_or_make(&key, 1, make)) {
+        cache::touch(&entry);
+        return Ok(entry.join(OBJECT));
     }
+
+    let object = site.folder().join(OBJECT);
+    if !object.exists() {
+        let mut argv = vec![OsString::from(compiler.path())];
+        argv.extend(FLAGS.map(OsString::from));
+        argv.push(format!("{FOLDER}/{LIBRARY}").into());
+        if let Verdict::Rejected { output, .. } = site.run(argv, &[])? {
+            bail!("the stand-ins for Windows do not compile on this machine: {output}");
+        }
+    }
+    Ok(object)
 }
 
 /// Fails if the source may well build on Windows, with something that has no stand-in.

@@ -71,6 +71,7 @@ fn what_may_be_a_program_gets_no_zero() {
     let assignment = Assignment::new();
     assignment.cannot_grade(&[("add.exe", "MZ")], &["add.exe", "Windows"]);
     assignment.cannot_grade(&[("add.js", "console.log(42)")], &["add.js", "[build] run"]);
+    assignment.cannot_grade(&[("add.py", "import msvcrt")], &["msvcrt"]);
     assignment.cannot_grade(&[("add.txt", C)], &["add.txt", "rename"]);
     assignment.cannot_grade(&[("v1.c", wrong(C)), ("v2.c", C.into())], &["v1.c, v2.c"]);
     assignment
@@ -159,6 +160,15 @@ fn a_project_file_says_which_program_is_meant() {
         ("lab.dev", "[Unit1]\r\nFileName=b.c\r\n".into()),
     ];
     assert_full_marks(&Assignment::new().grade_folder(&files));
+}
+
+#[test]
+fn a_stale_copy_never_stands_in_for_a_broken_file() {
+    let files = [
+        ("add.c", C.replace("main", "mian")),
+        ("old/add.c", C.into()),
+    ];
+    assert_not_built(&Assignment::new().grade_folder(&files), "no main");
 }
 
 #[test]
@@ -366,15 +376,16 @@ fn a_precompiled_header_changes_no_grade() {
             .map(|file| file.into_path())
             .find(|path| path.extension().is_some_and(|end| end == "gch"))
     };
-    let source = format!("#include <vector>\nstd::vector<int> unused;\n{C}");
-    let broken = source.replace("unused;", "unused");
+    let source = format!("#include <string>\nstd::string sum;\n{C}")
+        .replace("a + b", "std::stoi(std::to_string(a + b))");
+    let broken = source.replace("sum;", "sum");
 
     let cold = grade(&broken);
     assert!(precompiled().is_none(), "a first build makes nothing");
     assert_full_marks(&grade(&source));
     let header = precompiled().expect("a second build makes the header");
     assert_eq!(grade(&broken), cold);
-    assert_not_built(&grade(&source.replace("#include <vector>", "")), "vector");
+    assert_not_built(&grade(&source.replace("#include <string>", "")), "string");
     assert_not_built(&grade(&format!("#define push_back 1\n{source}")), "error");
 
     let bytes = fs::read(&header).unwrap();

@@ -81,6 +81,14 @@ fn flushing_the_input_discards_the_rest_of_the_line() {
 }
 
 #[test]
+fn rand_has_the_range_that_the_program_counts_on() {
+    let source = format!(
+        "#include <stdio.h>\n#include <stdlib.h>\nint main() {{ {READ} a += (int)(rand() / 32768.0); {PRINT} }}"
+    );
+    assert_builds_with_note("add.c", &source, "32767");
+}
+
+#[test]
 fn old_cpp_builds() {
     let source = "#include <iostream.h>\nint size;\nint main() { int b; cin >> size >> b; cout << size + b << endl; }";
     assert_builds_with_note("add.cpp", source, "iostream.h");

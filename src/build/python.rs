@@ -4,13 +4,30 @@ use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::Outcome;
 use super::installed::Installed;
 use super::site::{Site, Verdict, argument};
 use crate::process::{Program, Sandbox};
 use crate::submission::{File, Plan};
+
+const PARSE_ALL: &str = "import sys; sys.tracebacklimit = 0; \
+    [compile(open(name, encoding='utf-8').read(), name, 'exec') for name in sys.argv[1:]]";
+const COMMON_PACKAGES: &[&str] = &[
+    "colorama",
+    "matplotlib",
+    "msvcrt",
+    "numpy",
+    "pandas",
+    "prettytable",
+    "rich",
+    "scipy",
+    "sympy",
+    "tabulate",
+    "termcolor",
+    "winsound",
+];
 
 pub fn build(sources: &[File], plan: &Plan, sandbox: &Sandbox) -> Result<Outcome> {
     let python = Installed::require(&["python3", "python"], "python3")?;
@@ -24,6 +41,8 @@ pub fn build(sources: &[File], plan: &Plan, sandbox: &Sandbox) -> Result<Outcome
     if let Verdict::Rejected { output, .. } = site.run(check, &[])? {
         return Ok(Outcome::failed("The program has a syntax error.", &output));
     }
+
+    check_packages(&python, &site, &files().collect::<Vec<_>>())?;
 
     // The main file's own folder comes first by itself; a package's would hide standard modules.
     let is_package =
@@ -50,8 +69,32 @@ pub fn build(sources: &[File], plan: &Plan, sandbox: &Sandbox) -> Result<Outcome
     Ok(site.finish(program, &plan.data, Vec::new()))
 }
 
-const PARSE_ALL: &str = "import sys; sys.tracebacklimit = 0; \
-    [compile(open(name, encoding='utf-8').read(), name, 'exec') for name in sys.argv[1:]]";
+/// A package that the class has and this machine lacks is not the student's fault.
+fn check_packages(python: &Installed, site: &Site, files: &[&File]) -> Result<()> {
+    let imports = |file: &&File, package: &str| {
+        file.text().lines().any(|line| {
+            let mut words = line.split([' ', ',', '.']);
+            matches!(words.next(), Some("import" | "from")) && words.any(|word| word == package)
+        })
+    };
+    for package in COMMON_PACKAGES {
+        if files.iter().any(|file| imports(file, package))
+            && files.iter().all(|file| file.stem() != *package)
+        {
+            let import = format!("import {package}");
+            let argv = vec![
+                python.path.clone().into(),
+                "-I".into(),
+                "-c".into(),
+                import.into(),
+            ];
+            if let Verdict::Rejected { .. } = site.run(argv, &[])? {
+                bail!("the program imports {package}, which this machine's Python lacks");
+            }
+        }
+    }
+    Ok(())
+}
 
 pub fn environment() -> Vec<(OsString, OsString)> {
     ["PYTHONUTF8", "PYTHONDONTWRITEBYTECODE"]

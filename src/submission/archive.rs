@@ -12,6 +12,8 @@ use super::{Refusal, clutter};
 pub const MAX_MB: u64 = 64;
 pub const MAX_BYTES: u64 = MAX_MB << 20;
 pub const MAX_FILES: usize = 10_000;
+/// Folders and clutter included.
+const MAX_ENTRIES: usize = 5 * MAX_FILES;
 const MAX_NESTING: usize = 3;
 const MAX_FOLDER_DEPTH: usize = 32;
 const MAX_PATH_BYTES: usize = 800;
@@ -28,6 +30,8 @@ pub struct Unpacked {
 enum Fault {
     /// Costs nothing when the program is found elsewhere.
     Damaged(String),
+    /// Packed in a way that only other programs know.
+    Unsupported,
     Refused(String),
 }
 
@@ -44,7 +48,7 @@ pub fn is_archive(file: &File) -> bool {
 }
 
 /// An archive that a person could open, but `grade` cannot.
-pub fn is_unsupported(file: &File) -> bool {
+fn is_unsupported(file: &File) -> bool {
     let magic: [&[u8]; 3] = [b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"];
     let extension = file.extension();
     !is_zip_format(file)
@@ -105,6 +109,10 @@ impl Unpacker {
         match self.add_entries(path, zip, nesting) {
             Ok(()) => Ok(()),
             Err(Fault::Refused(why)) => Err(Refusal(why)),
+            Err(Fault::Unsupported) => {
+                self.files.insert(path.to_owned(), zip.bytes.clone());
+                Ok(())
+            }
             Err(Fault::Damaged(why)) => {
                 self.damaged
                     .push(format!("{name} cannot be unpacked: {why}."));
@@ -115,6 +123,9 @@ impl Unpacker {
 
     fn add_entries(&mut self, path: &str, zip: &File, nesting: usize) -> Result<(), Fault> {
         let name = zip.name();
+        if has_too_many_entries(&zip.bytes) {
+            return Err(too_many_files(name));
+        }
         let mut archive = ZipArchive::new(Cursor::new(&zip.bytes))?;
         for index in self.admit(name, &archive)? {
             let entry = archive.by_index_data(index)?;
@@ -160,8 +171,7 @@ impl Unpacker {
                 self.bytes = self.bytes.saturating_add(entry.size());
             }
             if self.entries > MAX_FILES {
-                let why = format!("{name} holds more than {MAX_FILES} files, which is the limit.");
-                return Err(Fault::Refused(why));
+                return Err(too_many_files(name));
             }
             if self.bytes > MAX_BYTES {
                 let why = format!("{name} unpacks to more than {MAX_MB} MB, which is the limit.");
@@ -196,6 +206,19 @@ impl Unpacker {
             notes: self.damaged,
         })
     }
+}
+
+/// Asked before the zip's list is read, which takes memory for each entry.
+fn has_too_many_entries(zip: &[u8]) -> bool {
+    const SMALLEST_ENTRY: usize = 46;
+    let entries = || zip.windows(4).filter(|bytes| bytes == b"PK\x01\x02");
+    zip.len() > MAX_ENTRIES * SMALLEST_ENTRY && entries().nth(MAX_ENTRIES).is_some()
+}
+
+fn too_many_files(name: &str) -> Fault {
+    Fault::Refused(format!(
+        "{name} holds more than {MAX_FILES} files, which is the limit."
+    ))
 }
 
 /// `path` with `/` between its folders, unless it leads out of its archive.
@@ -247,11 +270,14 @@ impl From<Refusal> for Fault {
 
 impl From<ZipError> for Fault {
     fn from(error: ZipError) -> Self {
-        Self::Damaged(match error {
+        match error {
             ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
-                "it needs a password".into()
+                Self::Damaged("it needs a password".into())
             }
-            _ => "it is damaged, or is not a zip".into(),
-        })
+            ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
+                Self::Unsupported
+            }
+            _ => Self::Damaged("it is damaged, or is not a zip".into()),
+        }
     }
 }

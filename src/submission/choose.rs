@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 
-use super::file::{File, shared_folder};
+use super::file::{File, name_of, shared_folder};
 use super::outline::Outline;
 use super::rank::{Doubts, Signs, family};
 use crate::language::Language;
@@ -62,6 +62,12 @@ impl Candidate {
             Some(Language::Python) => self.outline.includes.contains(other.file.stem()),
             _ => names.any(|name| name.eq_ignore_ascii_case(other.file.name())),
         }
+    }
+
+    /// Whether this is the same file in a later attempt.
+    pub fn replaces(&self, other: &Self) -> bool {
+        let name = |one: &Self| name_of(&proper_path(&one.file, &one.outline)).to_lowercase();
+        self.origin < other.origin && name(self) == name(other)
     }
 
     fn needs(&self, other: &Self) -> bool {
@@ -176,7 +182,19 @@ fn starting_file(pool: &[Candidate]) -> Result<&Candidate> {
         others
             .any(|other| other.origin <= one.origin && other.includes(one) && !one.includes(other))
     };
-    let mut mains: Vec<_> = pool.iter().filter(|one| one.outline.has_main).collect();
+    // A stale copy is no substitute for a file whose `main` is broken.
+    let is_superseded = |one: &Candidate| {
+        let is_current = |other: &Candidate| {
+            other.origin == one.origin
+                && !other.doubts.is_stale()
+                && other.file.name() == one.file.name()
+        };
+        one.doubts.is_stale() && pool.iter().any(is_current)
+    };
+    let mut mains: Vec<_> = pool
+        .iter()
+        .filter(|one| one.outline.has_main && !is_superseded(one))
+        .collect();
     if mains.iter().any(|one| !is_included(one)) {
         mains.retain(|one| !is_included(one));
     }

@@ -13,7 +13,7 @@ const FOLDERS: &[&str] = &[
     "venv",
     "xcuserdata",
 ];
-const FILES: &[&str] = &["thumbs.db", "desktop.ini"];
+const FILES: &[&str] = &["thumbs.db", "desktop.ini", "module-info.java"];
 const BUILD_OUTPUT: &[&str] = &[
     "gch", "idb", "ilk", "ipch", "ncb", "o", "obj", "pch", "pdb", "pyc", "sdf", "suo", "tlog",
 ];

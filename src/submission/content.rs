@@ -142,7 +142,13 @@ fn from_sources(latest: &[File], earlier: &[Vec<File>], spec: &Spec) -> Result<S
                 pool.len() < MAX_SOURCES,
                 "the hand-in has more than {MAX_SOURCES} source files, which is the limit"
             );
-            pool.push(Candidate::new(file.clone(), Origin::Attempt(age), &signs));
+            let candidate = Candidate::new(file.clone(), Origin::Attempt(age), &signs);
+            if !pool
+                .iter()
+                .any(|later: &Candidate| later.replaces(&candidate))
+            {
+                pool.push(candidate);
+            }
         }
     }
     if pool.is_empty() {
@@ -360,8 +366,10 @@ fn refuse_to_guess(files: &[File]) -> Result<()> {
         let signs_of_code = ["#include <", "#include<", "static void main"];
         if extension == "exe" || file.bytes.starts_with(b"MZ") {
             bail!("{path} is a Windows program, which cannot run here; grade its source instead");
-        } else if archive::is_unsupported(file) {
-            bail!("{path} is an archive, but not a zip; unpack it and grade the folder");
+        } else if archive::is_archive(file) {
+            bail!(
+                "{path} is an archive, but not a zip of the usual kind; unpack it and grade the folder"
+            );
         } else if OTHER_LANGUAGES.contains(&extension.as_str()) {
             bail!(
                 "{path} is not C, C++, Java or Python; give the spec a `[build] run` command for it"

@@ -17,10 +17,10 @@ const PROJECT_EXTENSIONS: &[&str] = &["cbp", "dev", "pbxproj", "pro", "vcproj", 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Doubts {
     other_language: bool,
-    outside_project: bool,
     in_stale_folder: bool,
     not_the_named_main: bool,
     not_asked_for: bool,
+    outside_project: bool,
     stale_name: bool,
     test_name: bool,
 }
@@ -54,13 +54,18 @@ impl<'a> Signs<'a> {
     pub fn doubts(&self, file: &File, proper: &File) -> Doubts {
         let main = self.spec.build.main.as_deref();
         let wanted_language = self.spec.language.map(family);
-        let mut folders = file.folder().split('/');
+        let outside_project = !self.is_in_project(file);
         Doubts {
             other_language: wanted_language
                 .is_some_and(|wanted| file.language().map(family) != Some(wanted)),
-            outside_project: !self.is_in_project(file),
-            in_stale_folder: has_word(file.folder(), STALE_WORDS)
-                || folders.any(|folder| OUTPUT_FOLDERS.contains(&folder.to_lowercase().as_str())),
+            outside_project,
+            in_stale_folder: outside_project
+                && (has_word(file.folder(), STALE_WORDS)
+                    || file
+                        .folder()
+                        .to_lowercase()
+                        .split('/')
+                        .any(|name| OUTPUT_FOLDERS.contains(&name))),
             not_the_named_main: !main.is_some_and(|main| names_main(main, proper)),
             not_asked_for: !self.is_asked_for(proper),
             stale_name: has_word(file.stem(), STALE_WORDS),

@@ -9,7 +9,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 pub use jdk::Jdk;
 pub use service::Services;
@@ -61,6 +61,11 @@ pub fn build(
         if let Verdict::Rejected { code, output } = site.run(argv, &[])? {
             let reason = output.lines().next().unwrap_or_default();
             ensure!(code == 1, "javac could not do its work: {reason}");
+            let is_too_old =
+                |line: &&str| !line.starts_with(' ') && line.contains(" a preview feature");
+            if let Some(line) = output.lines().find(is_too_old) {
+                bail!("the program needs a newer JDK than this machine's: {line}");
+            }
             return Ok(Outcome::does_not_compile(&output));
         }
         read_classes(&site.folder().join(CLASSES))?

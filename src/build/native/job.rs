@@ -41,8 +41,8 @@ pub enum Pace {
 
 pub struct Failure {
     pub output: String,
-    /// The cache or the quick linker had a part in it, so a plain build has the last word.
-    pub may_be_shortcut: bool,
+    /// The cache had a part in it, so a plain build must have the last word.
+    pub was_precompiled: bool,
 }
 
 impl Job<'_> {
@@ -106,9 +106,12 @@ impl Job<'_> {
         {
             self.discard(header);
         }
-        let failed_to_link = output.contains("ld returned");
+        if uses_gold && output.contains("ld returned") {
+            // The quick link guesses at libraries, so its errors prove nothing.
+            return self.attempt(repairs, Pace::Plain);
+        }
         Ok(Some(Failure {
-            may_be_shortcut: header.is_some() || (pace == Pace::Quick && failed_to_link),
+            was_precompiled: header.is_some(),
             output,
         }))
     }

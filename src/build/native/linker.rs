@@ -8,7 +8,7 @@ use std::path::Path;
 use super::{conversions, includes, standard};
 use crate::submission::File;
 
-const WORDS_OF_CPP: &[&str] = &["catch", "delete", "new", "std", "throw", "virtual"];
+const WORDS_OF_CPP: &[&str] = &["catch", "cout", "delete", "new", "std", "throw", "virtual"];
 const MATH_HEADERS: &[&str] = &["bits/stdc++.h", "cmath", "complex", "math.h", "random"];
 
 /// `precompiled` is the header that the source was compiled with.

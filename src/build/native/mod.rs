@@ -108,7 +108,7 @@ fn compile(job: &Job) -> Result<Result<Vec<String>, String>> {
         if is_lenient && repairs.extend(&failure.output, job.files, job.compiler.language) {
             continue;
         }
-        if !failure.may_be_shortcut {
+        if !failure.was_precompiled {
             break;
         }
         pace = Pace::Plain;

@@ -12,6 +12,14 @@ const FREE_ON_WINDOWS: &[&str] = &[
     "gamma", "getline", "index", "j0", "j1", "jn", "link", "pause", "random", "select", "uint",
     "ulong", "ushort", "y0", "y1", "yn",
 ];
+/// Arithmetic that is right only where `rand` stops at 32767.
+const SMALL_RAND_MAX: &[&[&str]] = &[
+    &["RAND_MAX", "+", "1", ")"],
+    &["/", "32767"],
+    &["/", "32767.0"],
+    &["/", "32768"],
+    &["/", "32768.0"],
+];
 /// Errors that older compilers let pass.
 const FORGIVEN: &[&str] = &["extra qualification", "loses precision"];
 const NEEDS_OLDER_STANDARD: &[&str] = &[
@@ -44,6 +52,9 @@ impl Repairs {
             if has(&[call, "(", "stdin", ")"]) {
                 repairs.extras.insert(call.into());
             }
+        }
+        if has(&["rand", "("]) && SMALL_RAND_MAX.iter().any(|words| has(words)) {
+            repairs.extras.insert("rand".into());
         }
         repairs
     }
@@ -180,8 +191,7 @@ impl Repairs {
     }
 
     pub fn notes(&self) -> Vec<String> {
-        let is_discard = |name: &&String| ["fflush", "rewind"].contains(&name.as_str());
-        let (discards, extras): (Vec<_>, Vec<_>) = self.extras.iter().partition(is_discard);
+        let extras = self.extras.iter().filter(|name| windows::is_extra(name));
         let mut allowed: Vec<String> = self.stand_ins.keys().chain(extras).cloned().collect();
         allowed.extend(self.void_main.then(|| "void main".into()));
         allowed.extend(
@@ -209,9 +219,10 @@ impl Repairs {
                 allowed.join(", ")
             ));
         }
-        for call in discards {
-            notes.push(format!("{call}(stdin) was made to discard the rest of the line, as it does only on Windows."));
-        }
+        let changed = windows::BEHAVIOUR
+            .iter()
+            .filter(|(name, _)| self.extras.contains(*name));
+        notes.extend(changed.map(|(_, note)| note.to_string()));
         notes
     }
 }

@@ -27,6 +27,17 @@ namespace std { using ::grade_rewind; }
 #define rewind grade_rewind
 #endif
 
+#if defined(GRADE_rand)
+#include <stdlib.h>
+static inline int grade_rand(void) { return rand() >> 16; }
+#ifdef __cplusplus
+namespace std { using ::grade_rand; }
+#endif
+#undef RAND_MAX
+#define RAND_MAX 32767
+#define rand grade_rand
+#endif
+
 #if defined(GRADE_flushall) || defined(GRADE__flushall)
 GRADE_C int grade_fflush(FILE *stream);
 #define flushall() grade_fflush(stdin)

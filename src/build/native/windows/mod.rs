@@ -44,6 +44,19 @@ const STAND_INS: &[(&str, &str)] = &[
     ),
 ];
 
+/// The parts of [`EXTRAS`] that change a standard function, each with its note.
+pub const BEHAVIOUR: &[(&str, &str)] = &[
+    (
+        "fflush",
+        "fflush(stdin) was made to discard the rest of the line, as on Windows.",
+    ),
+    (
+        "rewind",
+        "rewind(stdin) was made to discard the rest of the line, as on Windows.",
+    ),
+    ("rand", "rand() was made to stop at 32767, as on Windows."),
+];
+
 const WITHOUT_STAND_IN: &[&str] = &[
     "afx.h",
     "atlstr.h",
@@ -120,7 +133,7 @@ pub fn stand_in(written: &str, files: &[File]) -> Option<String> {
 /// Whether [`EXTRAS`] has a part that provides `name`.
 pub fn is_extra(name: &str) -> bool {
     include_str!("grade_extras.h").contains(&format!("defined(GRADE_{name})"))
-        && !["fflush", "rewind"].contains(&name)
+        && BEHAVIOUR.iter().all(|(other, _)| *other != name)
 }
 
 /// The object file with the functions behind the stand-ins, which `site` must hold already.

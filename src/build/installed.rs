@@ -19,9 +19,6 @@ const PARTS: &[&str] = &[
     "pyvenv.cfg",
     "release",
 ];
-const SYSTEM_FOLDERS: &[&str] = &[
-    "/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc", "/dev", "/proc",
-];
 
 /// A program, behind any version manager's stand-in for it.
 #[derive(Debug, Clone)]
@@ -81,7 +78,7 @@ impl Installed {
 
 /// Whether every sandbox shows `path`.
 pub fn is_system(path: &Path) -> bool {
-    SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
+    crate::process::is_system(path) || path.starts_with("/dev") || path.starts_with("/proc")
 }
 
 /// The folders around a program in `PREFIX/bin`, unless the prefix is the user's own.

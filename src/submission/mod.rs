@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+pub use clutter::{is_clutter, is_never_read};
 pub use content::{Content, Plan};
 pub use file::File;
 pub use folder::{read_file, read_folder};

@@ -1,0 +1,36 @@
+#include <iostream>
+#include <iomanip>
+#include <cstdio>
+using namespace std;
+
+int sq[30][30];
+
+// Walks up and to the right, wrapping round.
+void build(int n) {
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++) sq[i][j] = 0;
+    int r = 0, c = n / 2;
+    for (int k = 1; k <= n * n; k++) {
+        sq[r][c] = k;
+        if (k % n == 0) r = (r + 1) % n;
+        else { r = (r + n - 1) % n; c = (c + 1) % n; }
+    }
+}
+
+// Prints the rows.
+void show(int n) {
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j < n; j++) cout << setw(2) << sq[i][j] << ' ';
+        cout << endl;
+    }
+}
+
+int main() {
+    int n;
+    cout << "Order: ";
+    cin >> n;
+    build(n);
+    show(n);
+    int total = n * n * (n * n + 1) / 2;
+    cout << "Each line adds up to " << total / n << endl;
+}

@@ -1,0 +1,29 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+char letter() {
+    return (rand() % 2 ? 'A' : 'a') + rand() % 26;
+}
+
+int main() {
+    srand(time(NULL));
+    char key = letter();
+    printf("Program: Russian Magic Square\n");
+    printf("Author: Orla Brindle\n");
+    printf("Lab: Tuesday 2pm\n");
+    printf("Date: 14 September 2023\n");
+    printf("System: Dev-C++ on Windows 10\n");
+    for (int i = 99; i >= 0; i--) {
+        printf("%2d:%c  ", i, i % 9 == 0 ? key : letter());
+        if (i % 10 == 0) printf("\n");
+    }
+    printf("1. Choose a two-digit number, say 58.\n");
+    printf("2. Subtract both its digits: 58 - 5 - 8 = 45.\n");
+    printf("3. Remember the letter beside your result.\n");
+    printf("Press Return (or 'r' and Return): ");
+    char reply[20];
+    scanf("%19[a-z]", reply);
+    printf("Letter:%c", key);
+    return 0;
+}

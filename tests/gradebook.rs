@@ -83,6 +83,17 @@ fn canvas_keeps_excused_and_entered_grades_unless_asked() {
 }
 
 #[test]
+fn the_upload_has_the_order_that_the_lms_wants() {
+    let class = Class::new();
+    class.download(&[("a_1_91_add.c", RIGHT)]);
+    let export = "Term 1\nLab (55), ID, Section, Student\n10,,,Points Possible\n, 1, A, Ada\n";
+    class.write("export.csv", export);
+    class.batch("--gradebook export.csv").success();
+    let upload = "Student,ID,Section,Lab (55)\nPoints Possible,,,10\nAda,1,A,10\n";
+    assert_eq!(class.read(UPLOAD), upload);
+}
+
+#[test]
 fn a_column_with_other_points_gets_a_warning_or_scaled_scores() {
     let class = Class::new();
     class.download(&[("a_1_91_add.c", RIGHT)]);

@@ -36,7 +36,7 @@ fn blackboard_is_read_by_its_receipts_and_the_latest_attempt_counts() {
         .stdout(contains(
             "cy: The last attempt has no file, so attempt 1 counts.",
         ));
-    assert_eq!(class.scores(), "00_7.b=0 cy=10 z_oneil=10");
+    assert_eq!(class.scores(), "00_7.b=0 cy=10? z_oneil=10");
     let student = class.student("z_oneil");
     assert_eq!(student["name"], "Zoë (Zo) O'Neil, Jr.");
     assert_eq!(student["submitted_at"], "2026-03-01T15:00:00Z");
@@ -79,14 +79,17 @@ fn canvas_renaming_is_undone_and_a_late_hand_in_waits() {
     ]);
     let run = class.batch(DUE).success();
     run.stdout(contains("14: No file was handed in"))
-        .stdout(contains("Lateness to decide\n  12: late"));
-    assert_eq!(class.scores(), "11=10 12=10? 13=8 14=0 anon_Xy3k=10");
+        .stdout(contains("Lateness to decide\n  12: The time"));
+    assert_eq!(class.scores(), "11=10 12=10? 13=8 14=0? anon_Xy3k=10");
 
     class.write("times.csv", "id,submitted\n12,2026-03-01 18:30\n");
     class
         .batch(&format!("{DUE} --extensions times.csv"))
         .success();
-    assert!(class.scores().contains("12=8 "));
+    class
+        .run("review out --student 14 --criterion other --points 0")
+        .success();
+    assert_eq!(class.scores(), "11=10 12=8 13=8 14=0 anon_Xy3k=10");
 }
 
 #[test]

@@ -72,6 +72,9 @@ pub fn grade_what_changed(
         Ok(())
     });
     progress.finish_and_clear();
+    if process::interrupted() {
+        eprintln!("Stopped. {RESUME}.");
+    }
     graded.map_err(|error| anyhow!("{error:#}. {RESUME}"))?;
     Ok(changed.len())
 }

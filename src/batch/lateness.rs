@@ -54,7 +54,7 @@ pub fn gather(
     request: &Request,
     students: &[Entry],
     gradebook: Option<&Gradebook>,
-    notices: &mut Vec<String>,
+    strays: &mut Vec<String>,
 ) -> Result<Vec<Times>> {
     let mut times = vec![Times::default(); students.len()];
     if let Some(gradebook) = gradebook {
@@ -72,7 +72,7 @@ pub fn gather(
     if let Some(path) = &request.extensions {
         let mut add = || {
             let rows = read_times(&fs::read(path)?, &request.zone)?;
-            add_extensions(&rows, &Ids::of(students, gradebook), &mut times, notices)
+            add_extensions(&rows, &Ids::of(students, gradebook), &mut times, strays)
         };
         add().with_context(|| format!("cannot use the extensions in {}", path.display()))?;
     }
@@ -83,13 +83,13 @@ fn add_extensions(
     rows: &[TimeRow],
     ids: &Ids,
     times: &mut [Times],
-    notices: &mut Vec<String>,
+    strays: &mut Vec<String>,
 ) -> Result<()> {
     let mut seen: HashMap<usize, &TimeRow> = HashMap::new();
     let values = |row: &TimeRow| (row.due, row.extra, row.submitted);
     for row in rows.iter().filter(|row| values(row) != (None, None, None)) {
         let Some(student) = ids.find(row)? else {
-            notices.push(format!(
+            strays.push(format!(
                 "Row {} of the extensions is for {}, who has no hand-in. Is the id right?",
                 row.row, row.id
             ));

@@ -32,6 +32,9 @@ pub struct Plan {
     pub students: Vec<Entry>,
     /// The files that belong to nobody.
     pub strays: Vec<String>,
+    /// A sentence on each extension whose id fits no hand-in.
+    #[serde(default)]
+    pub stray_extensions: Vec<String>,
     pub gradebook: Option<GradebookPlan>,
     /// What the instructor should know of the whole batch.
     pub notices: Vec<String>,

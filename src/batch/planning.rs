@@ -37,8 +37,13 @@ impl<'a> Draft<'a> {
                     .with_context(|| format!("cannot use the gradebook {}", path.display()))
             });
         let gradebook = gradebook.transpose()?;
-        let mut notices = lateness::notices(request);
-        let times = lateness::gather(request, &students, gradebook.as_ref(), &mut notices)?;
+        let mut stray_extensions = Vec::new();
+        let times = lateness::gather(
+            request,
+            &students,
+            gradebook.as_ref(),
+            &mut stray_extensions,
+        )?;
         let criteria = spec.criteria.iter();
         let plan = Plan {
             format_version: FORMAT_VERSION,
@@ -59,7 +64,8 @@ impl<'a> Draft<'a> {
                 export: short_hash(blake3::hash(export)),
                 options: request.fill.clone(),
             }),
-            notices,
+            stray_extensions,
+            notices: lateness::notices(request),
         };
         Ok(Self {
             plan,

@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::folder::{self, Folder};
 use super::lateness::Lateness;
-use super::marks::{DEDUCTIONS, Mark, Marks, REGRADE, Stamp};
+use super::marks::{DEDUCTIONS, Mark, Marks, OTHER, REGRADE, Stamp};
 use super::plan::Entry;
 use super::record::{Inputs, Outcome, Record};
 use crate::lms::LATE;
@@ -39,6 +39,8 @@ pub struct Open {
 pub enum Why {
     Review,
     UnknownTime,
+    /// Part of the hand-in may be elsewhere than in the download.
+    Doubt,
     /// The mark counts, but is on a hand-in that has changed since.
     Changed,
     Conflict,
@@ -140,6 +142,11 @@ impl Marking<'_> {
             self.wait(LATE, Why::UnknownTime, text);
             let note = "The time of the hand-in is not known, so lateness waits for review.";
             self.report.notes.push(note.to_owned());
+        }
+        let entry = self.entry;
+        if !entry.doubts.is_empty() && entry.pin.is_none() && !groups.contains_key(OTHER) {
+            let text = format!("{} A mark of 0 accepts the score.", entry.doubts.join(" "));
+            self.wait(OTHER, Why::Doubt, text);
         }
         self.report.add_up();
         self.report

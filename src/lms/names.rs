@@ -9,7 +9,7 @@ pub fn loose_id(id: &str) -> String {
     if !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_digit()) {
         return format!("{:0>1}", id.trim_start_matches('0'));
     }
-    id.nfc().collect::<String>().to_lowercase()
+    id.nfkc().collect::<String>().to_lowercase()
 }
 
 /// The words of a name, sorted, without case, accents or the punctuation that file names lose.

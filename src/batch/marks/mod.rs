@@ -18,8 +18,10 @@ use crate::points::Points;
 
 /// The deduction that goes with a pin.
 pub const REGRADE: &str = "regrade";
+/// The deduction for anything else.
+pub const OTHER: &str = "other";
 /// The deductions that a person may set, whether or not the report has them.
-pub const DEDUCTIONS: [&str; 4] = [LATE, "naming", REGRADE, "other"];
+pub const DEDUCTIONS: [&str; 4] = [LATE, "naming", REGRADE, OTHER];
 
 /// A row of the sheet that has points or a pin.
 #[derive(Debug, Clone, Serialize)]

@@ -3,7 +3,7 @@
 use super::gradebook::Upload;
 use crate::batch::marks::Marks;
 use crate::batch::plan::Plan;
-use crate::batch::standing::{Standing, Why};
+use crate::batch::standing::{Open, Standing, Why};
 use crate::html::{Attention, AttentionItem};
 
 pub fn gather(
@@ -27,8 +27,7 @@ pub fn gather(
                 .open
                 .iter()
                 .filter(|open| kinds.contains(&open.why));
-            open.map(|open| format!("{}: {}", open.criterion, open.text))
-                .collect()
+            open.map(describe).collect()
         })
     };
     let errors = of_students(&|standing| {
@@ -53,11 +52,12 @@ pub fn gather(
         ("Marks in conflict", open(&[Why::Conflict])),
         ("Marks on a hand-in that has changed", open(&[Why::Changed])),
         ("Marks that do not count yet", unusable),
-        ("Lateness to decide", open(&[Why::UnknownTime])),
         (
-            "Hand-ins to look at",
-            of_students(&|standing| standing.entry.doubts.clone()),
+            "Extensions that fit nobody",
+            plain(plan.stray_extensions.iter().cloned()),
         ),
+        ("Lateness to decide", open(&[Why::UnknownTime])),
+        ("Hand-ins to look at", open(&[Why::Doubt])),
         ("Left out of the gradebook", about(&upload.left_out)),
         ("No hand-in", about(&upload.no_hand_in)),
         (
@@ -76,6 +76,13 @@ pub fn gather(
             items,
         })
         .collect()
+}
+
+fn describe(open: &Open) -> String {
+    match open.why {
+        Why::Doubt | Why::UnknownTime => open.text.clone(),
+        _ => format!("{}: {}", open.criterion, open.text),
+    }
 }
 
 fn plain(texts: impl Iterator<Item = String>) -> Vec<AttentionItem> {

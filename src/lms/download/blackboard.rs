@@ -95,7 +95,10 @@ pub fn sort(entries: Vec<Entry>, container: &Container) -> Sorted {
             Some(stored) => stored.file.map(|f| (users.of(stored.stem), stored.time, f)),
             None => None,
         };
-        let Some((user, time, name)) = listed.remove(entry.path.as_str()).or(by_name) else {
+        // A receipt holds a student's own words, so it cannot claim a file that names another.
+        let by_receipt = listed.remove(entry.path.as_str());
+        let by_receipt = by_receipt.filter(|claim| by_name.is_none_or(|named| named.0 == claim.0));
+        let Some((user, time, name)) = by_receipt.or(by_name) else {
             sorted.strays.push(entry.path.clone());
             continue;
         };

@@ -43,7 +43,7 @@ pub struct Column {
     pub is_percentage: bool,
     pub feedback: Option<usize>,
     pub feedback_format: Option<usize>,
-    /// The columns that the upload keeps, in order.
+    /// The columns that the upload keeps, in the order that the LMS wants.
     pub kept: Vec<usize>,
 }
 
@@ -118,7 +118,7 @@ fn assignments(lms: Lms, table: &Table) -> Vec<Column> {
 /// Canvas's row of that name.
 pub fn points_possible(table: &Table) -> Option<&Row> {
     let mut first_rows = table.rows.iter().take(3);
-    first_rows.find(|row| row.get(0).eq_ignore_ascii_case("Points Possible"))
+    first_rows.find(|row| row.column(&["Points Possible"]).is_some())
 }
 
 fn worksheet_column(table: &Table) -> Option<Column> {
@@ -144,6 +144,7 @@ fn add_companions(lms: Lms, header: &Row, column: &mut Column) {
     column.kept = match lms {
         Lms::Blackboard => {
             let mut kept = named(&["Last Name", "First Name", "Username", "Student ID"]);
+            kept.push(column.position);
             let following = column.position + 1..width;
             let is_feedback = |&at: &usize| BLACKBOARD_FEEDBACK.contains(&header.get(at));
             for position in following.take_while(is_feedback) {
@@ -156,18 +157,27 @@ fn add_companions(lms: Lms, header: &Row, column: &mut Column) {
             }
             kept
         }
-        Lms::Brightspace => named(&["OrgDefinedId", "Username", "End-of-Line Indicator"]),
-        Lms::Canvas => named(&[
-            "Student",
-            "LastName",
-            "FirstName",
-            "ID",
-            "SIS User ID",
-            "SIS Login ID",
-            "Integration ID",
-            "Root Account",
-            "Section",
-        ]),
+        Lms::Brightspace => [
+            named(&["OrgDefinedId", "Username"]),
+            vec![column.position],
+            named(&["End-of-Line Indicator"]),
+        ]
+        .concat(),
+        Lms::Canvas => [
+            named(&[
+                "Student",
+                "LastName",
+                "FirstName",
+                "ID",
+                "SIS User ID",
+                "SIS Login ID",
+                "Integration ID",
+                "Root Account",
+                "Section",
+            ]),
+            vec![column.position],
+        ]
+        .concat(),
         Lms::Moodle => {
             column.feedback = header.column(&["Feedback comments"]);
             (0..width)
@@ -175,7 +185,4 @@ fn add_companions(lms: Lms, header: &Row, column: &mut Column) {
                 .collect()
         }
     };
-    column.kept.push(column.position);
-    column.kept.sort_unstable();
-    column.kept.dedup();
 }

@@ -85,8 +85,16 @@ impl Gradebook {
             byte_order_mark: self.has_byte_order_mark,
         };
         let mut writer = dialect.writer(Vec::new())?;
-        for row in [&self.table.header].into_iter().chain(points_possible) {
-            writer.write_record(self.kept_cells(row))?;
+        writer.write_record(self.kept_cells(&self.table.header))?;
+        if let Some(row) = points_possible {
+            // With the spaces that Canvas puts before its name.
+            let cell = |&position: &usize| row.cells.get(position).map_or("", String::as_str);
+            writer.write_record(self.column.kept.iter().map(cell))?;
+        }
+        if decimal_comma {
+            let warning = "The scores have decimal commas, as the export has. If a spreadsheet put \
+                           them there, give the export as it came from Canvas.";
+            filled.warnings.push(warning.to_owned());
         }
         for (&person, score) in scores {
             let points = score.points.percent(percent);
@@ -183,7 +191,6 @@ impl Gradebook {
     }
 
     fn kept_cells<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = &'a str> {
-        let cell = |&position: &usize| row.cells.get(position).map_or("", String::as_str);
-        self.column.kept.iter().map(cell)
+        self.column.kept.iter().map(|&position| row.get(position))
     }
 }

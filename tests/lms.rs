@@ -152,6 +152,11 @@ fn a_plain_folder_has_a_folder_or_a_file_for_each_student() {
     let class = Class::with(NAMING);
     class.write("in/ada/add.c", RIGHT);
     class.write("in/ada/.git/old.c", WRONG);
+    for name in ["in/ada/demo.mp4", "in/ada/node_modules/big"] {
+        class.write(name, "");
+        let file = std::fs::File::create(class.path(name)).unwrap();
+        file.set_len(100 << 20).unwrap();
+    }
     class.write("in/ben_2026_11_lab.c", RIGHT);
     class.write("in/cy_2026_11_lab.c", WRONG);
     class.write("in/di/My Program.zip", zipped(&[("add.c", RIGHT)]));

@@ -15,11 +15,13 @@ use jiff::civil::DateTime;
 use regex::Regex;
 
 use super::Lms;
-use crate::submission::File;
+use crate::submission::{File, is_clutter, is_never_read};
 use container::{Container, Entry};
 
 const LARGEST_HAND_IN_MB: u64 = 64;
 const MOST_FILES: usize = 10_000;
+/// A document or a video is read only to notice that it changed, and not beyond this size.
+const LARGEST_DOCUMENT: u64 = 4 << 20;
 
 /// Holds names only: a student's files are read when they are asked for.
 pub struct Download {
@@ -143,18 +145,26 @@ impl Download {
 
     /// The files of one attempt, sorted by name.
     pub fn read(&self, attempt: &Attempt) -> Result<Vec<File>> {
-        if attempt.files.len() > MOST_FILES {
-            bail!("the hand-in has more than {MOST_FILES} files");
-        }
         let mut room = LARGEST_HAND_IN_MB << 20;
         let mut files = Vec::new();
         for (path, entry) in &attempt.files {
             if path.split('/').any(|part| part.is_empty() || part == "..") {
                 bail!("the path of {} leaves its folder", entry.path);
             }
-            let bytes = self.container.read(entry, room)?.with_context(|| {
-                format!("{path} makes the hand-in larger than {LARGEST_HAND_IN_MB} MB")
-            })?;
+            if is_clutter(path) {
+                continue;
+            }
+            if files.len() == MOST_FILES {
+                bail!("the hand-in has more than {MOST_FILES} files");
+            }
+            let bytes = if is_never_read(path) {
+                let limit = room.min(LARGEST_DOCUMENT);
+                self.container.read(entry, limit)?.unwrap_or_default()
+            } else {
+                self.container.read(entry, room)?.with_context(|| {
+                    format!("{path} makes the hand-in larger than {LARGEST_HAND_IN_MB} MB")
+                })?
+            };
             room -= bytes.len() as u64;
             files.push(File::new(path, bytes));
         }

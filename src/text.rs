@@ -43,7 +43,12 @@ pub fn is_unspaced(c: char) -> bool {
 
 /// What stays the same when a line is printed again with other numbers in it.
 pub fn signature(line: &str) -> String {
-    let words = words(line);
+    let mut words = words(line);
+    // Text in another encoding has lost its letters, but not its shape.
+    let garbled = line
+        .split(|c| c != '\u{fffd}')
+        .filter(|run| run.chars().count() > 1);
+    words.extend(garbled.map(str::to_owned));
     if !words.is_empty() {
         return words.join(" ");
     }

@@ -5,7 +5,7 @@ use super::checks::Outcome;
 use super::{Judge, Outcomes};
 use crate::run::prompts::{menu_key, named_keys};
 use crate::run::{Approach, Transcript};
-use crate::spec::Demand;
+use crate::spec::{Check, Demand};
 use crate::text::{any_of, words};
 
 const MOST_KEYS: usize = 6;
@@ -14,7 +14,7 @@ const MOST_KEYS: usize = 6;
 pub fn is_stuck(judge: &Judge, outcomes: &Outcomes) -> bool {
     let checks = judge.spec.checks().zip(outcomes.0.iter().flatten());
     checks
-        .filter(|(check, _)| !is_passive(check) && check.note.is_none())
+        .filter(|(check, _)| wants_reply(check))
         .any(|(_, cases)| {
             let is_stuck = |(case, outcome): &&(usize, Outcome)| {
                 let run = judge.runs[case];
@@ -27,11 +27,17 @@ pub fn is_stuck(judge: &Judge, outcomes: &Outcomes) -> bool {
         })
 }
 
+/// A check that every working program gives something to judge.
+fn wants_reply(check: &Check) -> bool {
+    let is_optional = check.note.is_some() || check.when.is_some() || check.if_shown;
+    !is_optional && !is_passive(check) && !matches!(check.demand(), Demand::Message)
+}
+
 /// The cases whose runs did not vary as they should.
 pub fn unvaried(judge: &Judge, outcomes: &Outcomes) -> Vec<usize> {
     let mut cases = Vec::new();
     for (criterion, outcomes) in judge.spec.criteria.iter().zip(&outcomes.0) {
-        let did_not_vary = |(check, outcomes): (&crate::spec::Check, &Vec<(usize, Outcome)>)| {
+        let did_not_vary = |(check, outcomes): (&Check, &Vec<(usize, Outcome)>)| {
             matches!(
                 (check.demand(), outcomes.first()),
                 (Demand::Varies(_), Some((_, Outcome::Fail(_))))

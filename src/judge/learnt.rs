@@ -1,7 +1,7 @@
 //! What is learnt from all of a program's runs together: its verdicts, its answer's place, its prompts.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use minijinja::Error;
@@ -20,6 +20,14 @@ pub struct Learnt {
     verdicts: RefCell<HashMap<String, Rc<Verdicts>>>,
     symbols: RefCell<HashMap<String, BTreeMap<usize, Option<Symbol>>>>,
     habits: RefCell<HashMap<Vec<String>, Rc<Habits>>>,
+    /// The cases in which some check found nothing to judge.
+    unanswered: RefCell<BTreeSet<usize>>,
+}
+
+impl Learnt {
+    pub fn note_unanswered(&self, cases: impl Iterator<Item = usize>) {
+        self.unanswered.borrow_mut().extend(cases);
+    }
 }
 
 struct Verdicts {
@@ -162,7 +170,12 @@ impl Judge<'_> {
                 .iter()
                 .map(String::as_str)
         };
-        for case in self.cases_of(dialogues) {
+        let mut good = self.cases_of(dialogues);
+        let is_answered = |case: &usize| !self.learnt.unanswered.borrow().contains(case);
+        if good.iter().any(is_answered) {
+            good.retain(is_answered);
+        }
+        for case in good {
             let transcript = self.runs[&case];
             for turn in transcript.steps() {
                 usual.add(lines(case, turn));

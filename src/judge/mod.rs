@@ -8,6 +8,8 @@ pub mod help;
 mod learnt;
 mod notes;
 pub mod play;
+#[cfg(test)]
+mod properties;
 mod reading;
 mod score;
 mod view;
@@ -24,7 +26,7 @@ pub use score::{Tally, mark};
 use self::checks::Outcome;
 use self::reading::{Reading, ReadingKey};
 use crate::run::Transcript;
-use crate::spec::Spec;
+use crate::spec::{Demand, Spec};
 
 /// Transcripts by the index of their case in the spec. Cases that were not run are left out.
 pub type Runs<'a> = BTreeMap<usize, &'a Transcript>;
@@ -56,19 +58,28 @@ impl<'a> Judge<'a> {
 
     /// An error is the spec's fault.
     pub fn outcomes(&self) -> Result<Outcomes> {
-        let mut outcomes = Vec::new();
-        for criterion in &self.spec.criteria {
-            let cases = self.cases_of(&criterion.dialogue);
-            let of_check = |check| checks::apply(self, criterion, check, &cases);
-            outcomes.push(
-                criterion
-                    .check
-                    .iter()
-                    .map(of_check)
-                    .collect::<Result<_>>()?,
-            );
+        let criteria = &self.spec.criteria;
+        let mut outcomes = Outcomes(
+            criteria
+                .iter()
+                .map(|criterion| vec![Vec::new(); criterion.check.len()])
+                .collect(),
+        );
+        // Messages come last: good input that the program refuses teaches nothing of its usual text.
+        for messages in [false, true] {
+            for (criterion, outcomes) in criteria.iter().zip(&mut outcomes.0) {
+                let cases = self.cases_of(&criterion.dialogue);
+                for (check, outcomes) in criterion.check.iter().zip(outcomes) {
+                    if matches!(check.demand(), Demand::Message) == messages {
+                        *outcomes = checks::apply(self, criterion, check, &cases)?;
+                        let absent = outcomes.iter().filter(|(_, outcome)| {
+                            !messages && matches!(outcome, Outcome::Absent(_))
+                        });
+                        self.learnt.note_unanswered(absent.map(|(case, _)| *case));
+                    }
+                }
+            }
         }
-        let mut outcomes = Outcomes(outcomes);
         accident::withhold(self, &mut outcomes);
         Ok(outcomes)
     }

@@ -6,7 +6,8 @@ use super::{Passage, Spot};
 use crate::run::prompts::{is_farewell, is_pause};
 use crate::text::{any_of, signature, words};
 
-const COMPLAINTS: &str = "error invalid wrong bad must not cannot cant only sorry illegal incorrect need needs unsupported oops";
+const COMPLAINTS: &str =
+    "error invalid wrong bad must cannot cant illegal incorrect unsupported valid allowed";
 
 /// The lines that a program prints anyway.
 #[derive(Default)]

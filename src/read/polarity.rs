@@ -99,6 +99,7 @@ pub fn of(line: &str, about: &[String]) -> Polarity {
         .iter()
         .rev()
         .find_map(|clause| bare_answer(&clause.words));
+    let answer = answer.or_else(|| initial_of_answer(line));
     let subject: Vec<&Clause> = clauses.iter().filter(names_subject).collect();
     let told: Vec<&&Clause> = subject
         .iter()
@@ -178,6 +179,19 @@ fn bare_answer(words: &[String]) -> Option<i32> {
         return Some(-1);
     }
     any_of(words, YES).then_some(1)
+}
+
+/// An answer of one letter, as in `Valid? Y`.
+fn initial_of_answer(line: &str) -> Option<i32> {
+    match line
+        .rsplit([':', '?', '='])
+        .next()?
+        .trim_matches([' ', '.', '!', '[', ']', '(', ')'])
+    {
+        "Y" | "y" | "T" => Some(1),
+        "N" | "n" | "F" => Some(-1),
+        _ => None,
+    }
 }
 
 fn mood(line: &str) -> i32 {

@@ -35,6 +35,16 @@ impl Table {
 /// The first table that is at least half as large as the largest.
 pub fn find(passage: Passage, size: usize) -> Option<Table> {
     let mut best: Vec<Table> = Vec::new();
+    // A border may pass for the symbol in the wrong layout, so letters count twice.
+    let worth = |tables: &[Table]| {
+        let worth = |table: &Table| {
+            table
+                .cells()
+                .map(|cell| 1 + usize::from(cell.symbol.is_alphabetic()))
+                .sum()
+        };
+        tables.iter().map(worth).max().unwrap_or(0)
+    };
     let count = |table: &Table| table.cells().count();
     let largest = |tables: &[Table]| tables.iter().map(count).max().unwrap_or(0);
     for layout in [
@@ -43,10 +53,10 @@ pub fn find(passage: Passage, size: usize) -> Option<Table> {
         Layout::SymbolBelow,
     ] {
         let tables = blocks(passage, rows(passage, layout), size);
-        if largest(&tables) > largest(&best) {
+        if worth(&tables) > worth(&best) {
             best = tables;
         }
-        if largest(&best) >= size {
+        if 2 * worth(&best) >= 3 * size {
             break;
         }
     }

@@ -181,3 +181,18 @@ impl Transcript {
             .filter(|_| next.lines.start == line + 1)
     }
 }
+
+#[cfg(test)]
+impl Transcript {
+    /// A run that was given one line, and then waited for another.
+    pub fn of_output(opening: &[u8], typed: &str, reply: &[u8]) -> Self {
+        let mut screen = super::screen::Screen::default();
+        let mut transcript = Self {
+            took_all_input: true,
+            ..Self::default()
+        };
+        transcript.record(Turn::default(), screen.show(opening));
+        transcript.record(Turn::typing(typed.to_owned(), Some(1)), screen.show(reply));
+        transcript
+    }
+}

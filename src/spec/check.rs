@@ -75,6 +75,8 @@ pub struct Check {
     pub unlike: Names,
     /// With `message`: words that mark text as a complaint even if quitting brings it too.
     pub about: Names,
+    /// With `message`: it may also come in a later reply.
+    pub or_later: bool,
 
     /// Which reply to read: that to the Nth line of input, to the Nth from the end if negative, 0 for the opening, or "all". Without it, the last.
     pub after: After,
@@ -236,7 +238,7 @@ impl Check {
         let on_readers = [
             "that", "shows", "complete", "aligned", "cells", "no_grid", "checker",
         ];
-        let options: [(&str, bool, &[&str]); 7] = [
+        let options: [(&str, bool, &[&str]); 8] = [
             ("label", !self.label.is_empty(), &["number"]),
             (
                 "tolerance",
@@ -246,6 +248,7 @@ impl Check {
             ("any_order", self.any_order, &["numbers", "text", "exact"]),
             ("only", self.only, &["numbers", "exact"]),
             ("unlike", !self.unlike.is_empty(), &["message"]),
+            ("or_later", self.or_later, &["message"]),
             ("about", !self.about.is_empty(), &["message"]),
             ("file", self.file.is_some(), &[on_text, on_readers].concat()),
         ];

@@ -162,6 +162,10 @@ pub fn pauses(view: &View, pauses: &Pauses) -> Checked {
         .filter(says_more)
         .map(|line| word_count(line))
         .sum();
+    let beside = transcript.lines[top.line..=bottom.line]
+        .iter()
+        .flat_map(|line| crate::text::words(line));
+    let words = words + beside.filter(|word| word.len() > 2).count();
     if pauses.instructions && words < FEWEST_WORDS_OF_INSTRUCTIONS {
         return fail("it shows no instructions before it waits".into());
     }

@@ -196,6 +196,9 @@ pub fn message(view: &View, check: &Check) -> Checked {
             super::flow::stopped_early(view),
         )));
     };
+    if check.or_later {
+        reply = Passage::of(&transcript.lines, reply.first..transcript.own_end());
+    }
     let habits = view.judge.habits(check);
     // A program that never asks twice shows its usual prompt only in its opening.
     if turn > 0 && !habits.asks_again && transcript.waits_after(turn) {

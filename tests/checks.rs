@@ -1,0 +1,318 @@
+//! Each kind of check, on small programs that sit just either side of it.
+
+mod common;
+
+use common::{criterion, folder_with, grade, json_of, lost, report};
+use predicates::prelude::*;
+use predicates::str::contains;
+use serde_json::Value;
+
+/// The report on a shell script, for a spec whose one criterion has these keys.
+fn graded(keys: &str, script: &str) -> Value {
+    let spec = format!("format = 1\n[[criterion]]\nid = \"it\"\npoints = 2\n{keys}");
+    let folder = folder_with(&[
+        ("spec.toml", spec),
+        ("program", format!("#!/bin/sh\n{script}\n")),
+    ]);
+    report(
+        folder.path().join("spec.toml"),
+        folder.path().join("program"),
+    )
+}
+
+/// Whether `check` holds for a program that answers its one input with `reply`.
+fn accepts(check: &str, reply: &str) -> bool {
+    let script = format!("printf 'Value? '; read x; cat <<'END'\n{reply}\nEND");
+    let report = graded(&format!("input = [12]\ncheck = [{{ {check} }}]"), &script);
+    criterion(&report, "it")["status"] == "passed"
+}
+
+fn assert_sorts(check: &str, right: &[&str], wrong: &[&str]) {
+    for reply in right {
+        assert!(accepts(check, reply), "{check} refuses {reply:?}");
+    }
+    for reply in wrong {
+        assert!(!accepts(check, reply), "{check} accepts {reply:?}");
+    }
+}
+
+#[test]
+fn a_number_matches_only_whole() {
+    assert_sorts(
+        "number = 4",
+        &["4", "=4.", "4.00", "a third of 12 is 04", "4th"],
+        &["164", "-4", "4.5", "0.4", "1,004", "four"],
+    );
+    assert_sorts("number = -5", &["-5", "x=-5", "-$5.00"], &["5", "3-5"]);
+    assert_sorts(
+        "number = 1234.5",
+        &["1,234.50", "1234,5", "1.2345e3"],
+        &["1234"],
+    );
+    assert_sorts(
+        "number = 0.333, tolerance = 0.005",
+        &["0.33", ".33"],
+        &["0.3"],
+    );
+}
+
+#[test]
+fn an_echo_of_the_input_is_no_answer() {
+    assert_sorts(
+        "number = 12",
+        &["12 stays 12", "It is 12"],
+        &["12 becomes 13"],
+    );
+}
+
+#[test]
+fn a_label_finds_its_own_number() {
+    let right = [
+        "Min: 1  Max: 9",
+        "min 1 max 9",
+        "9 max, 1 min",
+        "The maximum of 5 values is 9",
+        "min max\n  1   9",
+        "Max:\n9",
+    ];
+    assert_sorts(
+        "number = 9, label = 'max'",
+        &right,
+        &[
+            "Min: 9 Max: 1",
+            "min 9 max 1",
+            "9 min 1 max",
+            "min max\n  9   1",
+            "9",
+        ],
+    );
+}
+
+#[test]
+fn numbers_may_stand_in_any_layout() {
+    assert_sorts(
+        "numbers = [2, 3, 5]",
+        &["2,3,5", "[2, 3, 5]", "1. 2\n2. 3\n3. 5", "2, 3 and 5"],
+        &["2 5 3", "2 3", "235"],
+    );
+    assert_sorts(
+        "numbers = [2, 3], any_order = true, only = true",
+        &["3 2", "12: 2 3"],
+        &["2 3 4"],
+    );
+}
+
+#[test]
+fn text_is_matched_as_whole_words() {
+    assert_sorts(
+        "text = ['not found']",
+        &["NOT   found!", "It wasn't found"],
+        &["not founded", "found not"],
+    );
+    assert_sorts("text = ['a', 'b'], any_order = true", &["b a"], &["ab"]);
+    assert_sorts("any_text = ['big', 'large']", &["Large."], &["larger"]);
+    assert_sorts("no_text = 'debug'", &["fine"], &["DEBUG x"]);
+    assert_sorts(r"regex = '^\d\d:\d\d$'", &["Time\n09:05"], &["9:05"]);
+}
+
+#[test]
+fn exact_lines_keep_their_spaces() {
+    let check = "exact = [' #', '##']";
+    assert_sorts(
+        check,
+        &[" #\n##", "Here:\n\n #  \n##\r\nBye"],
+        &["#\n##", " #\n\n##", " #\n##\n###", "##\n #"],
+    );
+    assert_sorts(
+        "exact = ['a', 'b'], any_order = true, only = true",
+        &["b\na"],
+        &["b\na\nc"],
+    );
+}
+
+#[test]
+fn output_is_read_as_a_terminal_shows_it() {
+    let keys = "input = [1]\ncheck = [{ exact = 'ab      c' }]";
+    for output in [
+        r"\033[31mab\033[0m\tc",
+        r"xy\rab\033[9Gc",
+        r"ax\bb      c",
+        r"ab\tc\n\033[2J\033[Hgone",
+        r"ab\tc\r\033[K",
+    ] {
+        assert_eq!(
+            lost(&graded(keys, &format!("read x; printf '{output}\\n' >&2"))),
+            [""; 0],
+            "{output}"
+        );
+    }
+}
+
+const SUMS: &str = "input = ['{{ a }}', '{{ b }}']\ncases = [{ a = 3, b = 4 }, { a = 0, b = 5 }, { a = 9, b = 9 }]\nsplit = 'cases'\ncheck = [{ number = 'a + b' }]";
+
+#[test]
+fn doing_nothing_earns_nothing() {
+    for script in ["read a; read b; echo 7", "echo 7", "cat", "true"] {
+        assert_eq!(graded(SUMS, script)["score"], 0, "{script}");
+    }
+    let ends = "input = ['{{ a }}']\ncases = [{ a = 0 }]\ncheck = [{ exit_code = 0 }]";
+    assert_eq!(graded(ends, "true")["score"], 0);
+}
+
+#[test]
+fn partial_credit_is_rounded_down_to_a_quarter() {
+    let report = graded(SUMS, "read a; read b; echo Sum: $((a | b))");
+    assert_eq!(report["score"], 1.25);
+    assert_eq!(criterion(&report, "it")["status"], "partial");
+}
+
+#[test]
+fn a_stuck_program_is_helped_and_the_report_says_how() {
+    let add = "read a; read b; echo $((a + b))";
+    for (script, note) in [
+        (
+            "echo Two numbers:; read a b; [ -n \"$b\" ] && echo $((a + b))".to_owned(),
+            "only on one line",
+        ),
+        (
+            format!("echo 'Your name?'; read name; echo Numbers:; {add}"),
+            "asks \\\"Your name?\\\"",
+        ),
+        (
+            format!(
+                "echo '1) Add'; echo '2) Quit'; read key; [ $key = 1 ] || exit; echo Numbers:; {add}"
+            ),
+            "It was given \\\"1\\\"",
+        ),
+        (
+            format!("echo 'Ready? (y/n)'; read key; [ $key = y ] || exit; echo Numbers:; {add}"),
+            "Ready?",
+        ),
+        (
+            format!("echo 'Press Enter to start'; read key; echo Numbers:; {add}"),
+            "",
+        ),
+    ] {
+        let report = graded(SUMS, &script);
+        assert_eq!(report["score"], 2, "{script}");
+        assert!(
+            report["notes"].to_string().contains(note),
+            "{}",
+            report["notes"]
+        );
+    }
+}
+
+#[test]
+fn a_yes_and_a_no_that_nothing_tells_apart_wait_for_review() {
+    let spec = "dialogue = 'odd'\ncheck = [{ says_yes = 'answer' }]
+        [dialogue]\nodd = { each.n = [1, 7], input = '{{ n }}' }\neven = { each.n = [2, 8], input = '{{ n }}' }
+        [read]\nanswer.verdict = { yes = 'odd', no = 'even', about = 'odd' }";
+    for (yes, no, status) in [
+        ("Zork", "Blip", "review"),
+        ("Odd", "Even", "passed"),
+        ("Oui", "Non", "passed"),
+        ("Odd", "Odd blip zork", "passed"),
+        ("No doubt: odd!", "Hardly odd", "passed"),
+        ("Not odd", "Odd", "failed"),
+        ("It is odd", "It is odd", "failed"),
+    ] {
+        let script = format!(
+            "read n; if [ $((n % 2)) = 1 ]; then echo '{yes}'; else echo '{no}'; fi; echo Thanks"
+        );
+        assert_eq!(
+            criterion(&graded(spec, &script), "it")["status"],
+            status,
+            "{yes} / {no}"
+        );
+    }
+}
+
+#[test]
+fn files_arguments_and_exit_codes_are_judged() {
+    let keys =
+        "dialogue = 'copy'\ncheck = [{ text = 'hello', file = 'out.txt' }, { exit_code = [3, 4] }]
+        [dialogue.copy]\nargs = ['in.txt', 'out.txt']\nfiles.'in.txt' = 'hello'";
+    assert_eq!(graded(keys, "cp $1 $2; exit 3")["score"], 2);
+    let message = |script| criterion(&graded(keys, script), "it")["message"].clone();
+    assert_eq!(message("cat $1; exit 3"), "It wrote no file out.txt.");
+    assert_eq!(message("cp $1 $2"), "Its exit code is 0.");
+}
+
+#[test]
+fn a_hidden_case_shows_in_no_report_for_a_student() {
+    let spec = "format = 1\n[[criterion]]\nid = 'it'\npoints = 1\ninput = '{{ n }}'
+        cases = [{ n = 2 }, { n = 31337, hidden = true }]\ncheck = [{ number = 'n * 2' }]";
+    let folder = folder_with(&[
+        ("spec.toml", spec),
+        ("p.py", "n = int(input())\nprint(n * n, [0, 0, 0][n])"),
+    ]);
+    let run = |flags: &[&str]| {
+        grade()
+            .current_dir(&folder)
+            .args(["--spec", "spec.toml", "p.py", "--verbose"])
+            .args(flags)
+            .assert()
+            .code(1)
+    };
+    for format in ["text", "json", "junit", "markdown"] {
+        run(&["--format", format]).stdout(
+            contains("hidden case")
+                .and(contains("31337").not())
+                .and(contains("62674").not()),
+        );
+    }
+    run(&["--show-hidden"]).stdout(contains("31337").and(contains("IndexError")));
+}
+
+#[test]
+fn a_checker_that_fails_is_never_a_zero() {
+    let spec = "format = 1\n[[criterion]]\nid = 'it'\npoints = 1\ninput = 'hi'\ncheck = [{ checker = 'check.py' }]";
+    let command = |checker| {
+        let folder = folder_with(&[
+            ("spec.toml", spec),
+            ("check.py", checker),
+            ("p.py", "print(input() * 2)"),
+        ]);
+        let mut command = grade();
+        command
+            .current_dir(&folder)
+            .args(["--spec", "spec.toml", "p.py", "--format", "json"]);
+        (command, folder)
+    };
+    let refuses = "import json\nprint(json.dumps({'passed': False, 'message': json.loads(input())['reply']}))";
+    assert_eq!(
+        criterion(&json_of(&mut command(refuses).0), "it")["evidence"][0]["found"],
+        "hihi"
+    );
+    for broken in ["1 / 0", "print('yes')"] {
+        command(broken)
+            .0
+            .assert()
+            .code(2)
+            .stdout("")
+            .stderr(contains("the checker `check.py` failed"));
+    }
+}
+
+#[test]
+fn a_model_solution_that_lacks_the_expected_value_is_never_a_zero() {
+    let spec = "format = 1\nsolution = 's.py'\nread.mean.number.label = 'mean'
+        [[criterion]]\nid = 'it'\npoints = 1\ninput = 4\ncheck = [{ number = 'solution.mean' }]";
+    for (solution, code) in [
+        ("print('Mean', input())", 0),
+        ("print(input())", 2),
+        ("1 / 0", 2),
+    ] {
+        let folder = folder_with(&[
+            ("spec.toml", spec),
+            ("s.py", solution),
+            ("p.py", "input()\nprint('I get 4.0')"),
+        ]);
+        grade()
+            .current_dir(&folder)
+            .args(["--spec", "spec.toml", "p.py"])
+            .assert()
+            .code(code);
+    }
+}

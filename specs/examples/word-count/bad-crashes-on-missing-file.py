@@ -1,0 +1,23 @@
+# loses: missing
+# Fault: it crashes if the input is missing, which in Python also gives exit code 1.
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+
+def main(args: list[str]) -> int:
+    """Do the work and return the exit code."""
+    if len(args) != 2:
+        print("usage: wordcount INPUT OUTPUT", file=sys.stderr)
+        return 2
+    text = Path(args[0]).read_text(encoding="utf-8")
+    words = text.lower().split()
+    lines = [f"{word} {count}\n" for word, count in Counter(words).most_common()]
+    Path(args[1]).write_text("".join(lines), encoding="utf-8")
+    print(f"{len(words)} words")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

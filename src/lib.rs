@@ -13,6 +13,7 @@ mod cli;
 mod export;
 mod grading;
 mod html;
+mod init;
 mod judge;
 mod language;
 mod lms;

@@ -2,6 +2,7 @@
 
 mod batch;
 mod export;
+mod init;
 mod manual;
 mod merge;
 mod reference;
@@ -48,6 +49,8 @@ enum Task {
     Export(export::Args),
     /// Play a built-in reference program
     Reference(reference::Args),
+    /// Start a spec, from a model solution if you have one
+    Init(init::Args),
     /// Test a spec: is it fair to a correct program, and strict with a wrong one?
     Verify(verify::Args),
     /// Print the JSON Schema of a spec, for editors
@@ -69,6 +72,7 @@ pub fn main() -> ExitCode {
         Some(Task::Review(args)) => review::run(args),
         Some(Task::Merge(args)) => merge::run(args),
         Some(Task::Reference(args)) => reference::run(args),
+        Some(Task::Init(args)) => init::run(args),
         Some(Task::Verify(args)) => verify::run(args),
         Some(Task::Schema) => print(&crate::spec::json_schema()),
     };

@@ -44,6 +44,8 @@ pub struct Habits {
     /// The shapes of the lines that every run shows.
     constant: HashSet<String>,
     constant_words: HashSet<String>,
+    /// The lines of symbols that every run draws, such as a border.
+    constant_drawing: HashSet<String>,
     /// For each number in a line of some shape, the places in the input that it always repeats.
     echoes: HashMap<(String, usize), HashSet<isize>>,
     pub is_random: bool,
@@ -85,7 +87,10 @@ impl Habits {
             .collect();
         let mut habits = Self {
             literals: (!trees.is_empty()).then(|| literals.collect()),
-            constant: &common_lines(talks) | &common_lines(&ended),
+            constant: &common(talks, shapes) | &common(&ended, shapes),
+            constant_drawing: common(talks, |reply| {
+                drawing(reply).into_iter().map(str::to_owned).collect()
+            }),
             is_random: trees.iter().any(|tree| uses_chance(tree.root())),
             uses_exit_codes: exits.len() > 1,
             ..Self::default()
@@ -122,7 +127,7 @@ impl Habits {
 
     /// The words and numbers of the reply to the `step`th line of input.
     pub fn read<'a>(&self, talk: &'a Talk, step: usize) -> Vec<Piece<'a>> {
-        let waits = step < talk.typed.len() || talk.end == End::Waiting;
+        let waits = talk.waits_after(step);
         let lines = talk.replies[step].split_inclusive('\n').enumerate();
         let pieces = lines.flat_map(|(line, text)| {
             let roles = self.roles(text, waits && !text.ends_with('\n'));
@@ -174,6 +179,10 @@ impl Habits {
             .is_some_and(|all| all.contains(&phrase))
     }
 
+    pub fn is_constant_drawing(&self, line: &str) -> bool {
+        self.constant_drawing.contains(line)
+    }
+
     pub fn is_constant_word(&self, word: &str) -> bool {
         self.constant_words.contains(word)
     }
@@ -195,17 +204,18 @@ fn numbers(line: &str) -> impl Iterator<Item = f64> {
     written.map(|number| number.parse().unwrap_or(f64::NAN))
 }
 
-fn common_lines(talks: &[&Talk]) -> HashSet<String> {
-    let shapes = |talk: &&Talk| -> HashSet<_> {
-        talk.replies
-            .iter()
-            .flat_map(|reply| reply.lines())
-            .map(shape)
-            .collect()
+fn shapes(reply: &str) -> Vec<String> {
+    reply.lines().map(shape).collect()
+}
+
+/// What `find` finds in some reply of every run.
+fn common(talks: &[&Talk], find: fn(&str) -> Vec<String>) -> HashSet<String> {
+    let found = |talk: &&Talk| -> HashSet<_> {
+        talk.replies.iter().flat_map(|reply| find(reply)).collect()
     };
     talks
         .iter()
-        .map(shapes)
+        .map(found)
         .reduce(|all, next| &all & &next)
         .unwrap_or_default()
 }

@@ -41,6 +41,10 @@ impl Talk {
             .collect())
     }
 
+    pub fn waits_after(&self, step: usize) -> bool {
+        step < self.typed.len() || self.end == End::Waiting
+    }
+
     fn of(case: &Case, run: &Transcript) -> Self {
         let starts = [0].into_iter().chain(run.steps());
         let reply = |turn| run.lines[run.reply_from(turn)].join("\n");

@@ -1,0 +1,64 @@
+//! The lines to type in each run: from files, or from the instructor at play.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::build::Built;
+use crate::process::{Start, State};
+use crate::spec::Limits;
+
+pub fn read(path: &Path) -> Result<Vec<String>> {
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(
+        !garbled,
+        "{} is not UTF-8; save it as UTF-8 and run again",
+        path.display()
+    );
+    Ok(text
+        .lines()
+        .map(|line| line.trim_end().to_owned())
+        .collect())
+}
+
+/// Runs the solution again and again, until a run in which nothing is typed.
+pub fn play(solution: &Built) -> Result<Vec<Vec<String>>> {
+    eprintln!("Use the solution as a student would, with good and with bad input, several times.");
+    eprintln!("Ctrl-D ends a run. At the start of a run, it writes the spec.");
+    let mut runs = Vec::new();
+    loop {
+        eprintln!("\n--- run {} ---", runs.len() + 1);
+        let typed = play_once(solution)?;
+        if typed.is_empty() {
+            eprintln!("\n");
+            return Ok(if runs.is_empty() { vec![typed] } else { runs });
+        }
+        runs.push(typed);
+    }
+}
+
+fn play_once(solution: &Built) -> Result<Vec<String>> {
+    let start = Start {
+        files: solution.data.clone(),
+        ..Start::default()
+    };
+    let mut running = solution
+        .room
+        .start(&solution.program, &start, &Limits::default())?;
+    let mut typed = Vec::new();
+    loop {
+        let mut output = Vec::new();
+        let state = running.listen(&mut output)?;
+        io::stdout().write_all(&output)?;
+        io::stdout().flush()?;
+        let mut line = String::new();
+        if matches!(state, State::Ended(_)) || io::stdin().read_line(&mut line)? == 0 {
+            return Ok(typed);
+        }
+        running.type_line(line.trim_end())?;
+        typed.push(line.trim_end().to_owned());
+    }
+}

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod batch;
+mod doctor;
 mod export;
 mod init;
 mod manual;
@@ -47,6 +48,8 @@ enum Task {
     Merge(merge::Args),
     /// Take a spec to students, Gradescope or GitHub Actions
     Export(export::Args),
+    /// See which compilers and which sandbox work here, and how to get the rest
+    Doctor(doctor::Args),
     /// Play a built-in reference program
     Reference(reference::Args),
     /// Start a spec, from a model solution if you have one
@@ -71,6 +74,7 @@ pub fn main() -> ExitCode {
         Some(Task::Batch(args)) => batch::run(args),
         Some(Task::Review(args)) => review::run(args),
         Some(Task::Merge(args)) => merge::run(args),
+        Some(Task::Doctor(args)) => doctor::run(args),
         Some(Task::Reference(args)) => reference::run(args),
         Some(Task::Init(args)) => init::run(args),
         Some(Task::Verify(args)) => verify::run(args),

@@ -14,7 +14,7 @@ use super::{Ending, Limit, Room, Tool, ToolOutput, interrupt};
 const BUDGET: Budget = Budget {
     cpu: Duration::from_secs(30),
     idle: Duration::from_secs(10),
-    memory_bytes: 2 << 30,
+    memory_bytes: 1 << 30,
     file_bytes: 512 << 20,
     processes: 128,
 };
@@ -23,6 +23,7 @@ const BUDGET: Budget = Budget {
 const SERVICE_BUDGET: Budget = Budget {
     cpu: Duration::MAX,
     idle: Duration::MAX,
+memory_bytes: 4 << 30,
     ..BUDGET
 };
 

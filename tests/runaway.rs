@@ -46,7 +46,7 @@ samples! {
     sleeps_forever: "neither reading input nor ending",
     prints_forever: "printed too much",
     endless_line: "printed too much",
-    
+
     allocates_forever: "too much memory",
     recurses_forever: "endless recursion",
     crashes_after_answer: "uncaught out_of_range",
@@ -59,8 +59,15 @@ samples! {
 
 #[test]
 fn the_input_is_never_closed() {
-    let report = common::report("magic", common::project("tests/corpus/runaway/loops-on-eof")).to_string();
-    assert!(report.contains("END") && !report.contains("too much"), "{report}");
+    let report = common::report(
+        "magic",
+        common::project("tests/corpus/runaway/loops-on-eof"),
+    )
+    .to_string();
+    assert!(
+        report.contains("END") && !report.contains("too much"),
+        "{report}"
+    );
 }
 
 fn assert_c_is_told(body: &str, limits: &str, told: &str) {
@@ -115,7 +122,8 @@ fn the_file_limit_is_named_where_its_signal_is_ignored() {
 fn a_folder_that_the_program_locked_is_removed() {
     assert_c_is_told(
         "mkdir(\"a\", 0700); mkdir(\"a/b\", 0); chmod(\"a\", 0);",
-        LIMITS, "no reply",
+        LIMITS,
+        "no reply",
     );
 }
 

@@ -23,7 +23,7 @@ const BUDGET: Budget = Budget {
 const SERVICE_BUDGET: Budget = Budget {
     cpu: Duration::MAX,
     idle: Duration::MAX,
-memory_bytes: 4 << 30,
+    memory_bytes: 4 << 30,
     ..BUDGET
 };
 

@@ -1,4 +1,3 @@
-// loses: keeps-asking
 // Fault: an `if` stands where a loop should, so the second answer is never tested.
 #include <stdio.h>
 

@@ -1,4 +1,3 @@
-# loses: letters
 # Fault: it crashes on what is not a number.
 
 COINS = {"Quarters": 25, "Dimes": 10, "Nickels": 5, "Pennies": 1}

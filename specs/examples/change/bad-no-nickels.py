@@ -1,4 +1,3 @@
-# loses: coins
 # Fault: it pays with pennies where a nickel would do.
 
 COINS = {"Quarters": 25, "Dimes": 10, "Pennies": 1}

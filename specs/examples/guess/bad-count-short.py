@@ -1,4 +1,3 @@
-# loses: count
 # Fault: it does not count the right guess.
 
 import random

@@ -1,4 +1,3 @@
-# loses: clues
 # Fault: each clue points the wrong way.
 
 import random

@@ -1,4 +1,3 @@
-// loses: random
 // Fault: it never calls srand, so the secret is the same in every run.
 #include <stdio.h>
 #include <stdlib.h>

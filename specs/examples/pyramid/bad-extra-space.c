@@ -1,4 +1,3 @@
-// loses: shape
 // Fault: every row starts one space too far to the right.
 #include <stdio.h>
 

@@ -1,4 +1,3 @@
-// loses: range
 // Fault: it draws pyramids of more than 20 rows.
 #include <stdio.h>
 

@@ -1,4 +1,3 @@
-// loses: height
 // Fault: the pyramid is one row too low.
 #include <stdio.h>
 

@@ -1,4 +1,3 @@
-# loses: deviation
 # Fault: it divides by n - 1.
 
 import math

@@ -1,4 +1,3 @@
-# loses: median
 # Fault: it takes the middle of the values as they were typed.
 
 import math

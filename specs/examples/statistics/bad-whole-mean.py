@@ -1,4 +1,3 @@
-# loses: mean
 # Fault: it shows the mean without its decimals.
 
 import math

@@ -1,4 +1,3 @@
-# loses: missing
 # Fault: it crashes if the input is missing, which in Python also gives exit code 1.
 
 import sys

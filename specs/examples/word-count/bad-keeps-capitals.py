@@ -1,4 +1,3 @@
-# loses: capitals
 # Fault: it counts "Tea" and "tea" as different words.
 
 import sys

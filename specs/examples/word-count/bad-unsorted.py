@@ -1,4 +1,3 @@
-# loses: order
 # Fault: it lists the words as they first occur.
 
 import sys

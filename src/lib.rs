@@ -3,8 +3,6 @@
 //! The command line, its exit codes and its JSON are the stable interface; [`main`] is the whole
 //! Rust API. One grading flows `spec` → `submission` → `build` → `run` → `judge` → `report`.
 
-#![allow(dead_code)]
-
 mod batch;
 mod build;
 #[path = "../reference/mod.rs"]

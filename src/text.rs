@@ -44,6 +44,14 @@ pub fn is_unspaced(c: char) -> bool {
 /// What stays the same when a line is printed again with other numbers in it.
 pub fn signature(line: &str) -> String {
     let mut words = words(line);
+    // A prompt with no newline piles up where several values are typed on one line.
+    let opens_twice = |words: &[String], length| words[length..].starts_with(&words[..length]);
+    if let Some(length) = (1..=(words.len() / 2).min(20)).find(|&n| opens_twice(&words, n)) {
+        let repeats = words
+            .chunks(length)
+            .take_while(|one| **one == words[..length]);
+        words.drain(..length * (repeats.count() - 1));
+    }
     // Text in another encoding has lost its letters, but not its shape.
     let garbled = line
         .split(|c| c != '\u{fffd}')

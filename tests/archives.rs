@@ -29,11 +29,11 @@ fn replaced(bytes: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
     bytes
 }
 
+/// Each file's name and text.
+type Attempt<'a> = Vec<(&'a str, String)>;
+
 /// The reports of a Blackboard download, given each student's user name and attempts in order.
-fn grade_download(
-    assignment: &Assignment,
-    students: &[(&str, Vec<Vec<(&str, String)>>)],
-) -> Vec<Value> {
+fn grade_download(assignment: &Assignment, students: &[(&str, Vec<Attempt>)]) -> Vec<Value> {
     let mut files = Vec::new();
     for (user, attempts) in students {
         for (day, attempt) in attempts.iter().enumerate() {

@@ -46,7 +46,7 @@ fn a_number_matches_only_whole() {
     assert_sorts("number = -5", &["-5", "x=-5", "-$5.00"], &["5", "3-5"]);
     assert_sorts(
         "number = 1234.5",
-        &["1,234.50", "1234,5", "1.2345e3"],
+        &["1,234.50", "1234,5", "1.234,50", "1.2345e3"],
         &["1234"],
     );
     assert_sorts(
@@ -93,7 +93,7 @@ fn numbers_may_stand_in_any_layout() {
     assert_sorts(
         "numbers = [2, 3, 5]",
         &["2,3,5", "[2, 3, 5]", "1. 2\n2. 3\n3. 5", "2, 3 and 5"],
-        &["2 5 3", "2 3", "235"],
+        &["2 5 3", "2 3", "235", "2.3 5"],
     );
     assert_sorts(
         "numbers = [2, 3], any_order = true, only = true",

@@ -65,7 +65,7 @@ fn the_input_is_never_closed() {
     )
     .to_string();
     assert!(
-        report.contains("END") && !report.contains("too much"),
+        report.contains("did not end after") && !report.contains("too much"),
         "{report}"
     );
 }
@@ -123,7 +123,7 @@ fn a_folder_that_the_program_locked_is_removed() {
     assert_c_is_told(
         "mkdir(\"a\", 0700); mkdir(\"a/b\", 0); chmod(\"a\", 0);",
         LIMITS,
-        "no reply",
+        "ended without reading",
     );
 }
 

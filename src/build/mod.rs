@@ -27,7 +27,7 @@ pub struct Builder {
 }
 
 pub enum Outcome {
-    Built(Built),
+    Built(Box<Built>),
     /// The student's fault: no program, an archive that is refused, or a compile error.
     Failed(BuildError),
 }

@@ -122,7 +122,7 @@ impl Site {
     }
 
     pub fn finish(self, program: Program, data: &[File], notes: Vec<String>) -> Outcome {
-        Outcome::Built(Built {
+        Outcome::Built(Box::new(Built {
             room: self.room,
             program,
             data: data
@@ -130,7 +130,7 @@ impl Site {
                 .map(|file| (file.path.clone(), file.bytes.clone()))
                 .collect(),
             notes,
-        })
+        }))
     }
 }
 

@@ -53,7 +53,7 @@ impl Checkers {
         match grader.builder.build(&submission, &plain, &grader.sandbox)? {
             Outcome::Built(checker) => Ok(ready
                 .entry(command.to_vec())
-                .or_insert(Arc::new(checker))
+                .or_insert(Arc::from(checker))
                 .clone()),
             Outcome::Failed(error) => bail!("{}\n{}", error.summary, error.output),
         }

@@ -63,13 +63,14 @@ impl Examination<'_> {
     /// The approach that does best on a few cases, if any beats `current`.
     fn better_approach(&self, judge: &Judge, current: &Approach) -> Result<Option<Approach>> {
         let sample = self.sample();
-        let mut best = (self.tally(&self.runner.run(&sample, current)?)?, None);
+        let so_far = self.tally(&self.runner.run(&sample, current)?)?;
+        let mut best = (so_far, None);
         for approach in help::approaches(judge, current) {
             let runs = self.runner.run(&sample, &approach)?;
             let (judge, outcomes) = self.judge(&runs)?;
             if outcomes.tally() > best.0 {
                 best = (outcomes.tally(), Some(approach));
-                if !help::is_stuck(&judge, &outcomes) {
+                if best.0.passed > so_far.passed && !help::is_stuck(&judge, &outcomes) {
                     break;
                 }
             }

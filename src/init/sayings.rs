@@ -80,6 +80,7 @@ fn reads_as_verdict(yes: &[String], no: &[String], about: &[String]) -> bool {
         passage: Passage::of(&lines, if expected { 0..1 } else { 1..2 }),
         expected: Some(expected),
         waits: false,
+        cut_short: false,
     });
     let read = verdict::find(&samples, about).each.into_iter();
     read.map(|verdict| verdict?.yes)

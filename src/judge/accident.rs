@@ -80,7 +80,9 @@ pub fn withhold(judge: &Judge, outcomes: &mut Outcomes) {
     let gives_wrong_answers = all().any(|(check, cases)| {
         wants_answer(check) && cases.iter().any(|(_, outcome)| outcome.is_lost())
     });
-    if !is_inert || !is_wrong_somewhere {
+    let has_input = judge.runs.keys().any(|case| !given(case).0.is_empty());
+    let exits_at_once = is_silent && has_input && !takes_input;
+    if !is_inert || !is_wrong_somewhere && !exits_at_once {
         return;
     }
 

@@ -67,6 +67,7 @@ impl Judge<'_> {
                     expected: (dialogue == &**yes || dialogue == &**no)
                         .then_some(dialogue == &**yes),
                     waits: view.transcript().ending.is_none(),
+                    cut_short: view.transcript().trouble(&self.spec.limits).is_some(),
                 }
             };
             let found = verdict::find(&self.runs.keys().map(sample).collect::<Vec<_>>(), about);

@@ -256,7 +256,7 @@ pub(super) fn sentence(clause: &str) -> String {
 /// How well a set of runs went, for comparing two ways of talking to a program.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Tally {
-    passed: usize,
+    pub passed: usize,
     observed: usize,
 }
 

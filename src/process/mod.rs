@@ -27,17 +27,12 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
-#[allow(unused_imports)]
 pub use interrupt::{catch_interrupts, interrupted};
 pub use keeper::act_as_keeper_if_asked;
 pub use room::Room;
-#[allow(unused_imports)]
 pub use running::Running;
-#[allow(unused_imports)]
 pub use sandbox::{Backend, Sandbox, SandboxOptions};
-#[allow(unused_imports)]
 pub use tool::Service;
-#[allow(unused_imports)]
 pub use view::is_system;
 
 #[derive(Debug, Clone, Default)]

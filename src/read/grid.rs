@@ -201,8 +201,7 @@ fn in_fields(
     if margin > 0 && is_digit(margin - 1) || is_digit(margin + width * count) {
         return None;
     }
-    let field = |index: usize| {
-        let start = margin + index * width;
+    let field = |start: usize| {
         let field = cells.get(start..cells.len().min(start + width))?;
         let text: String = field.iter().map(|&(_, c)| c).collect();
         let value: u32 = text.trim().parse().ok()?;
@@ -217,7 +216,17 @@ fn in_fields(
             gap: String::new(),
         })
     };
-    (0..count).map(field).collect()
+    // A number in the field before or after is one more column, which the row must not lose.
+    let mut beside = margin
+        .checked_sub(width)
+        .into_iter()
+        .chain([margin + width * count]);
+    if beside.any(|start| field(start).is_some()) {
+        return None;
+    }
+    (0..count)
+        .map(|index| field(margin + index * width))
+        .collect()
 }
 
 /// The largest block of lines that each hold the same count of numbers, about as wide as it is high.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Passage, Spot};
 use crate::run::prompts::{is_farewell, is_pause};
-use crate::text::{any_of, signature, words};
+use crate::text::{any_of, fold, has_letters, signature, words};
 
 const COMPLAINTS: &str =
     "error invalid wrong bad must cannot cant illegal incorrect unsupported valid allowed";
@@ -25,11 +25,11 @@ pub enum Message {
 
 impl Usual {
     pub fn add<'a>(&mut self, lines: impl Iterator<Item = &'a str>) {
-        self.lines.extend(lines.map(signature));
+        self.lines.extend(lines.map(wording));
     }
 
     pub fn add_goodbye<'a>(&mut self, lines: impl Iterator<Item = &'a str>) {
-        self.goodbyes.extend(lines.map(signature));
+        self.goodbyes.extend(lines.map(wording));
     }
 
     /// `typed` is the bad input, whose echo is no message. `about` are words that mark a complaint.
@@ -37,7 +37,7 @@ impl Usual {
         let echo = words(typed);
         let mut outcome = Message::Missing;
         for (line, text) in reply.written().take(500) {
-            let own = signature(text);
+            let own = wording(&without_token(text, typed));
             let without_echo: Vec<&str> = own
                 .split(' ')
                 .filter(|word| !echo.iter().any(|echoed| echoed == word))
@@ -75,5 +75,20 @@ impl Usual {
                 .match_indices(' ')
                 .take(100)
                 .any(|(at, _)| knows(&signature[..at]) && knows(&signature[at + 1..]))
+    }
+}
+
+/// A line's signature or, if it has no words, the letters of a code such as `E01`.
+fn wording(line: &str) -> String {
+    Some(signature(line))
+        .filter(|signature| !signature.is_empty() || !has_letters(line))
+        .unwrap_or_else(|| fold(line).chars().filter(|c| c.is_alphabetic()).collect())
+}
+
+/// An echo of a token such as `a5` must not pass for a code.
+fn without_token(line: &str, typed: &str) -> String {
+    match has_letters(typed) && words(typed).is_empty() {
+        true => line.replace(typed, " "),
+        false => line.to_owned(),
     }
 }

@@ -18,7 +18,7 @@ pub enum Spelling {
     Plain,
     /// `1,234.5` is one number.
     Grouped,
-    /// `2,5` is one number.
+    /// `2,5` and `1.234,5` are one number each, and `2.5` still is.
     DecimalComma,
     /// `17.100` is two numbers, with dots to fill their fields.
     Whole,
@@ -48,29 +48,40 @@ pub fn in_line(line: usize, text: &str, spelling: Spelling) -> Vec<Number> {
             .find(|&at| !char_at(at).is_ascii_digit())
             .unwrap_or(from)
     };
-    let point = match spelling {
-        Spelling::Plain | Spelling::Grouped => Some('.'),
-        Spelling::DecimalComma => Some(','),
-        Spelling::Whole => None,
+    let points = match spelling {
+        Spelling::Plain | Spelling::Grouped => ".",
+        Spelling::DecimalComma => ".,",
+        Spelling::Whole => "",
+    };
+    let is_fraction = |at: usize| points.contains(char_at(at)) && char_at(at + 1).is_ascii_digit();
+    let is_group = |at: usize| {
+        let has_three = digits_end(at + 1) == at + 4;
+        match (spelling, char_at(at)) {
+            (Spelling::Grouped, ',') => has_three,
+            (Spelling::DecimalComma, '.') => has_three && is_fraction(at + 4),
+            _ => false,
+        }
     };
     let mut numbers = Vec::new();
     let (mut at, mut gap_start) = (0, 0);
     while at < cells.len() {
-        if !char_at(at).is_ascii_digit() {
+        let before = |back: usize| at.checked_sub(back).map_or(' ', char_at);
+        let is_bare_fraction =
+            char_at(at) == '.' && is_fraction(at) && " =:($-".contains(before(1));
+        if !char_at(at).is_ascii_digit() && !is_bare_fraction {
             at += 1;
             continue;
         }
-        let before = |back: usize| at.checked_sub(back).map_or(' ', char_at);
         let mut end = digits_end(at);
-        while spelling == Spelling::Grouped && char_at(end) == ',' && digits_end(end + 1) == end + 4
-        {
+        while is_group(end) {
             end += 4;
         }
-        if Some(char_at(end)) == point && char_at(end + 1).is_ascii_digit() {
+        let whole_end = end;
+        if is_fraction(end) {
             end = digits_end(end + 1);
         }
         let exponent = end + 1 + usize::from("+-".contains(char_at(end + 1)));
-        if point.is_some() && "eE".contains(char_at(end)) && char_at(exponent).is_ascii_digit() {
+        if !points.is_empty() && "eE".contains(char_at(end)) && char_at(exponent).is_ascii_digit() {
             end = digits_end(exponent);
         }
         // A hyphen after a word, a number or another hyphen joins or rules; it is no sign.
@@ -78,11 +89,9 @@ pub fn in_line(line: usize, text: &str, spelling: Spelling) -> Vec<Number> {
         let joins = |c: char| c.is_alphanumeric() && !is_unspaced(c) || c == '-';
         let negative = "-−".contains(before(sign_at)) && !joins(before(sign_at + 1));
         let start = if negative { at - sign_at } else { at };
-        let digits = cells[at..end].iter().filter_map(|&(_, c)| match c {
-            ',' if spelling == Spelling::Grouped => None,
-            ',' => Some('.'),
-            digit => Some(digit),
-        });
+        let whole = (at..whole_end).map(char_at).filter(char::is_ascii_digit);
+        let rest = (whole_end..end).map(char_at);
+        let digits = whole.chain(rest.map(|c| if c == ',' { '.' } else { c }));
         let size: f64 = digits.collect::<String>().parse().unwrap_or(f64::INFINITY);
         numbers.push(Number {
             value: if negative { -size } else { size },

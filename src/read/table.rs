@@ -47,11 +47,7 @@ pub fn find(passage: Passage, size: usize) -> Option<Table> {
     };
     let count = |table: &Table| table.cells().count();
     let largest = |tables: &[Table]| tables.iter().map(count).max().unwrap_or(0);
-    for layout in [
-        Layout::SymbolAfter,
-        Layout::SymbolBefore,
-        Layout::SymbolBelow,
-    ] {
+    for layout in [Layout::After, Layout::Before, Layout::Below] {
         let tables = blocks(passage, rows(passage, layout), size);
         if worth(&tables) > worth(&best) {
             best = tables;
@@ -67,11 +63,12 @@ pub fn find(passage: Passage, size: usize) -> Option<Table> {
     Some(table)
 }
 
+/// Where a cell's symbol stands, seen from its number.
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {
-    SymbolAfter,
-    SymbolBefore,
-    SymbolBelow,
+    After,
+    Before,
+    Below,
 }
 
 type Cells = Vec<(usize, char)>;
@@ -82,7 +79,7 @@ struct Row {
 }
 
 fn rows(passage: Passage, layout: Layout) -> Vec<Row> {
-    if layout == Layout::SymbolBelow {
+    if layout == Layout::Below {
         return stacked_rows(passage);
     }
     let lines: Vec<(usize, Cells)> = passage
@@ -90,7 +87,7 @@ fn rows(passage: Passage, layout: Layout) -> Vec<Row> {
         .filter(|(_, text)| text.contains(|c: char| c.is_ascii_digit()))
         .map(|(line, text)| (line, columns(text)))
         .map(|(line, mut cells)| {
-            if layout == Layout::SymbolBefore {
+            if layout == Layout::Before {
                 cells.reverse();
             }
             (line, cells)
@@ -110,12 +107,20 @@ fn rows(passage: Passage, layout: Layout) -> Vec<Row> {
         let leads = found.first().map(|cell| cell.spot.start) == first_text;
         // Words may share a line with a row, or follow a last cell that has no newline.
         let ends_table = leads && found.last()?.label == 0;
-        (!found.is_empty() && (!has_words || found.len() >= 3 || ends_table)).then(|| Row {
+        (!found.is_empty() && (!has_words || is_orderly(&found) || ends_table)).then(|| Row {
             cells: found,
             lines: *line..line + 1,
         })
     };
     lines.iter().filter_map(row).collect()
+}
+
+/// Whether cells amid words are a row, and not the pieces of a date or a course number.
+fn is_orderly(cells: &[Cell]) -> bool {
+    let step = |from: &Cell, to: &Cell| to.label - from.label;
+    let counts = |three: &[Cell]| step(&three[0], &three[1]) == step(&three[1], &three[2]);
+    let letters = cells.iter().filter(|cell| cell.symbol.is_alphabetic());
+    cells.windows(3).any(counts) || letters.count() >= FEWEST_CELLS
 }
 
 /// The ends of the runs of digits in a line, each with its start.
@@ -193,7 +198,7 @@ fn cells_in(line: usize, cells: &Cells, separator: &[char], layout: Layout) -> V
             continue;
         }
         let mut digits: Vec<char> = cells[run.clone()].iter().map(|&(_, c)| c).collect();
-        if layout == Layout::SymbolBefore {
+        if layout == Layout::Before {
             digits.reverse();
         }
         let Ok(label) = digits.into_iter().collect::<String>().parse() else {

@@ -17,6 +17,8 @@ pub struct Sample<'a> {
     pub expected: Option<bool>,
     /// The program asked for more, so the reply may only be a complaint.
     pub waits: bool,
+    /// It crashed or was stopped, so it may never have come to a verdict.
+    pub cut_short: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -80,7 +82,8 @@ pub fn find(samples: &[Sample], about: &[String]) -> Verdicts {
                 signature(text),
                 ["-", "", "+"][(polarity.sign + 1) as usize]
             );
-            if !key.is_empty() && (!is_pause(text) || polarity.is_on_subject()) {
+            let is_idle = is_pause(text) || sample.cut_short && polarity.sign == 0;
+            if !key.is_empty() && (!is_idle || polarity.is_on_subject()) {
                 phrases.entry(key.clone()).or_insert(Phrase {
                     polarity,
                     length: key.len(),

@@ -66,10 +66,9 @@ impl Transcript {
         }
     }
 
-    /// Takes a scratch folder's name out of a stack trace, so that reports are the same every time.
+    /// Takes the scratch folder's random name out of stack traces and usage messages.
     pub fn hide_folder(&mut self, folder: &str) {
-        let start = self.own_end();
-        for line in &mut self.lines[start..] {
+        for line in self.lines.iter_mut().filter(|line| line.contains(folder)) {
             *line = line.replace(folder, "");
         }
     }

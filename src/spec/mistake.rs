@@ -60,7 +60,7 @@ impl Mistake {
             (Some("missing field"), Some(name)) => {
                 Self::new(span, format!("the key `{name}` is missing"))
             }
-            _ => Self::new(span, message),
+            _ => Self::new(span, in_plain_words(message)),
         }
     }
 
@@ -93,6 +93,23 @@ impl Mistake {
             pointer.trim_end(),
         )
     }
+}
+
+/// serde names Rust's types, which mean nothing to an instructor.
+fn in_plain_words(message: &str) -> String {
+    let Some((found, expected)) = message.rsplit_once(", expected ") else {
+        return message.to_owned();
+    };
+    let expected = match expected {
+        "f64" => "a number",
+        "i64" => "a whole number",
+        "u32" | "u64" | "usize" => "a whole number, 0 or more",
+        "a boolean" => "true or false",
+        "a sequence" => "a list in [ ]",
+        other if other == "a map" || other.starts_with("struct ") => "a table",
+        other => other,
+    };
+    format!("{found}, expected {expected}")
 }
 
 /// The line, counted from 1, that holds the byte at `offset`.

@@ -59,7 +59,7 @@ impl Solution {
                     .filter_map(Tree::of_file)
                     .collect(),
                 submission,
-                built,
+                built: *built,
             }),
             Outcome::Failed(error) => {
                 bail!(

@@ -15,6 +15,7 @@ pub struct Variation {
 
 /// A whole number in a line of input: the line, and the word in it.
 type Slot = (usize, usize);
+type Values = Vec<(Slot, i64)>;
 
 /// The values that may be tried in a case's place.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +26,7 @@ pub enum Reach {
 }
 
 pub fn of(cases: &[Case], solution: &[Tree], reach: Reach) -> Vec<Variation> {
-    let values: Vec<Vec<(Slot, i64)>> = cases.iter().map(|case| slots(case, reach)).collect();
+    let values: Vec<Values> = cases.iter().map(|case| slots(case, reach)).collect();
     let typed: BTreeSet<i64> = values.iter().flatten().map(|(_, value)| *value).collect();
     let is_allowed = |value: &i64| {
         reach == Reach::Anywhere || Some(value) >= typed.first() && Some(value) <= typed.last()
@@ -42,7 +43,7 @@ pub fn of(cases: &[Case], solution: &[Tree], reach: Reach) -> Vec<Variation> {
         .collect();
 
     // In the order of their worth: the solution's own thresholds, reorderings, then near misses.
-    let mut kinds: [Vec<(usize, Vec<(Slot, i64)>)>; 3] = Default::default();
+    let mut kinds: [Vec<(usize, Values)>; 3] = Default::default();
     for (origin, own) in values.iter().enumerate() {
         for &(slot, value) in own.iter().take(MOST) {
             kinds[0].extend(
@@ -78,7 +79,7 @@ fn around(value: i64) -> [i64; 3] {
 }
 
 /// Where cases are filled in from variables, a line that they share is a command and stays.
-fn slots(case: &Case, reach: Reach) -> Vec<(Slot, i64)> {
+fn slots(case: &Case, reach: Reach) -> Values {
     let has_variables = reach == Reach::WithinCases && !case.variables.is_empty();
     let lines = case
         .input
@@ -93,7 +94,7 @@ fn slots(case: &Case, reach: Reach) -> Vec<(Slot, i64)> {
 }
 
 /// The same values from another start: by whole rows, if they could be rows of equal length.
-fn rotations(values: &[(Slot, i64)]) -> impl Iterator<Item = Vec<(Slot, i64)>> {
+fn rotations(values: &[(Slot, i64)]) -> impl Iterator<Item = Values> {
     let count = values.len();
     let row = (1..=count.isqrt()).rfind(|length| count.is_multiple_of(*length));
     row.into_iter()

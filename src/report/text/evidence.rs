@@ -16,11 +16,17 @@ pub fn list(page: &mut Page, evidence: &[Evidence]) {
     let (listings, cases): (Vec<_>, Vec<_>) = evidence.iter().partition(|e| wording::is_listing(e));
     let verbose = page.layout.verbose;
     let shown = |most: usize| if verbose { usize::MAX } else { most };
+    let mut quoted = None;
     for (index, one) in cases.iter().take(shown(CASES_SHOWN)).enumerate() {
         if index > 0 {
             page.line("");
         }
         case(page, one);
+        if let Some(excerpt) = &one.excerpt
+            && quoted.replace(excerpt) != Some(excerpt)
+        {
+            quote(page, excerpt);
+        }
     }
     for one in listings.iter().take(shown(LISTINGS_SHOWN)) {
         match one.place() {
@@ -49,9 +55,6 @@ fn case(page: &mut Page, evidence: &Evidence) {
     }
     page.field("expected", &shortened(&evidence.expected, LONGEST_FIELD));
     page.field("found", &shortened(&evidence.found, LONGEST_FIELD));
-    if let Some(excerpt) = &evidence.excerpt {
-        quote(page, excerpt);
-    }
 }
 
 fn quote(page: &mut Page, excerpt: &Excerpt) {

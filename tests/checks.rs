@@ -74,6 +74,7 @@ fn a_label_finds_its_own_number() {
         "The maximum of 5 values is 9",
         "min max\n  1   9",
         "Max:\n9",
+        "GRADE  MAX\nB        9",
     ];
     assert_sorts(
         "number = 9, label = 'max'",
@@ -83,6 +84,7 @@ fn a_label_finds_its_own_number() {
             "min 9 max 1",
             "9 min 1 max",
             "min max\n  9   1",
+            "No max was found\nTry all 9 again",
             "9",
         ],
     );
@@ -315,4 +317,39 @@ fn a_model_solution_that_lacks_the_expected_value_is_never_a_zero() {
             .assert()
             .code(code);
     }
+}
+
+#[test]
+fn values_may_share_a_line_after_their_count() {
+    let keys = "input = [3, 10, 20, 40]\ncheck = [{ number = 70 }]";
+    let script = "read count; read a b c; echo Total $((a + ${b:-0} + ${c:-0}))";
+    assert_eq!(graded(keys, script)["score"], 2);
+}
+
+#[test]
+fn a_program_with_no_input_has_a_message_only_where_good_arguments_bring_none() {
+    let keys = "args = ['bad']\ncheck = [{ message = true, unlike = 'good' }]
+        [[criterion]]\nid = 'good'\npoints = 0\nargs = ['good']\ncheck = [{ ends = true }]";
+    let complains = "echo Checker; [ $1 = good ] || echo Cannot do that";
+    assert_eq!(graded(keys, complains)["score"], 2);
+    assert_eq!(graded(keys, "echo Checker; echo Finished")["score"], 0);
+}
+
+#[test]
+fn a_message_may_be_the_last_words() {
+    let keys = "input = [0]\ncheck = [{ message = true }, { ends = true }]
+        [[criterion]]\nid = 'good'\npoints = 0\ninput = [4]\ncheck = [{ number = 3 }]";
+    let divides =
+        |otherwise| format!("read n; [ $n != 0 ] && echo Share $((12 / n)) || echo {otherwise}");
+    assert_eq!(graded(keys, &divides("Nobody to share with"))["score"], 2);
+    assert_eq!(graded(keys, &divides("Share -nan"))["score"], 0);
+}
+
+#[test]
+fn a_complaint_about_good_input_does_not_cost_the_message_too() {
+    let keys = "input = [11]\ncheck = [{ message = true }]
+        [[criterion]]\nid = 'good'\npoints = 0\ncases = [{ n = 4 }, { n = 10 }]
+        input = '{{ n }}'\ncheck = [{ number = '10 - n' }]";
+    let strict = "read n; [ $n -lt 10 ] && echo Left: $((10 - n)) || echo Only 10 in stock";
+    assert_eq!(graded(keys, strict)["score"], 2);
 }

@@ -63,14 +63,20 @@ impl Examination<'_> {
     /// The approach that does best on a few cases, if any beats `current`.
     fn better_approach(&self, judge: &Judge, current: &Approach) -> Result<Option<Approach>> {
         let sample = self.sample();
-        let so_far = self.tally(&self.runner.run(&sample, current)?)?;
-        let mut best = (so_far, None);
+        let so_far = self.runner.run(&sample, current)?;
+        let mut best = (self.tally(&so_far)?, None);
         for approach in help::approaches(judge, current) {
             let runs = self.runner.run(&sample, &approach)?;
-            let (judge, outcomes) = self.judge(&runs)?;
-            if outcomes.tally() > best.0 {
-                best = (outcomes.tally(), Some(approach));
-                if best.0.passed > so_far.passed && !help::is_stuck(&judge, &outcomes) {
+            // One line for all the input only blurs the replies of a program that does not mind.
+            let mut pairs = runs.values().zip(so_far.values());
+            if approach.one_line != current.one_line && pairs.all(|(new, old)| new.shows_same(old))
+            {
+                continue;
+            }
+            let tally = self.tally(&runs)?;
+            if tally > best.0 {
+                best = (tally, Some(approach));
+                if tally.is_perfect() {
                     break;
                 }
             }

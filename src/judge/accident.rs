@@ -94,6 +94,7 @@ pub fn withhold(judge: &Judge, outcomes: &mut Outcomes) {
     for (check, cases) in checks().zip(outcomes.0.iter_mut().flatten()) {
         let is_claim = matches!(check.demand(), Demand::That(_)) && check.after != After::Line(0);
         let by_accident = is_constant && gives_wrong_answers && wants_answer(check)
+            || is_constant && is_silent && !is_passive(check)
             || (is_passive(check) || is_claim) && !answers_well && !follows_input;
         for (_, outcome) in cases
             .iter_mut()

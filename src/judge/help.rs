@@ -11,6 +11,7 @@ use crate::text::{any_of, words};
 const MOST_KEYS: usize = 6;
 
 /// Whether, for some check, most runs showed nothing to judge or did not take their input.
+/// A program that takes the first line for a name is as good as stuck.
 pub fn is_stuck(judge: &Judge, outcomes: &Outcomes) -> bool {
     let checks = judge.spec.checks().zip(outcomes.0.iter().flatten());
     checks
@@ -19,9 +20,10 @@ pub fn is_stuck(judge: &Judge, outcomes: &Outcomes) -> bool {
             let is_stuck = |(case, outcome): &&(usize, Outcome)| {
                 let run = judge.runs[case];
                 let waited = run.turns.len() > 1 || run.ending.is_none();
+                let lost_a_line = asks_for_name(run) && run.steps().next() == Some(1);
                 waited
                     && (matches!(outcome, Outcome::Absent(_))
-                        || outcome.is_lost() && !run.took_all_input)
+                        || outcome.is_lost() && (!run.took_all_input || lost_a_line))
             };
             2 * cases.iter().filter(is_stuck).count() > cases.len()
         })
@@ -86,9 +88,11 @@ pub fn approaches(judge: &Judge, current: &Approach) -> Vec<Approach> {
         .max()
         .unwrap_or(0);
     let ends_early = judge.runs.values().any(|run| !run.took_all_input);
-    for apart in
-        (0..=1).filter(|apart| longest > apart + 1 && (ends_early || judge.spec.help.is_some()))
-    {
+    // A count may come before the values, and a word that ends them after.
+    let ways = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter();
+    for apart in ways.filter(|(first, last)| {
+        longest > first + last + 1 && (ends_early || judge.spec.help.is_some() && *first == 0)
+    }) {
         approaches.push(Approach {
             one_line: Some(apart),
             ..current.clone()
@@ -137,7 +141,7 @@ fn openings(run: &Transcript) -> Vec<String> {
         .take(3)
         .collect();
     let prompt = run.prompt(0);
-    if any_of(&words(prompt), "name who nombre nom nome") {
+    if asks_for_name(run) {
         lines.push("Sam".into());
     }
     lines.extend(
@@ -148,4 +152,8 @@ fn openings(run: &Transcript) -> Vec<String> {
     );
     lines.push(String::new());
     lines
+}
+
+fn asks_for_name(run: &Transcript) -> bool {
+    any_of(&words(run.prompt(0)), "name who nombre nom nome")
 }

@@ -20,13 +20,13 @@ pub struct Learnt {
     verdicts: RefCell<HashMap<String, Rc<Verdicts>>>,
     symbols: RefCell<HashMap<String, BTreeMap<usize, Option<Symbol>>>>,
     habits: RefCell<HashMap<Vec<String>, Rc<Habits>>>,
-    /// The cases in which some check found nothing to judge.
-    unanswered: RefCell<BTreeSet<usize>>,
+    /// The cases in which some check was lost.
+    mishandled: RefCell<BTreeSet<usize>>,
 }
 
 impl Learnt {
-    pub fn note_unanswered(&self, cases: impl Iterator<Item = usize>) {
-        self.unanswered.borrow_mut().extend(cases);
+    pub fn note_mishandled(&self, cases: impl Iterator<Item = usize>) {
+        self.mishandled.borrow_mut().extend(cases);
     }
 }
 
@@ -172,12 +172,15 @@ impl Judge<'_> {
                 .map(String::as_str)
         };
         let mut good = self.cases_of(dialogues);
-        let is_answered = |case: &usize| !self.learnt.unanswered.borrow().contains(case);
-        if good.iter().any(is_answered) {
-            good.retain(is_answered);
+        let is_handled = |case: &usize| !self.learnt.mishandled.borrow().contains(case);
+        if good.iter().any(is_handled) {
+            good.retain(is_handled);
         }
         for case in good {
             let transcript = self.runs[&case];
+            if transcript.steps().next().is_none() {
+                usual.add(lines(case, 0));
+            }
             for turn in transcript.steps() {
                 usual.add(lines(case, turn));
                 asks_again |= transcript.waits_after(turn);
@@ -186,12 +189,13 @@ impl Judge<'_> {
         }
         for (&case, transcript) in &self.runs {
             // A program that prompts only once has no usual prompt.
-            if !asks_silently {
+            if !asks_silently && transcript.waits_after(0) {
                 usual.add([transcript.prompt(0)].into_iter());
             }
-            let should_end = self.is_asked(&self.spec.cases[case].dialogue, |demand| {
-                matches!(demand, Demand::Ends)
-            });
+            // Where a message is due as it ends, its last words are no plain goodbye.
+            let dialogue = &self.spec.cases[case].dialogue;
+            let should_end = self.is_asked(dialogue, |demand| matches!(demand, Demand::Ends))
+                && !self.is_asked(dialogue, |demand| matches!(demand, Demand::Message));
             if let Some(last) = transcript
                 .steps()
                 .next_back()

@@ -72,10 +72,10 @@ impl<'a> Judge<'a> {
                 for (check, outcomes) in criterion.check.iter().zip(outcomes) {
                     if matches!(check.demand(), Demand::Message) == messages {
                         *outcomes = checks::apply(self, criterion, check, &cases)?;
-                        let absent = outcomes.iter().filter(|(_, outcome)| {
-                            !messages && matches!(outcome, Outcome::Absent(_))
-                        });
-                        self.learnt.note_unanswered(absent.map(|(case, _)| *case));
+                        let lost = outcomes
+                            .iter()
+                            .filter(|(_, outcome)| !messages && outcome.is_lost());
+                        self.learnt.note_mishandled(lost.map(|(case, _)| *case));
                     }
                 }
             }

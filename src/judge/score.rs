@@ -1,5 +1,7 @@
 //! From the outcomes of checks to a criterion's points.
 
+use std::cmp::Reverse;
+
 use std::collections::BTreeMap;
 
 use super::checks::{Failure, Outcome};
@@ -256,8 +258,15 @@ pub(super) fn sentence(clause: &str) -> String {
 /// How well a set of runs went, for comparing two ways of talking to a program.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Tally {
-    pub passed: usize,
+    passed: usize,
     observed: usize,
+    unobserved: Reverse<usize>,
+}
+
+impl Tally {
+    pub fn is_perfect(self) -> bool {
+        self.observed == 0 && self.unobserved.0 == 0
+    }
 }
 
 impl Outcomes {
@@ -276,6 +285,11 @@ impl Outcomes {
             observed: all()
                 .filter(|outcome| matches!(outcome, Outcome::Fail(_) | Outcome::Unsure(_)))
                 .count(),
+            unobserved: Reverse(
+                all()
+                    .filter(|outcome| matches!(outcome, Outcome::Absent(_)))
+                    .count(),
+            ),
         }
     }
 }

@@ -19,19 +19,28 @@ pub fn find(passage: Passage, labels: &[String], spelling: Spelling) -> Vec<Numb
         let numbers = numbers::in_line(line, text, spelling);
         for (start, end) in places {
             let below = || {
-                let &(line, next) = lines
-                    .get(at + 1)
-                    .filter(|(_, next)| numbers.is_empty() && !has_letters(next))?;
+                let &(line, next) = lines.get(at + 1).filter(|_| numbers.is_empty())?;
                 let distance =
                     |number: &Number| (number.spot.start + number.spot.end).abs_diff(start + end);
+                // In a row that also has words, only the label's own column will do.
+                let is_table = cell_count(text) > 1 && cell_count(text) == cell_count(next);
+                let is_under =
+                    |number: &Number| number.spot.start <= end && start <= number.spot.end;
                 numbers::in_line(line, next, spelling)
                     .into_iter()
+                    .filter(|number| !has_letters(next) || is_table && is_under(number))
                     .min_by_key(distance)
             };
             found.extend(beside(text, &numbers, start, end).cloned().or_else(below));
         }
     }
     found
+}
+
+/// How many cells a line has, with bars or wide gaps between them.
+fn cell_count(line: &str) -> usize {
+    let cells = line.split(['|', '│']).flat_map(|part| part.split("  "));
+    cells.filter(|cell| !cell.trim().is_empty()).count()
 }
 
 /// The columns of each word that begins with a label.

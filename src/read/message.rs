@@ -4,10 +4,13 @@ use std::collections::HashSet;
 
 use super::{Passage, Spot};
 use crate::run::prompts::{is_farewell, is_pause};
-use crate::text::{any_of, fold, has_letters, signature, words};
+use crate::text::{any_of, fold, has_letters, is_in, signature, words};
 
 const COMPLAINTS: &str =
     "error invalid wrong bad must cannot cant illegal incorrect unsupported valid allowed";
+
+/// What a division by zero prints in a number's place.
+const NOT_NUMBERS: &str = "nan inf infinity";
 
 /// The lines that a program prints anyway.
 #[derive(Default)]
@@ -80,9 +83,14 @@ impl Usual {
 
 /// A line's signature or, if it has no words, the letters of a code such as `E01`.
 fn wording(line: &str) -> String {
-    Some(signature(line))
-        .filter(|signature| !signature.is_empty() || !has_letters(line))
-        .unwrap_or_else(|| fold(line).chars().filter(|c| c.is_alphabetic()).collect())
+    let signature = signature(line);
+    if signature.is_empty() {
+        return fold(line).chars().filter(|c| c.is_alphabetic()).collect();
+    }
+    let words = signature
+        .split(' ')
+        .filter(|word| !is_in(word, NOT_NUMBERS));
+    words.collect::<Vec<_>>().join(" ")
 }
 
 /// An echo of a token such as `a5` must not pass for a code.

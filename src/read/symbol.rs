@@ -74,10 +74,19 @@ pub fn find(samples: &[Sample], called: &[String]) -> Vec<Option<Symbol>> {
             );
             could_be.then_some((rank, candidate.symbol))
         });
-        ranked
-            .rev()
-            .max_by_key(|(rank, _)| *rank)
-            .map(|(_, symbol)| symbol)
+        let (_, answer) = ranked.rev().max_by_key(|(rank, _)| *rank)?;
+        // The answer stands where it is first given away. A worked example has numbers, and is no such place.
+        let gives_it_away = |early: &&Candidate| {
+            let (tally, line) = (&tallies[&early.slot], early.symbol.spot.line);
+            let text = &sample.passage.lines[line - sample.passage.first];
+            line < sample.after_wait
+                && early.symbol.value == answer.value
+                && tally.values.len() > 1
+                && tally.agreeing == samples.len()
+                && !text.contains(|c: char| c.is_ascii_digit())
+        };
+        let early = candidates.iter().find(gives_it_away);
+        Some(early.map_or(answer, |early| early.symbol))
     };
     samples.iter().zip(&candidates).map(best).collect()
 }

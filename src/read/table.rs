@@ -52,7 +52,7 @@ pub fn find(passage: Passage, size: usize) -> Option<Table> {
         if worth(&tables) > worth(&best) {
             best = tables;
         }
-        if 2 * worth(&best) >= 3 * size {
+        if worth(&best) >= 2 * size {
             break;
         }
     }

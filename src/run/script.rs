@@ -9,8 +9,8 @@ pub struct Approach {
     pub key: Option<String>,
     /// Typed whenever the program shows its first prompt, as at a menu.
     pub opening: Option<String>,
-    /// Type the input on one line, but for this many lines at its end.
-    pub one_line: Option<usize>,
+    /// Type the input on one line, but for this many lines at its start and at its end.
+    pub one_line: Option<(usize, usize)>,
     /// Answer nothing that merely looks like a pause or a question.
     pub no_asides: bool,
 }
@@ -43,12 +43,12 @@ impl Script {
             _ => line.text.clone(),
         });
         let mut lines: Vec<(String, usize)> = texts.zip(1..).collect();
-        let joined = approach
-            .one_line
-            .map_or(0, |apart| lines.len().saturating_sub(apart));
-        if joined > 1 {
-            let texts: Vec<String> = lines.drain(..joined).map(|(text, _)| text).collect();
-            lines.insert(0, (texts.join(" "), joined));
+        if let Some((first, last)) = approach.one_line
+            && lines.len() > first + last + 1
+        {
+            let end = lines.len() - last;
+            let texts: Vec<String> = lines.drain(first..end).map(|(text, _)| text).collect();
+            lines.insert(first, (texts.join(" "), end));
         }
         Self {
             lines,

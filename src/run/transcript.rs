@@ -158,6 +158,12 @@ impl Transcript {
             .or(crash)
     }
 
+    /// Whether both runs printed the same, wherever the typing broke their lines.
+    pub fn shows_same(&self, other: &Self) -> bool {
+        let printed = |run: &Self| run.lines.concat().replace(' ', "");
+        printed(self) == printed(other)
+    }
+
     pub fn typed(&self) -> Vec<String> {
         self.turns
             .iter()

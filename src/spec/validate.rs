@@ -14,12 +14,13 @@ use super::places::Place;
 use super::reader::Reader;
 
 /// What every check's expressions can use besides the case's variables and the readers.
-pub const RUN_VARIABLES: [&str; 8] = [
+pub const RUN_VARIABLES: [&str; 9] = [
     "reply",
     "lines",
     "numbers",
     "typed",
     "ended",
+    "crashed",
     "took_all_input",
     "exit_code",
     "turns",

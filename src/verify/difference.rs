@@ -71,8 +71,11 @@ fn differs(habits: &Habits, solution: &Talk, mutant: &Talk, step: usize) -> bool
         Role::Wording => !habits.is_constant_word(piece.text),
         Role::Answer => true,
     };
-    let falls_silent =
-        said > 0 && dropped.len() == said && drawing(&mutant.replies[step]).is_empty();
+    let is_prompt = solution.waits_after(step) && !solution.replies[step].contains('\n');
+    let falls_silent = !is_prompt
+        && said > 0
+        && dropped.len() == said
+        && drawing(&mutant.replies[step]).is_empty();
     added.iter().any(says_more)
         || falls_silent
         || dropped.iter().any(|piece| piece.role == Role::Answer)

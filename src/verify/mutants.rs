@@ -98,6 +98,10 @@ impl<'a> Mutant<'a> {
         outwards.find(is_whole).is_some_and(uses_chance)
     }
 
+    fn forces_part(&self) -> bool {
+        self.forces_decision && self.node.parent().and_then(connective).is_some()
+    }
+
     /// Its place in a shuffle, which edits to the rest of the solution leave alone.
     fn rank(&self, seed: u64) -> [u8; 32] {
         let context = self.context();
@@ -137,8 +141,9 @@ pub fn all(tree: &Tree) -> Vec<Mutant<'_>> {
 }
 
 /// Up to `count` of them. Forced decisions say most about missing cases, so they get every other turn.
+/// Parts of conditions go first among them: a case for the whole is easily taken to cover each part.
 pub fn sample(mut mutants: Vec<Mutant>, count: usize, seed: u64) -> Vec<Mutant> {
-    mutants.sort_by_cached_key(|mutant| mutant.rank(seed));
+    mutants.sort_by_cached_key(|mutant| (!mutant.forces_part(), mutant.rank(seed)));
     let mut turns = [0, 0];
     let mut queued: Vec<_> = (mutants.into_iter())
         .map(|mutant| {
@@ -164,10 +169,6 @@ fn forced(node: Node) -> Vec<&'static str> {
         Language::Cpp | Language::Java => ("true", "false"),
         Language::Python => ("True", "False"),
     };
-    let connective = |node: Node| {
-        let operator = node.field("operator").map(Node::kind);
-        operator.filter(|operator| ["&&", "||", "and", "or"].contains(operator))
-    };
     let brackets = ["condition_clause", "parenthesized_expression"];
     if !node.is_named() || node.is_comment() || brackets.contains(&node.kind()) {
         return Vec::new();
@@ -191,6 +192,11 @@ fn forced(node: Node) -> Vec<&'static str> {
         Some(_) => vec![no],
         None => Vec::new(),
     }
+}
+
+fn connective(node: Node<'_>) -> Option<&str> {
+    let operator = node.field("operator").map(Node::kind);
+    operator.filter(|operator| ["&&", "||", "and", "or"].contains(operator))
 }
 
 fn changed(node: Node) -> Vec<String> {

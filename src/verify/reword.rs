@@ -57,7 +57,7 @@ fn is_wording(literal: Node) -> bool {
     let is_shown = is_one_of(&["print", "puts", "write", "input"])
         || operator.is_some_and(|operator| operator.kind() == "<<");
     let is_compared = is_one_of(&["equals", "cmp", "scanf", "match", "system", "open"])
-        || literal.parent_kind() == "comparison_operator"
+        || ["comparison_operator", "keyword_argument"].contains(&literal.parent_kind())
         || operator.is_some_and(|operator| ["==", "!="].contains(&operator.kind()));
     let is_phrase = literal.text().contains(' ') && literal.parent_kind() != "preproc_include";
     !is_compared && (is_shown || is_phrase)

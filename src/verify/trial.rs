@@ -12,7 +12,7 @@ use super::variations::Reach;
 use crate::build::{Built, Outcome};
 use crate::grading::Runner;
 use crate::language::Language;
-use crate::spec::Spec;
+use crate::spec::{Check, Demand, Spec};
 
 pub enum Fate {
     DoesNotBuild,
@@ -36,6 +36,8 @@ pub struct Trial<'a> {
     /// The spec with a short time limit, so that a mutant that hangs costs little.
     hurried: Spec,
     survey: Survey,
+    /// Two runs of the solution itself answer differently, so a mutant's other answer shows nothing.
+    answers_by_chance: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -62,7 +64,11 @@ impl<'a> Trial<'a> {
             Reach::WithinCases,
         )?;
         survey.habits.is_random |= varies;
+        let mut demands = bench.spec().checks().map(Check::demand);
+        survey.habits.uses_exit_codes &= demands.any(|one| matches!(one, Demand::ExitCode(_)));
+        let differ = |(one, other)| difference::between(&survey.habits, one, other).is_some();
         Ok(Self {
+            answers_by_chance: varies && survey.talks.iter().zip(&again).any(differ),
             bench,
             solution,
             hurried,
@@ -92,7 +98,7 @@ impl<'a> Trial<'a> {
                 return Ok(Fate::Caught(lost.into_iter().map(|mark| mark.id).collect()));
             }
         }
-        if mutant.alters_chance() {
+        if mutant.alters_chance() || self.answers_by_chance {
             return Ok(Fate::Free);
         }
         let mut pairs = self.survey.talks.iter().zip(&talks);

@@ -30,13 +30,13 @@ pub fn one(view: &View, check: &Check, value: &Expr) -> Checked {
     {
         return Ok(Outcome::Pass);
     }
-    let label = check
-        .label
-        .first()
-        .map_or(String::new(), |label| format!(" labelled \"{label}\""));
+    let label = match check.label.is_empty() {
+        true => String::new(),
+        false => format!(" labelled \"{}\"", check.label.join("\" or \"")),
+    };
     let expected = format!(
         "the number {}{label}{}",
-        listed([wanted]),
+        listed([rounded(wanted, tolerance)]),
         give_or_take(tolerance)
     );
     let shown = candidates(Spelling::Grouped);
@@ -98,7 +98,7 @@ pub fn several(view: &View, check: &Check, values: &Expr) -> Checked {
         true => "no numbers".to_owned(),
         false => format!(
             "the numbers {}{}{order}{only}",
-            listed(wanted.iter().copied()),
+            listed(wanted.iter().map(|&value| rounded(value, tolerance))),
             give_or_take(tolerance)
         ),
     };
@@ -110,6 +110,12 @@ pub fn several(view: &View, check: &Check, values: &Expr) -> Checked {
         )));
     }
     Ok(Outcome::Fail(showing(expected, &shown)))
+}
+
+/// With one more decimal than `tolerance` calls for.
+fn rounded(value: f64, tolerance: f64) -> f64 {
+    let scale = 10_f64.powf((1.0 - tolerance.log10().floor()).clamp(0.0, 9.0));
+    (value * scale).round() / scale
 }
 
 fn give_or_take(tolerance: f64) -> String {

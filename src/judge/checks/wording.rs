@@ -219,7 +219,7 @@ pub fn message(view: &View, check: &Check) -> Checked {
             Message::Missing => Outcome::Fail(Failure::new(
                 expected,
                 format!(
-                    "{} brings nothing that good input does not bring too",
+                    "{} gets no message: good input brings the same words",
                     quoted(view.typed())
                 ),
             )),

@@ -1,0 +1,28 @@
+import java.util.Scanner;
+
+/** Reads numbers and reports on them. */
+public class SquareTester {
+    /** Runs the program. */
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        Square sq = new Square();
+        System.out.println("Enter positive integers, then Q:");
+        while (in.hasNext()) {
+            String word = in.next();
+            if (word.equalsIgnoreCase("q")) break;
+            if (word.matches("[0-9]+") && Integer.parseInt(word) > 0) {
+                sq.add(Integer.parseInt(word));
+            } else {
+                System.out.println("Input values must be positive integers (or 'Q' to quit).");
+            }
+        }
+        if (sq.isMagic())
+            System.out.println("Your numbers make a magic square.");
+        else
+            System.out.println("Your numbers don't make a magic square.");
+        System.out.println(sq);
+        System.out.println("");
+        System.out.println("Did you know? A 2 x 2 grid is not a magic square, whatever you put in it.");
+        System.out.println("The oldest one known is the Lo Shu (4 9 2 / 3 5 7 / 8 1 6).");
+    }
+}

@@ -1,0 +1,26 @@
+import java.util.Scanner;
+
+/** Reads numbers and reports on them. */
+public class SquareTester {
+    /** Runs the program. */
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        Square sq = new Square();
+        System.out.println("Enter positive integers, then Q:");
+        while (in.hasNext()) {
+            String word = in.next();
+            if (word.equalsIgnoreCase("q")) break;
+            if (word.matches("[0-9]+") && Integer.parseInt(word) > 0) {
+                sq.add(Integer.parseInt(word));
+            } else {
+                System.out.println("bad input, try again");
+            }
+        }
+        System.out.println("sqrt is " + sq.root());
+        if (sq.isMagic())
+            System.out.println("isMagic() returned true, it is magic");
+        else
+            System.out.println("isMagic() returned false, it is non-magic");
+        System.out.println(sq);
+    }
+}

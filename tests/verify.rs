@@ -1,0 +1,122 @@
+//! `grade verify`: every spec that ships is sound, and each kind of hole is found.
+
+mod common;
+
+use std::fs;
+
+use assert_cmd::assert::Assert;
+use common::{folder_with, grade, project};
+use predicates::prelude::*;
+use predicates::str::contains;
+
+macro_rules! sound {
+    ($($name:ident: $spec:literal,)*) => {$(
+        #[test]
+        fn $name() {
+            let verified = grade().args(["verify", "--spec", $spec]).assert();
+            verified.success().stdout(contains(" is sound.").and(contains(" 0 escaped")));
+        }
+    )*};
+}
+
+sound! {
+    magic_is_sound: "specs/magic.toml",
+    mind_reader_is_sound: "specs/mind-reader.toml",
+    square_tester_is_sound: "specs/square-tester.toml",
+    change_is_sound: "specs/examples/change.toml",
+    guess_is_sound: "specs/examples/guess.toml",
+    pyramid_is_sound: "specs/examples/pyramid.toml",
+    statistics_is_sound: "specs/examples/statistics.toml",
+    word_count_is_sound: "specs/examples/word-count.toml",
+    grades_is_sound: "tests/fixtures/specs/grades.toml",
+    bank_is_sound: "tests/fixtures/specs/bank.toml",
+}
+
+#[test]
+fn a_mutant_shows_that_the_anti_diagonal_case_is_missing() {
+    let spec = fs::read_to_string(project("specs/square-tester.toml")).unwrap();
+    let (without_samples, _) = spec.split_once("[verify]").unwrap();
+    let lines = without_samples.lines();
+    let kept: Vec<_> = lines
+        .filter(|line| !line.contains("the other diagonal wrong"))
+        .collect();
+    let folder = folder_with(&[("spec.toml", kept.join("\n"))]);
+    grade()
+        .args(["verify", "--spec"])
+        .arg(folder.path().join("spec.toml"))
+        .args(["--solution", "reference/square-tester/solution"])
+        .args(["--mutants", "8"])
+        .assert()
+        .code(1)
+        .stdout(contains("differs on input that no case has").and(contains("sum(n - 1, n - 1)")));
+}
+
+const DOUBLER: &str = r#"#include <stdio.h>
+int main(void) {
+    int n;
+    scanf("%d", &n);
+    if (n > 5)
+        printf("Twice that is %d\n", n + n);
+    else
+        printf("Half that is %d\n", n / 2);
+}
+"#;
+
+/// Verifies a spec for [`DOUBLER`], whose one criterion goes on with `rest`.
+fn verified(inputs: &str, rest: &str) -> Assert {
+    let spec = format!(
+        "format = 1\nsolution = 'main.c'\ndialogue.d = {{ each.n = {inputs}, input = '{{{{ n }}}}' }}\n\
+         [[criterion]]\nid = 'it'\npoints = 1\ndialogue = 'd'\n{rest}"
+    );
+    let folder = folder_with(&[("spec.toml", &*spec), ("main.c", DOUBLER)]);
+    let mut command = grade();
+    command.current_dir(&folder);
+    command.args(["verify", "--spec", "spec.toml"]).assert()
+}
+
+const RIGHT: &str = "check = [{ number = 'n * 2 if n > 5 else n // 2' }]\n";
+
+#[test]
+fn a_solution_that_loses_points_is_a_hole() {
+    verified("[4, 9]", "check = [{ number = 'n * 2' }]")
+        .code(1)
+        .stdout(contains("the solution loses `it`"));
+}
+
+#[test]
+fn a_missing_boundary_case_is_a_hole_until_it_is_added_or_marked_harmless() {
+    verified("[3, 9]", RIGHT)
+        .code(1)
+        .stdout(contains("+ if (n >= 5)").and(contains("input     5")));
+    verified("[3, 5, 6, 9]", RIGHT).success();
+    let harmless = "[verify]\nharmless = [{ code = 'n > 5', why = 'the bound is free' }]";
+    verified("[4, 9]", &format!("{RIGHT}{harmless}"))
+        .success()
+        .stdout(contains("marked harmless"));
+}
+
+#[test]
+fn a_criterion_that_rests_on_wording_gets_a_warning() {
+    let check = "check = [{ number = 'n * 2 if n > 5 else n // 2' }, { text = 'that is' }]";
+    verified("[3, 5, 6, 9]", check)
+        .success()
+        .stdout(contains("`it` depends on the solution's wording"));
+}
+
+#[test]
+fn a_sample_that_keeps_its_points_is_a_hole() {
+    let sample = "[verify]\nsamples = [{ code = 'n + n', becomes = '2 * n', loses = ['it'] }]";
+    verified("[3, 5, 6, 9]", &format!("{RIGHT}{sample}"))
+        .code(1)
+        .stdout(contains("`it`, which it should lose"));
+}
+
+#[test]
+fn a_spec_with_no_solution_cannot_be_tested() {
+    let command = ["verify", "--spec", "specs/examples/add.toml"];
+    grade()
+        .args(command)
+        .assert()
+        .code(2)
+        .stderr(contains("--solution"));
+}

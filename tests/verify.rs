@@ -28,8 +28,19 @@ sound! {
     pyramid_is_sound: "specs/examples/pyramid.toml",
     statistics_is_sound: "specs/examples/statistics.toml",
     word_count_is_sound: "specs/examples/word-count.toml",
-    grades_is_sound: "tests/fixtures/specs/grades.toml",
-    bank_is_sound: "tests/fixtures/specs/bank.toml",
+}
+
+#[test]
+fn specs_that_were_written_from_the_manual_grade_their_samples_as_listed() {
+    for name in ["grades", "bank"] {
+        let spec = format!("tests/fixtures/specs/{name}.toml");
+        let verified = grade()
+            .args(["verify", "--mutants", "0", "--spec", &spec])
+            .assert();
+        verified
+            .success()
+            .stdout(contains("4 of 4 graded as listed"));
+    }
 }
 
 #[test]

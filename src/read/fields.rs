@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::shapes::{fits, is_instruction};
 use super::{Passage, Spot};
 use crate::spec::{Field, Shape};
-use crate::text::{any_of, fold, words};
+use crate::text::{any_of, fold, is_in, is_unspaced, words};
 
 pub use super::shapes::word_count;
 
@@ -55,7 +55,7 @@ pub fn find(passage: Passage, items: &IndexMap<String, Field>) -> IndexMap<Strin
                 matches!(items[owner].like, Some(Shape::Name) | None)
                     && items[owner].words.is_empty()
             });
-            let by_word = field.words.iter().any(|word| holds(&text, word))
+            let by_word = holds_any(&text, field.words.iter())
                 && !(owner.is_some() && (is_personal || field.like == Some(Shape::Title)));
             let by_shape = match field.like {
                 Some(Shape::Date) => fits(Shape::Date, &text),
@@ -105,15 +105,15 @@ pub fn instructs(line: &str) -> bool {
 /// The item that `label` names. `name` is the weakest of labels: `Program name` is no author.
 fn owner_of<'a>(label: &str, items: &'a IndexMap<String, Field>) -> Option<&'a String> {
     let is_named = |field: &Field, weak: bool| {
-        field
-            .labels
-            .iter()
-            .any(|own| (own == "name") == weak && holds(label, own))
+        holds_any(
+            label,
+            field.labels.iter().filter(|own| (*own == "name") == weak),
+        )
     };
     let strong = items.iter().find(|(_, field)| is_named(field, false));
     let is_own_name = words(label)
         .iter()
-        .all(|word| crate::text::is_in(word, "name my full your first last and id netid"));
+        .all(|word| is_in(word, "name my full your first last and id netid"));
     let weak = || {
         items
             .iter()
@@ -154,8 +154,8 @@ fn introduces(text: &str, field: &Field, is_labelled: bool) -> bool {
     })
 }
 
-/// Whether `text` holds `phrase` as whole words, whatever the punctuation: `Dev-C++` holds `dev c`.
-fn holds(text: &str, phrase: &str) -> bool {
+/// Whether `text` holds a phrase as whole words, whatever the punctuation: `Dev-C++` holds `dev c`.
+fn holds_any<'a>(text: &str, mut phrases: impl Iterator<Item = &'a String>) -> bool {
     let spaced = |text: &str| {
         let text = fold(&text.replace("'s", "")).replace("g++", "gpp");
         let words: Vec<&str> = text
@@ -164,10 +164,15 @@ fn holds(text: &str, phrase: &str) -> bool {
             .collect();
         format!(" {} ", words.join(" "))
     };
-    let phrase = spaced(phrase);
     let text = spaced(text);
-    text.contains(&phrase)
-        || phrase.chars().any(crate::text::is_unspaced) && text.contains(phrase.trim())
+    phrases.any(|phrase| {
+        // Most phrases are one plain word, which needs no folding.
+        if phrase.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            return is_in(phrase, &text);
+        }
+        let phrase = spaced(phrase);
+        text.contains(&phrase) || phrase.chars().any(is_unspaced) && text.contains(phrase.trim())
+    })
 }
 
 fn pieces(passage: Passage, items: &IndexMap<String, Field>) -> Vec<Piece> {
@@ -222,7 +227,7 @@ fn pieces(passage: Passage, items: &IndexMap<String, Field>) -> Vec<Piece> {
 fn is_only_label(text: &str, items: &IndexMap<String, Field>) -> bool {
     let is_label = |word: &String| {
         items.values().any(|field| field.labels.has(word))
-            || crate::text::is_in(word, "written made created coded operating time used of")
+            || is_in(word, "written made created coded operating time used of")
     };
     !text.contains(|c: char| c.is_ascii_digit())
         && words(text).iter().all(is_label)

@@ -12,8 +12,11 @@ use tempfile::TempDir;
 /// The binary, run from the project's root, with a cache folder of the tests' own.
 pub fn grade() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_grade"));
+    // The system's own tools come first: a Python behind pyenv may take three times as long to start.
+    let path = format!("/usr/bin:{}", std::env::var("PATH").unwrap());
     command
         .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .env("PATH", path)
         .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }

@@ -1,9 +1,19 @@
 //! The languages that `grade` builds and reads by itself.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+static GRAMMARS: LazyLock<[tree_sitter::Language; 4]> = LazyLock::new(|| {
+    [
+        tree_sitter_c::LANGUAGE.into(),
+        tree_sitter_cpp::LANGUAGE.into(),
+        tree_sitter_java::LANGUAGE.into(),
+        tree_sitter_python::LANGUAGE.into(),
+    ]
+});
 
 /// A programming language.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -25,6 +35,16 @@ impl Language {
             "java" => Some(Self::Java),
             "py" => Some(Self::Python),
             _ => None,
+        }
+    }
+
+    pub fn grammar(self) -> &'static tree_sitter::Language {
+        let [c, cpp, java, python] = &*GRAMMARS;
+        match self {
+            Self::C => c,
+            Self::Cpp => cpp,
+            Self::Java => java,
+            Self::Python => python,
         }
     }
 

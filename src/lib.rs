@@ -15,6 +15,7 @@ mod init;
 mod judge;
 mod language;
 mod lms;
+mod parallel;
 mod points;
 #[allow(unsafe_code)]
 mod process;

@@ -1,4 +1,7 @@
 //! Every labelled sample program loses just what its label says.
+//!
+//! Of `tests/unseen`, these tests take the programs that the grader got wrong at first. With
+//! `ALL_SAMPLES=1` they take all of them, which adds minutes.
 
 mod common;
 
@@ -17,12 +20,17 @@ struct Label {
     path: String,
     loses: Vec<String>,
     either: Vec<String>,
+    tags: Vec<String>,
 }
 
 fn assert_graded_as_labelled(collection: &str, assignment: &str) {
     let folder = project(&format!("tests/{collection}/{assignment}"));
-    let labels: Labels =
+    let mut labels: Labels =
         toml::from_str(&fs::read_to_string(folder.join("labels.toml")).unwrap()).unwrap();
+    if collection == "unseen" && std::env::var_os("ALL_SAMPLES").is_none() {
+        let was_missed = |label: &Label| label.tags.iter().any(|tag| tag == "missed");
+        labels.submission.retain(was_missed);
+    }
     assert!(!labels.submission.is_empty());
     let mut differences = Vec::new();
     for label in labels.submission {

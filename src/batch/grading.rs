@@ -5,14 +5,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::Request;
 use super::folder::Folder;
 use super::hand_in::{Choice, Loaded};
 use super::marks::Stamp;
 use super::plan::{Entry, Plan};
 use super::record::{Details, Inputs, Outcome, Record, grader_identity};
-use super::{Request, parallel};
 use crate::grading::{Grader, Options};
 use crate::lms::{Download, Student};
+use crate::parallel;
 use crate::process::{self, Sandbox};
 
 const RESUME: &str = "The finished results are saved, and the same command resumes";

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::{self, FORMAT_VERSION, Folder};
 use super::marks::Sheet;
-use super::parallel;
 use super::plan::{Part, Plan};
 use super::publish::{Summary, publish};
 use super::record::Record;
+use crate::parallel;
 
 const TAKEN: &str = "merged.json";
 const MOST_NAMED: usize = 20;

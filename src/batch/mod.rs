@@ -10,7 +10,6 @@ mod hand_in;
 mod lateness;
 mod marks;
 mod merge;
-mod parallel;
 mod plan;
 mod planning;
 mod publish;
@@ -28,7 +27,6 @@ use jiff::tz::TimeZone;
 
 pub use marks::{NewMark, Pin, REGRADE, parse_points};
 pub use merge::merge;
-pub use parallel::cores;
 pub use plan::{Entry, Part};
 pub use publish::Summary;
 pub use review::Review;

@@ -8,12 +8,12 @@ use indexmap::IndexMap;
 
 use super::folder::Folder;
 use super::marks::{DEDUCTIONS, Mark, Marks, NewMark, Sheet};
-use super::parallel;
 use super::plan::{Entry, Part, Plan};
 use super::publish::{Summary, publish};
 use super::record::Details;
 use super::standing::Standing;
 use crate::lms::loose_id;
+use crate::parallel;
 use crate::points::Points;
 use crate::submission::File;
 

@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         gradebook: args.gradebook,
         fill: args.fill,
         shard: args.shard,
-        jobs: args.jobs.map_or_else(batch::cores, usize::from),
+        jobs: args.jobs.map_or_else(crate::parallel::cores, usize::from),
         no_cache: args.no_cache,
         sandbox: args.sandbox,
     })?;

@@ -93,7 +93,7 @@ fn grader(args: &Args) -> Result<Grader> {
 fn grade(grader: &Grader, args: &Args) -> Result<ExitCode> {
     let submission = submission(args, &grader.spec)?;
     let options = Options {
-        parallel_runs: std::thread::available_parallelism().map_or(1, usize::from),
+        parallel_runs: crate::parallel::cores(),
         transcripts: args.verbose,
     };
     let mut report = grader.grade(&submission, options)?;

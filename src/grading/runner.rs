@@ -10,6 +10,7 @@ use anyhow::Result;
 
 use crate::build::Built;
 use crate::judge::{Runs, play};
+use crate::parallel;
 use crate::process::{Limit, Start};
 use crate::run::{self, Approach, Script, Transcript};
 use crate::spec::{Limits, Spec};
@@ -64,25 +65,10 @@ impl<'a> Runner<'a> {
         let mut waiting: indexmap::IndexMap<&Job, usize> =
             jobs.iter().map(|(case, job)| (job, *case)).collect();
         waiting.retain(|job, _| !done().contains_key(*job));
-        let next = AtomicUsize::new(0);
-        let work = || -> Result<()> {
-            while let Some((&job, &case)) = waiting.get_index(next.fetch_add(1, Relaxed)) {
-                let transcript = self
-                    .run_one(case, &job.0)
-                    .inspect_err(|_| next.store(waiting.len(), Relaxed))?;
-                done().insert(job.clone(), Arc::new(transcript));
-            }
+        parallel::map(&Vec::from_iter(waiting), self.parallel, |&(job, case)| {
+            let transcript = self.run_one(case, &job.0)?;
+            done().insert(job.clone(), Arc::new(transcript));
             Ok(())
-        };
-        thread::scope(|scope| {
-            let others: Vec<_> = (1..self.parallel.min(waiting.len()))
-                .map(|_| scope.spawn(work))
-                .collect();
-            let own = work();
-            others
-                .into_iter()
-                .try_for_each(|other| other.join().expect("no run panics"))
-                .and(own)
         })?;
         Ok(jobs
             .iter()

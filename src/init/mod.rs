@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use crate::grading::{Grader, Options, Runner};
+use crate::parallel::cores;
 use crate::process::Sandbox;
 use crate::spec::Spec;
+use crate::verify::Solution;
 use crate::verify::survey::Survey;
 use crate::verify::talk::{End, Talk};
 use crate::verify::variations::Reach;
-use crate::verify::{Solution, cores};
 use draft::{Run, input_of, quoted};
 
 pub const STARTER: &str = include_str!("starter.toml");

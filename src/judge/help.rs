@@ -3,7 +3,7 @@
 use super::accident::is_passive;
 use super::checks::Outcome;
 use super::{Judge, Outcomes};
-use crate::run::prompts::{menu_key, named_keys};
+use crate::read::prompts::{menu_key, named_keys};
 use crate::run::{Approach, Transcript};
 use crate::spec::{Check, Demand};
 use crate::text::{any_of, words};

@@ -2,9 +2,9 @@
 
 use super::score::sentence;
 use super::{Judge, Outcomes};
+use crate::read::prompts::is_pause;
 use crate::report::{RunLine, RunLog};
 use crate::run::Approach;
-use crate::run::prompts::is_pause;
 use crate::text::quoted;
 
 pub fn notes(judge: &Judge, outcomes: &Outcomes, approach: &Approach) -> Vec<String> {

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::prompts::{is_farewell, is_pause};
 use super::{Passage, Spot};
-use crate::run::prompts::{is_farewell, is_pause};
 use crate::text::{any_of, fold, has_letters, is_in, signature, words};
 
 const COMPLAINTS: &str =

@@ -9,6 +9,7 @@ pub mod message;
 pub mod numbers;
 pub mod phrases;
 mod polarity;
+pub mod prompts;
 mod shapes;
 pub mod symbol;
 pub mod table;

@@ -1,6 +1,6 @@
 //! Whether a line says yes or no, as far as its wording tells.
 
-use crate::run::prompts::is_farewell;
+use super::prompts::is_farewell;
 use crate::text::{any_of, fold, is_in, is_unspaced, words};
 
 const NEGATIONS: &str = "not no non never none nope nah cannot cant isnt arent aint doesnt dont didnt wasnt werent wont couldnt hasnt havent fail fails failed failure invalid incorrect impossible wrong false lacks lacking without almost nearly semi hardly nicht kein keine keinen keines nein pas nest nao niet geen nie nem nu ne neni nije inte ej ikke ei degil degildir bukan tidak hindi khong nahi falso falsch faux не нет ні δεν";

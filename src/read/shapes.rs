@@ -59,7 +59,7 @@ fn is_title(text: &str) -> bool {
 /// Whether `text` tells the user what to do.
 pub fn is_instruction(text: &str) -> bool {
     let words = words(text);
-    let is_numbered = crate::run::prompts::menu_key(text).is_some() && words.len() >= 3;
+    let is_numbered = super::prompts::menu_key(text).is_some() && words.len() >= 3;
     is_numbered
         || any_of(&words[..words.len().min(3)], INSTRUCTING)
         || any_of(&words, "subtract digits")

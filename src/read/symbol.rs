@@ -5,8 +5,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::prompts::{names_a_key, yes_of};
 use super::{Passage, Spot};
-use crate::run::prompts::{names_a_key, yes_of};
 use crate::text::{columns, is_in, is_unspaced, words};
 
 /// One run's output.

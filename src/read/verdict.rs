@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::polarity::{self, Polarity, Strength};
+use super::prompts::is_pause;
 use super::{Passage, Spot};
-use crate::run::prompts::is_pause;
 use crate::text::signature;
 
 /// One run's reply.

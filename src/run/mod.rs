@@ -2,7 +2,6 @@
 //! It knows nothing of points.
 
 mod crash;
-pub mod prompts;
 mod screen;
 mod script;
 mod talk;

@@ -4,11 +4,13 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::prompts::{confirms_leaving, is_farewell, is_pause, key_to_go_on, menu_key, yes_of};
 use super::screen::Screen;
 use super::script::Script;
 use super::transcript::{Transcript, Turn};
 use crate::process::{Ending, Limit, Running, State};
+use crate::read::prompts::{
+    confirms_leaving, is_farewell, is_pause, key_to_go_on, menu_key, yes_of,
+};
 use crate::text::{is_blank, signature};
 
 /// The most lines that are typed in a row besides the script's.

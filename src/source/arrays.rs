@@ -5,10 +5,11 @@ use std::iter::successors;
 
 use super::Finding;
 use super::definitions::{declarators, innermost_name};
-use super::evidence::{Spot, counted};
+use super::evidence::Spot;
 use super::scope::Scope;
 use super::syntax::{Node, Tree};
 use crate::language::Language;
+use crate::report::wording::counted;
 
 const SEQUENCES: [&str; 14] = [
     "vector",

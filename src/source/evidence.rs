@@ -116,9 +116,3 @@ pub fn listed<'a>(named: impl IntoIterator<Item = (String, Node<'a>)>) -> String
         more => format!("{shown} and {more} more"),
     }
 }
-
-/// As `1 function` or `2 functions`.
-pub fn counted(count: usize, noun: &str) -> String {
-    let ending = if count == 1 { "" } else { "s" };
-    format!("{count} {noun}{ending}")
-}

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::evidence::counted;
 use super::scope::{Scope, titles};
 use super::{Finding, calls};
+use crate::report::wording::counted;
 
 pub fn check(scope: &Scope, wanted: usize) -> Finding {
     let live = calls::live(scope.outline);

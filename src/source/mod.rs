@@ -22,11 +22,9 @@ mod usage;
 
 use std::ops::Range;
 
-pub use evidence::counted;
 pub use highlight::{Token, highlight};
 pub use syntax::{Node, Tree};
 
-use crate::language::Language;
 use crate::report::Evidence;
 use crate::spec::SourceCheck;
 use crate::submission::File;
@@ -130,72 +128,4 @@ fn parse_macro(node: Node) -> Option<(String, Tree)> {
     let text = format!("void _() {{ {body}\n; }}\nvoid _() {{ {body}\n_; }}");
     let tree = Tree::parse(&node.tree.path, text, node.tree.language)?;
     Some((node.field("name")?.text().to_owned(), tree))
-}
-
-/// Why `check` could never work, such as a query that does not parse.
-pub fn validate(check: &SourceCheck, language: Option<Language>) -> Result<(), String> {
-    let names_function = check.function_name().is_some();
-    let demands = [
-        check.class.is_some() || names_function,
-        check.functions.is_some() || check.array_dimensions.is_some(),
-        !check.requires.is_empty() || !check.forbids.is_empty(),
-        !check.comments.is_empty() || check.query.is_some(),
-    ];
-    let tunes_query =
-        check.at_least.is_some() || check.at_most.is_some() || check.describe.is_some();
-    let is_name = |name: &String| {
-        !name.is_empty()
-            && name
-                .chars()
-                .all(|c| c.is_alphanumeric() || "_.:$".contains(c))
-    };
-    let mistakes = [
-        (
-            tunes_query && check.query.is_none(),
-            "`at_least`, `at_most` and `describe` need a `query`",
-        ),
-        (
-            check.parameters.is_some() && !names_function,
-            "`parameters` needs a `function` or a `method`",
-        ),
-        (
-            !demands.contains(&true),
-            "this source check asks for nothing",
-        ),
-        (
-            check.method.is_some() && check.function.is_some(),
-            "give either `function` or `method`",
-        ),
-        (
-            check
-                .at_least
-                .zip(check.at_most)
-                .is_some_and(|(least, most)| least > most),
-            "`at_least` is more than `at_most`",
-        ),
-        (
-            check
-                .array_dimensions
-                .is_some_and(|count| !(1..=4).contains(&count)),
-            "`array_dimensions` must be from 1 to 4",
-        ),
-        (
-            !check.requires.iter().chain(&check.forbids).all(is_name),
-            "`requires` and `forbids` take bare names, such as \"sort\" or \"Math.pow\"",
-        ),
-        (
-            check.function_name().is_some_and(|name| {
-                name.contains(['.', ':']) || name.contains('(') && !name.starts_with("operator")
-            }),
-            "give the function's bare name, with `class` and `parameters` for the rest",
-        ),
-    ];
-    if let Some((_, mistake)) = mistakes.iter().find(|(is_made, _)| *is_made) {
-        return Err((*mistake).to_owned());
-    }
-    match (&check.query, language) {
-        (Some(text), Some(language)) => query::compile(text, language).map(drop),
-        (Some(_), None) => Err("a `query` needs the spec's `language`".to_owned()),
-        (None, _) => Ok(()),
-    }
 }

@@ -1,50 +1,15 @@
 //! The check `query`.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::collections::HashSet;
 
-use tree_sitter::{Query, QueryCursor, StreamingIterator};
+use tree_sitter::{QueryCursor, StreamingIterator};
 
 use super::Finding;
-use super::evidence::{Spot, counted};
+use super::evidence::Spot;
 use super::scope::Scope;
-use super::syntax::{Tree, grammar};
-use crate::language::Language;
-use crate::spec::SourceCheck;
-
-type Compiled = Result<Arc<Query>, String>;
-
-/// Compiling a query takes far longer than parsing a file, so a batch does it once.
-static COMPILED: LazyLock<Mutex<HashMap<(Language, String), Compiled>>> =
-    LazyLock::new(Mutex::default);
-
-pub fn compile(text: &str, language: Language) -> Compiled {
-    let compile = || {
-        let query = Query::new(grammar(language), text).map_err(|error| {
-            let error = error.to_string();
-            format!(
-                "this is no tree-sitter query for {}: {error}",
-                language.name()
-            )
-        })?;
-        if query.capture_names().is_empty() {
-            return Err(
-                "the query must capture a node, as in `(switch_statement) @found`".to_owned(),
-            );
-        }
-        let mut unknown = (0..query.pattern_count()).flat_map(|at| query.general_predicates(at));
-        if let Some(predicate) = unknown.next() {
-            return Err(format!(
-                "`#{}` is not a known predicate",
-                predicate.operator
-            ));
-        }
-        Ok(Arc::new(query))
-    };
-    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-    let entry = compiled.entry((language, text.to_owned()));
-    entry.or_insert_with(compile).clone()
-}
+use super::syntax::Tree;
+use crate::report::wording::counted;
+use crate::spec::{SourceCheck, compile_query};
 
 pub fn check(scope: &Scope, trees: &[Tree], text: &str, check: &SourceCheck) -> Finding {
     let inside = scope
@@ -85,7 +50,7 @@ pub fn check(scope: &Scope, trees: &[Tree], text: &str, check: &SourceCheck) -> 
 
 /// The first captured node of each match. A query in another language's terms matches nothing.
 fn matches<'a>(tree: &'a Tree, text: &str) -> Vec<Spot<'a>> {
-    let Ok(query) = compile(text, tree.language) else {
+    let Ok(query) = compile_query(text, tree.language) else {
         return Vec::new();
     };
     let mut cursor = QueryCursor::new();

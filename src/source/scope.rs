@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::Finding;
 use super::definitions::{Definition, Kind};
-use super::evidence::{counted, listed};
+use super::evidence::listed;
 use super::outline::{Outline, Place};
+use crate::report::wording::counted;
 use crate::spec::SourceCheck;
 
 /// The part of a program that a check looks at.

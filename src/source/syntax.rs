@@ -3,29 +3,9 @@
 use std::iter::successors;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use crate::language::Language;
 use crate::submission::File;
-
-static GRAMMARS: LazyLock<[tree_sitter::Language; 4]> = LazyLock::new(|| {
-    [
-        tree_sitter_c::LANGUAGE.into(),
-        tree_sitter_cpp::LANGUAGE.into(),
-        tree_sitter_java::LANGUAGE.into(),
-        tree_sitter_python::LANGUAGE.into(),
-    ]
-});
-
-pub fn grammar(language: Language) -> &'static tree_sitter::Language {
-    let [c, cpp, java, python] = &*GRAMMARS;
-    match language {
-        Language::C => c,
-        Language::Cpp => cpp,
-        Language::Java => java,
-        Language::Python => python,
-    }
-}
 
 /// One parsed file.
 pub struct Tree {
@@ -64,11 +44,11 @@ impl Tree {
 
     pub fn parse(path: &str, text: String, language: Language) -> Option<Self> {
         let mut parser = tree_sitter::Parser::new();
-        parser.set_language(grammar(language)).ok()?;
+        parser.set_language(language.grammar()).ok()?;
         let parsed = parser.parse(&text, None)?;
         Some(Self {
             path: path.to_owned(),
-            entries: flatten(&parsed, grammar(language)),
+            entries: flatten(&parsed, language.grammar()),
             text,
             language,
             parsed,

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::language::Language;
 
 fn file(path: &str, text: &str) -> File {
     File {
@@ -403,7 +404,7 @@ fn a_check_that_cannot_work_is_refused() {
         ),
         ("query = '(call)'", "must capture"),
     ] {
-        let error = validate(&parsed(check), Some(Language::Python)).unwrap_err();
+        let error = parsed(check).validate(Some(Language::Python)).unwrap_err();
         assert!(error.contains(reason), "{check}: {error}");
     }
 }

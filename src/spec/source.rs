@@ -3,6 +3,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::query::compile_query;
+use crate::language::Language;
+
 /// One demand on the source code. Where it has several keys, all must hold.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -40,6 +43,72 @@ impl SourceCheck {
     /// The function or method that the check is about.
     pub fn function_name(&self) -> Option<&str> {
         self.method.as_deref().or(self.function.as_deref())
+    }
+
+    /// Why it could never work, such as a query that does not parse.
+    pub fn validate(&self, language: Option<Language>) -> Result<(), String> {
+        let names_function = self.function_name().is_some();
+        let demands = [
+            self.class.is_some() || names_function,
+            self.functions.is_some() || self.array_dimensions.is_some(),
+            !self.requires.is_empty() || !self.forbids.is_empty(),
+            !self.comments.is_empty() || self.query.is_some(),
+        ];
+        let tunes_query =
+            self.at_least.is_some() || self.at_most.is_some() || self.describe.is_some();
+        let is_name = |name: &String| {
+            !name.is_empty()
+                && name
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "_.:$".contains(c))
+        };
+        let mistakes = [
+            (
+                tunes_query && self.query.is_none(),
+                "`at_least`, `at_most` and `describe` need a `query`",
+            ),
+            (
+                self.parameters.is_some() && !names_function,
+                "`parameters` needs a `function` or a `method`",
+            ),
+            (
+                !demands.contains(&true),
+                "this source check asks for nothing",
+            ),
+            (
+                self.method.is_some() && self.function.is_some(),
+                "give either `function` or `method`",
+            ),
+            (
+                self.at_least
+                    .zip(self.at_most)
+                    .is_some_and(|(least, most)| least > most),
+                "`at_least` is more than `at_most`",
+            ),
+            (
+                self.array_dimensions
+                    .is_some_and(|count| !(1..=4).contains(&count)),
+                "`array_dimensions` must be from 1 to 4",
+            ),
+            (
+                !self.requires.iter().chain(&self.forbids).all(is_name),
+                "`requires` and `forbids` take bare names, such as \"sort\" or \"Math.pow\"",
+            ),
+            (
+                self.function_name().is_some_and(|name| {
+                    name.contains(['.', ':']) || name.contains('(') && !name.starts_with("operator")
+                }),
+                "give the function's bare name, with `class` and `parameters` for the rest",
+            ),
+        ];
+        if let Some((_, mistake)) = mistakes.iter().find(|(is_made, _)| *is_made) {
+            return Err((*mistake).to_owned());
+        }
+        match (&self.query, language) {
+            (Some(text), Some(language)) => compile_query(text, language).map(drop),
+            (Some(_), None) => Err("a `query` needs the spec's `language`".to_owned()),
+            (None, _) => Ok(()),
+        }
     }
 }
 

@@ -165,7 +165,8 @@ impl Spec {
         self.known_dialogues(&criterion.dialogue)?;
         for (index, source) in sources.iter().enumerate() {
             let span = place.key("source").item(index).span();
-            crate::source::validate(source, self.language)
+            source
+                .validate(self.language)
                 .map_err(|why| Mistake::new(span, why))?;
         }
         for (index, check) in checks.iter().enumerate() {

@@ -19,12 +19,11 @@ pub fn tokens(text: &str, language: Language) -> Vec<Token<'_>> {
 
 pub(super) fn parse(text: &str, language: Language) -> Option<Tree> {
     let grammar = match language {
-        Language::C | Language::Cpp => tree_sitter_cpp::LANGUAGE,
-        Language::Java => tree_sitter_java::LANGUAGE,
-        Language::Python => tree_sitter_python::LANGUAGE,
+        Language::C => Language::Cpp.grammar(),
+        other => other.grammar(),
     };
     let mut parser = Parser::new();
-    parser.set_language(&grammar.into()).ok()?;
+    parser.set_language(grammar).ok()?;
     parser.parse(text, None)
 }
 

@@ -1,14 +1,12 @@
 //! Building and marking the programs that test a spec.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
-
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::findings::Finding;
 use crate::build::Outcome;
 use crate::grading::{Grader, Runner};
+use crate::parallel::{self, cores};
 use crate::report::{BuildError, CriterionResult, Status};
 use crate::spec::Spec;
 use crate::submission::Submission;
@@ -47,7 +45,7 @@ impl<'a> Bench<'a> {
     ) -> Result<Result<Marks, BuildError>> {
         Ok(match self.grader.build(submission)? {
             Outcome::Built(built) => {
-                let runner = Runner::new(run_as, &built, super::cores());
+                let runner = Runner::new(run_as, &built, cores());
                 Ok(self.grader.mark(submission, runner)?)
             }
             Outcome::Failed(error) => Err(error),
@@ -76,31 +74,9 @@ impl<'a> Bench<'a> {
         work: impl Fn(&T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
         self.begin(stage, items.len());
-        let next = AtomicUsize::new(0);
-        let worker = || -> Result<Vec<(usize, R)>> {
-            let mut done = Vec::new();
-            loop {
-                let at = next.fetch_add(1, Relaxed);
-                let Some(item) = items.get(at) else {
-                    return Ok(done);
-                };
-                done.push((
-                    at,
-                    work(item).inspect_err(|_| next.store(items.len(), Relaxed))?,
-                ));
-                self.progress.inc(1);
-            }
-        };
-        let shares = thread::scope(|scope| {
-            let workers: Vec<_> = (0..super::cores()).map(|_| scope.spawn(worker)).collect();
-            let joined = workers
-                .into_iter()
-                .map(|one| one.join().expect("no worker panics"));
-            joined.collect::<Result<Vec<_>>>()
-        })?;
-        let mut done: Vec<_> = shares.into_iter().flatten().collect();
-        done.sort_by_key(|(at, _)| *at);
-        Ok(done.into_iter().map(|(_, result)| result).collect())
+        parallel::map(items, cores(), |item| {
+            work(item).inspect(|_| self.progress.inc(1))
+        })
     }
 }
 

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
+use super::Solution;
 use super::bench::{Bench, explained};
 use super::findings::{Finding, Findings, Level};
 use super::reword::reworded;
-use super::{Solution, cores};
 use crate::grading::Runner;
+use crate::parallel::cores;
 use crate::report::Status;
 
 /// How far the clocks are moved for each further grading, in seconds.

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use similar::{ChangeTag, TextDiff};
 
 use super::mutants::Mutant;
-use crate::report::{one_line, printable};
+use crate::report::{one_line, printable, wording};
 use crate::text::shortened;
 
 const BOLD: Style = Style::new().bold();
@@ -99,7 +99,7 @@ impl Findings {
         for (test, outcome) in &self.summary {
             text += &format!("{BOLD}{test:9}{BOLD:#}{}\n", one_line(outcome));
         }
-        let counted = |level, noun| crate::source::counted(self.count(level), noun);
+        let counted = |level, noun| wording::counted(self.count(level), noun);
         let (style, verdict) = match self.count(Level::Hole) {
             0 => (GREEN.bold(), "is sound".to_owned()),
             _ => (RED.bold(), format!("has {}", counted(Level::Hole, "hole"))),

@@ -26,6 +26,7 @@ pub use findings::{Findings, Level};
 use crate::build::{Built, Outcome};
 use crate::grading::{Grader, Runner};
 use crate::language::Language;
+use crate::parallel::cores;
 use crate::source::Tree;
 use crate::spec::Spec;
 use crate::submission::Submission;
@@ -80,10 +81,6 @@ impl Solution {
             .find(|&language| language != Language::Cpp)
             .or(languages.next())
     }
-}
-
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 pub fn verify(grader: &Grader, settings: &Settings) -> Result<Findings> {

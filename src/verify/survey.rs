@@ -7,6 +7,7 @@ use super::talk::Talk;
 use super::variations::{self, Reach};
 use crate::build::Built;
 use crate::grading::Runner;
+use crate::parallel::cores;
 use crate::source::Tree;
 use crate::spec::Spec;
 
@@ -32,7 +33,7 @@ impl Survey {
         candidates.retain(|one| spec.dialogues[&one.case.dialogue].play.is_none());
         let mut varied = spec.clone();
         varied.cases = candidates.iter().map(|one| one.case.clone()).collect();
-        let runner = Runner::new(&varied, built, super::cores());
+        let runner = Runner::new(&varied, built, cores());
         let tried = Talk::record(&runner, &varied.cases, 0..varied.cases.len())?;
 
         // Input that the solution does not get through as usual is probably outside the assignment.

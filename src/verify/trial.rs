@@ -12,6 +12,7 @@ use super::variations::Reach;
 use crate::build::{Built, Outcome};
 use crate::grading::Runner;
 use crate::language::Language;
+use crate::parallel::cores;
 use crate::spec::{Check, Demand, Spec};
 
 pub enum Fate {
@@ -50,7 +51,7 @@ impl<'a> Trial<'a> {
         };
         // The short limit holds only if the solution needs well under half of it.
         let probe = bench.hurried(ample / 2.0);
-        let runner = Runner::new(&probe, &solution.built, super::cores());
+        let runner = Runner::new(&probe, &solution.built, cores());
         let again = Talk::record(&runner, &probe.cases, 0..probe.cases.len())?;
         let is_quick = again.iter().all(|talk| talk.end != End::Stopped);
         let hurried = bench.hurried(if is_quick { ample } else { f64::MAX });

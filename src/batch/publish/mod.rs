@@ -17,9 +17,9 @@ pub use summary::Summary;
 
 use super::folder::{self, FORMAT_VERSION, Folder};
 use super::marks::{Marks, Sheet};
-use super::parallel;
 use super::plan::{Entry, Plan};
 use super::standing::Standing;
+use crate::parallel;
 use crate::report::Report;
 use history::History;
 

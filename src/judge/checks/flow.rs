@@ -3,9 +3,9 @@
 use super::{Checked, Failure, Outcome, not_found};
 use crate::judge::view::View;
 use crate::read::fields::{instructs, word_count};
+use crate::read::prompts::is_pause;
 use crate::read::{Passage, Spot};
 use crate::run::Transcript;
-use crate::run::prompts::is_pause;
 use crate::spec::{Expr, Pauses};
 use crate::text::quoted;
 

@@ -77,6 +77,8 @@ fn differs(habits: &Habits, solution: &Talk, mutant: &Talk, step: usize) -> bool
         && dropped.len() == said
         && drawing(&mutant.replies[step]).is_empty();
     added.iter().any(says_more)
+        || !habits.is_random
+            && habits.belongs_elsewhere(&mutant.replies[step], &solution.replies[step])
         || falls_silent
         || dropped.iter().any(|piece| piece.role == Role::Answer)
 }

@@ -8,6 +8,7 @@ use regex::Regex;
 use super::mutants::{is_string, uses_chance};
 use super::talk::{End, Talk};
 use crate::source::Tree;
+use crate::text::has_letters;
 
 static TOKEN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"-?[0-9]+(\.[0-9]+)?|\p{L}+").expect("the pattern is valid"));
@@ -44,6 +45,8 @@ pub struct Habits {
     /// The shapes of the lines that every run shows.
     constant: HashSet<String>,
     constant_words: HashSet<String>,
+    /// The shapes of the worded lines that only some runs show.
+    occasional: HashSet<String>,
     /// The lines of symbols that every run draws, such as a border.
     constant_drawing: HashSet<String>,
     /// For each number in a line of some shape, the places in the input that it always repeats.
@@ -97,6 +100,11 @@ impl Habits {
         };
         let words = habits.constant.iter().flat_map(|line| tokens(line));
         habits.constant_words = words.map(str::to_owned).collect();
+        let replies = talks.iter().flat_map(|talk| &talk.replies);
+        habits.occasional = replies
+            .flat_map(|reply| shapes(reply))
+            .filter(|shape| has_letters(shape) && !habits.constant.contains(shape))
+            .collect();
         for talk in talks {
             habits.learn_echoes(talk);
         }
@@ -177,6 +185,14 @@ impl Habits {
         self.literals
             .as_ref()
             .is_some_and(|all| all.contains(&phrase))
+    }
+
+    /// Whether `reply` has a line that `usual` lacks, and that the solution keeps for other input.
+    pub fn belongs_elsewhere(&self, reply: &str, usual: &str) -> bool {
+        let usual = shapes(usual);
+        let is_misplaced =
+            |shape: &String| self.occasional.contains(shape) && !usual.contains(shape);
+        shapes(reply).iter().any(is_misplaced)
     }
 
     pub fn is_constant_drawing(&self, line: &str) -> bool {

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections import Counter
+from itertools import pairwise
 
 Row = tuple[str, int]
 
@@ -38,7 +39,7 @@ def fault_in_order(rows: list[Row]) -> str | None:
     """Judge the program's own counts, so that a wrong count costs nothing here."""
     if len(rows) < 2:
         return "the file has no list of words"
-    for (first, above), (second, below) in zip(rows, rows[1:]):
+    for (first, above), (second, below) in pairwise(rows):
         if above < below:
             return f"'{first}' ({above}) comes before '{second}' ({below})"
     return None

@@ -15,10 +15,12 @@ use crate::process::{Limit, Start};
 use crate::run::{self, Approach, Script, Transcript};
 use crate::spec::{Limits, Spec};
 
-/// After this many runs in a row have run out of time, the next get only a part of it,
+/// After this many runs have run out of time, the next get only a part of it,
 /// so that a program that hangs on everything is graded in seconds.
 const FULL_TIME_OUTS: usize = 3;
 const SHORT_TIME: f64 = 0.1;
+/// Filling memory takes time too, so that limit is cut likewise, but never below this.
+const SMALL_MEMORY_MB: u64 = 128;
 
 /// Transcripts by the index of their case.
 pub type Recorded = BTreeMap<usize, Arc<Transcript>>;
@@ -36,6 +38,7 @@ pub struct Runner<'a> {
     parallel: usize,
     done: Mutex<HashMap<Job, Arc<Transcript>>>,
     time_outs: AtomicUsize,
+    memory_outs: AtomicUsize,
     /// The longest that a run took to finish, in milliseconds.
     slowest: AtomicUsize,
 }
@@ -48,6 +51,7 @@ impl<'a> Runner<'a> {
             parallel,
             done: Mutex::default(),
             time_outs: AtomicUsize::new(0),
+            memory_outs: AtomicUsize::new(0),
             slowest: AtomicUsize::new(0),
         }
     }
@@ -139,19 +143,25 @@ impl<'a> Runner<'a> {
         let mut transcript = run::talk(running, script, &|so_far| {
             play::next_line(self.spec, case, so_far)
         })?;
-        if matches!(transcript.limit(), Some(Limit::CpuTime | Limit::WallTime)) {
-            self.time_outs.fetch_add(1, Relaxed);
-        } else {
-            self.slowest
-                .fetch_max(began.elapsed().as_millis() as usize, Relaxed);
-        }
+        match transcript.limit() {
+            Some(Limit::CpuTime | Limit::WallTime) => self.time_outs.fetch_add(1, Relaxed),
+            Some(Limit::Memory) => self.memory_outs.fetch_add(1, Relaxed),
+            _ => self
+                .slowest
+                .fetch_max(began.elapsed().as_millis() as usize, Relaxed),
+        };
         transcript.hide_folder(&format!("{}/", self.built.room.folder().display()));
         Ok(transcript)
     }
 
     /// Time is never cut below a few times what the program has been seen to need.
     fn limits(&self) -> Limits {
-        let full = self.spec.limits;
+        let mut full = self.spec.limits;
+        if self.memory_outs.load(Relaxed) >= FULL_TIME_OUTS {
+            full.memory_mb = (full.memory_mb / 4)
+                .max(SMALL_MEMORY_MB)
+                .min(full.memory_mb);
+        }
         if self.time_outs.load(Relaxed) < FULL_TIME_OUTS {
             return full;
         }

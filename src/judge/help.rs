@@ -87,7 +87,10 @@ pub fn approaches(judge: &Judge, current: &Approach) -> Vec<Approach> {
         .map(|case| case.input.len())
         .max()
         .unwrap_or(0);
-    let ends_early = judge.runs.values().any(|run| !run.took_all_input);
+    let ends_early = judge
+        .runs
+        .values()
+        .any(|run| !run.took_all_input && run.limit().is_none());
     // A count may come before the values, and a word that ends them after.
     let ways = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter();
     for apart in ways.filter(|(first, last)| {

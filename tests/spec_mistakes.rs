@@ -104,3 +104,19 @@ fn the_schema_refuses_unknown_keys() {
         .success()
         .stdout(contains("\"additionalProperties\": false"));
 }
+
+#[test]
+fn what_pasting_leaves_behind_is_named() {
+    for (text, cause) in [
+        ("format =\u{a0}1", "no-break space"),
+        ("format = 1\ntitle = “Sums”", "curly quotes"),
+        ("```toml\nformat = 1\n```", "Markdown"),
+    ] {
+        let folder = folder_with(&[("spec.toml", text)]);
+        let mut command = grade();
+        command
+            .current_dir(&folder)
+            .args(["--spec", "spec.toml", "."]);
+        command.assert().code(2).stderr(contains(cause));
+    }
+}

@@ -64,7 +64,8 @@ impl Spec {
 
     fn from_origin(origin: Origin) -> Result<Self, Mistake> {
         let text = origin.text.clone();
-        let document = Place::parse(&text).map_err(|error| Mistake::from_toml(&error))?;
+        let document =
+            Place::parse(&text).map_err(|error| Mistake::from_toml(&error).blaming_paste(&text))?;
         let root = Place::root(&document);
         // Before the keys, since a later format may have keys that this release does not know.
         match root.key("format").integer() {

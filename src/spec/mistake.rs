@@ -64,6 +64,21 @@ impl Mistake {
         }
     }
 
+    /// Names what copying from a page or a word processor has left in the line, which is hard to see.
+    pub fn blaming_paste(self, text: &str) -> Self {
+        let line = text.lines().nth(line_of(text, self.span.start) - 1);
+        let causes = [
+            ("\u{a0}", "this line has a no-break space; type a plain one"),
+            ("“", "this line has curly quotes; type straight ones"),
+            ("```", "remove this line, which only marks code in Markdown"),
+        ];
+        let mut causes = causes.into_iter();
+        match causes.find(|(sign, _)| line.is_some_and(|line| line.contains(sign))) {
+            Some((_, advice)) => self.with_advice(advice),
+            None => self,
+        }
+    }
+
     pub fn with_advice(mut self, advice: &str) -> Self {
         self.advice = advice.to_owned();
         self

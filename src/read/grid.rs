@@ -262,7 +262,10 @@ pub fn any(passage: Passage) -> Option<Grid> {
             && block
                 .windows(2)
                 .all(|pair| pair[1].1[0].value == pair[0].1[0].value + 1.0);
-        block.len() >= 2 && (2..=2 * block.len() + 1).contains(&width) && !is_numbered_list
+        block.len() >= 2
+            && (2..=2 * block.len() + 1).contains(&width)
+            && !is_numbered_list
+            && (width == block.len() || !counts_evenly(block.iter().flat_map(|(_, row)| row)))
     };
     let largest = blocks
         .filter(is_grid)
@@ -270,4 +273,11 @@ pub fn any(passage: Passage) -> Option<Grid> {
     Some(Grid {
         rows: largest.iter().map(|(_, row)| row.clone()).collect(),
     })
+}
+
+/// As a list of the allowed values does, when it is wrapped over several lines.
+fn counts_evenly<'a>(numbers: impl Iterator<Item = &'a Number>) -> bool {
+    let values: Vec<f64> = numbers.map(|number| number.value).collect();
+    let step = values[1] - values[0];
+    step != 0.0 && values.windows(2).all(|pair| pair[1] - pair[0] == step)
 }

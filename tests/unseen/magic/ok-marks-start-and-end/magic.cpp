@@ -1,0 +1,57 @@
+#include <iostream>
+#include <iomanip>
+#include <string>
+using namespace std;
+
+// Analysis: takes an odd n and fills sq.
+// Design: go up and right; after every n numbers go down instead.
+void build(int sq[][30], int n)
+{
+    int r = 0, c = n / 2;
+    for (int k = 1; k <= n * n; k++) {
+        sq[r][c] = k;
+        if (k % n == 0)
+            r++;
+        else {
+            r = (r + n - 1) % n;
+            c = (c + 1) % n;
+        }
+    }
+}
+
+// Analysis: shows the square.
+// Design: nested loops, a row at a time.
+void show(int sq[][30], int n)
+{
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j < n; j++) {
+            string s = to_string(sq[i][j]);
+            if (sq[i][j] == 1 || sq[i][j] == n * n)
+                s = "(" + s + ")";
+            else
+                s += " ";
+            cout << setw(6) << s;
+        }
+        cout << endl;
+    }
+    cout << "( ) = where I started and finished, 1 and " << n * n << endl;
+}
+
+// Analysis: reads sizes until 0.
+// Design: test the size, build, show, repeat.
+int main()
+{
+    int sq[30][30], n;
+    while (true) {
+        cout << "Give me an odd number, 0 stops: ";
+        if (!(cin >> n) || n == 0)
+            break;
+        if (n % 2 == 0) {
+            cout << "Nice try :)\n";
+        } else {
+            build(sq, n);
+            show(sq, n);
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,33 @@
+import java.util.Scanner;
+
+/** Reads values and reports on them. */
+public class SquareTester {
+    /** Runs the test. */
+    public static void main(String[] args) {
+        Square sq = new Square();
+        Scanner in = new Scanner(System.in);
+        System.out.println("Enter positive integers, then Q to quit:");
+        while (in.hasNext()) {
+            String t = in.next();
+            if (t.equalsIgnoreCase("q")) break;
+            int v;
+            try {
+                v = Integer.parseInt(t);
+            } catch (NumberFormatException e) {
+                v = -1;
+            }
+            if (v > 0) {
+                sq.add(v);
+            } else {
+                System.out.println("Positive integers only, please.");
+            }
+        }
+        if (sq.isMagic()) {
+            System.out.println("Checks out, that one is magic.");
+            System.out.println(sq);
+        } else {
+            System.out.println("Does not check out.");
+            System.out.println(sq);
+        }
+    }
+}

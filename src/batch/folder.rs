@@ -51,10 +51,8 @@ impl Folder {
                 );
             }
         }
-        for path in [folder.state(RECORDS), folder.file(STUDENTS)] {
-            fs::create_dir_all(path)
-                .with_context(|| format!("cannot create {}", root.display()))?;
-        }
+        fs::create_dir_all(folder.state(RECORDS))
+            .with_context(|| format!("cannot create {}", root.display()))?;
         Ok(folder)
     }
 

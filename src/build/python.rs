@@ -71,16 +71,16 @@ pub fn build(sources: &[File], plan: &Plan, sandbox: &Sandbox) -> Result<Outcome
 
 /// A package that the class has and this machine lacks is not the student's fault.
 fn check_packages(python: &Installed, site: &Site, files: &[&File]) -> Result<()> {
-    let imports = |file: &&File, package: &str| {
-        file.text().lines().any(|line| {
-            let mut words = line.split([' ', ',', '.']);
-            matches!(words.next(), Some("import" | "from")) && words.any(|word| word == package)
-        })
-    };
+    let texts: Vec<_> = files.iter().map(|file| file.text()).collect();
+    let mut imported = BTreeSet::new();
+    for line in texts.iter().flat_map(|text| text.lines()) {
+        let mut words = line.split([' ', ',', '.']);
+        if matches!(words.next(), Some("import" | "from")) {
+            imported.extend(words);
+        }
+    }
     for package in COMMON_PACKAGES {
-        if files.iter().any(|file| imports(file, package))
-            && files.iter().all(|file| file.stem() != *package)
-        {
+        if imported.contains(package) && files.iter().all(|file| file.stem() != *package) {
             let import = format!("import {package}");
             let argv = vec![
                 python.path.clone().into(),

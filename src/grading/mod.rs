@@ -3,7 +3,6 @@
 mod checkers;
 mod examination;
 mod runner;
-mod steps;
 
 use std::sync::OnceLock;
 
@@ -14,9 +13,9 @@ use self::examination::Examination;
 pub use self::runner::Runner;
 use self::runner::{Recorded, as_runs};
 use crate::build::{Builder, Outcome};
-use crate::judge::{self, Judge};
+use crate::judge::{self, Judge, Outcomes};
 use crate::process::Sandbox;
-use crate::report::{FORMAT_VERSION, Report};
+use crate::report::{CriterionResult, FORMAT_VERSION, Report};
 use crate::run::Approach;
 use crate::source::Sources;
 use crate::spec::Spec;
@@ -70,35 +69,27 @@ impl Grader {
             notes: submission.notes.clone(),
             ..Report::default()
         };
-        let reads_source = spec
-            .criteria
-            .iter()
-            .any(|criterion| !criterion.source.is_empty());
-        let sources = reads_source
-            .then(|| Sources::parse(&submission.sources))
-            .flatten();
-        match self.builder.build(submission, spec, &self.sandbox)? {
+        let sources = self.sources_of(submission);
+        match self.build(submission)? {
             Outcome::Failed(error) => {
                 report.build_error = Some(error);
                 report.criteria = judge::mark(spec, None, sources.as_ref());
             }
             Outcome::Built(built) => {
-                let solution = self
-                    .solution_runs(options)?
-                    .map(|runs| Judge::new(spec, as_runs(runs), None));
-                let examination = Examination {
-                    grader: self,
-                    runner: Runner::new(spec, &built, options.parallel_runs),
-                    solution: solution.as_ref(),
-                };
-                examination.conclude(|judge, outcomes, approach| {
-                    report.criteria = judge::mark(spec, Some((judge, outcomes)), sources.as_ref());
-                    report.notes.extend(built.notes.iter().cloned());
-                    report.notes.extend(judge::notes(judge, outcomes, approach));
-                    if options.transcripts {
-                        report.runs = judge::logs(judge);
-                    }
-                })?;
+                let runner = Runner::new(spec, &built, options.parallel_runs);
+                self.examine(
+                    runner,
+                    options.parallel_runs,
+                    |judge, outcomes, approach| {
+                        report.criteria =
+                            judge::mark(spec, Some((judge, outcomes)), sources.as_ref());
+                        report.notes.extend(built.notes.iter().cloned());
+                        report.notes.extend(judge::notes(judge, outcomes, approach));
+                        if options.transcripts {
+                            report.runs = judge::logs(judge);
+                        }
+                    },
+                )?;
             }
         }
         report.notes.extend(spec.notes.iter().cloned());
@@ -107,12 +98,50 @@ impl Grader {
         Ok(report)
     }
 
-    fn solution_runs(&self, options: Options) -> Result<Option<&Recorded>> {
+    pub fn build(&self, submission: &Submission) -> Result<Outcome> {
+        self.builder.build(submission, &self.spec, &self.sandbox)
+    }
+
+    /// The marks of the program that `runner` runs. The runs that it has made are not made again.
+    pub fn mark(&self, submission: &Submission, runner: Runner) -> Result<Vec<CriterionResult>> {
+        let sources = self.sources_of(submission);
+        let mut marks = Vec::new();
+        self.examine(runner, 1, |judge, outcomes, _| {
+            marks = judge::mark(&self.spec, Some((judge, outcomes)), sources.as_ref());
+        })?;
+        Ok(marks)
+    }
+
+    /// Parsed only for a spec that looks at them.
+    fn sources_of(&self, submission: &Submission) -> Option<Sources> {
+        let mut criteria = self.spec.criteria.iter();
+        let reads_source = criteria.any(|criterion| !criterion.source.is_empty());
+        reads_source.then(|| Sources::parse(&submission.sources))?
+    }
+
+    /// `parallel_runs` is for the model solution, if this is the first to need its runs.
+    fn examine(
+        &self,
+        runner: Runner,
+        parallel_runs: usize,
+        report: impl FnOnce(&Judge, &Outcomes, &Approach),
+    ) -> Result<()> {
+        let solution = self.solution_runs(parallel_runs)?;
+        let solution = solution.map(|runs| Judge::new(&self.spec, as_runs(runs), None));
+        let examination = Examination {
+            grader: self,
+            runner,
+            solution: solution.as_ref(),
+        };
+        examination.conclude(report)
+    }
+
+    fn solution_runs(&self, parallel_runs: usize) -> Result<Option<&Recorded>> {
         if !self.spec.uses_solution() {
             return Ok(None);
         }
         let runs = self.solution.get_or_init(|| {
-            self.run_solution(options)
+            self.run_solution(parallel_runs)
                 .map_err(|error| format!("{error:#}"))
         });
         runs.as_ref()
@@ -120,15 +149,15 @@ impl Grader {
             .map_err(|why| anyhow!("the model solution cannot give the expected values: {why}"))
     }
 
-    fn run_solution(&self, options: Options) -> Result<Recorded> {
+    fn run_solution(&self, parallel_runs: usize) -> Result<Recorded> {
         let spec = &self.spec;
         let solution =
             Submission::open(&spec.solution_path().context("the spec names none")?, spec)?;
-        let built = match self.builder.build(&solution, spec, &self.sandbox)? {
+        let built = match self.build(&solution)? {
             Outcome::Built(built) => built,
             Outcome::Failed(error) => bail!("{}\n{}", error.summary, error.output),
         };
-        let runs = Runner::new(spec, &built, options.parallel_runs)
+        let runs = Runner::new(spec, &built, parallel_runs)
             .run(&(0..spec.cases.len()).collect(), &Approach::default())?;
         match runs.values().find_map(|run| run.trouble(&spec.limits)) {
             Some(trouble) => bail!(trouble),

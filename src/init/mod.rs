@@ -87,8 +87,7 @@ fn observe(
     }
     let spec = Spec::parse(&bare, Path::new("the input"), None)?;
     let record = |shift: i64| {
-        let mut spec = spec.clone();
-        spec.cases.iter_mut().for_each(|case| case.clock += shift);
+        let spec = spec.later_by(shift);
         let runner = Runner::new(&spec, &solution.built, cores());
         Talk::record(&runner, &spec.cases, 0..spec.cases.len())
     };

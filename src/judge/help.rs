@@ -20,10 +20,10 @@ pub fn is_stuck(judge: &Judge, outcomes: &Outcomes) -> bool {
             let is_stuck = |(case, outcome): &&(usize, Outcome)| {
                 let run = judge.runs[case];
                 let waited = run.turns.len() > 1 || run.ending.is_none();
-                let lost_a_line = asks_for_name(run) && run.steps().next() == Some(1);
+                let lost_a_line = || asks_for_name(run) && run.steps().next() == Some(1);
                 waited
                     && (matches!(outcome, Outcome::Absent(_))
-                        || outcome.is_lost() && (!run.took_all_input || lost_a_line))
+                        || outcome.is_lost() && (!run.took_all_input || lost_a_line()))
             };
             2 * cases.iter().filter(is_stuck).count() > cases.len()
         })

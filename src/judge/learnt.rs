@@ -60,14 +60,11 @@ impl Judge<'_> {
                 let view = View::new(self, index, After::Last);
                 let dialogue = &*view.case().dialogue;
                 verdict::Sample {
-                    passage: view.answer().unwrap_or(Passage {
-                        first: 0,
-                        lines: &[],
-                    }),
+                    passage: view.answer().unwrap_or_default(),
                     expected: (dialogue == &**yes || dialogue == &**no)
                         .then_some(dialogue == &**yes),
                     waits: view.transcript().ending.is_none(),
-                    cut_short: view.transcript().trouble(&self.spec.limits).is_some(),
+                    cut_short: view.transcript().was_cut_short(),
                 }
             };
             let found = verdict::find(&self.runs.keys().map(sample).collect::<Vec<_>>(), about);

@@ -206,7 +206,7 @@ impl<'a> View<'a> {
                 .parse()
                 .map_or_else(|_| self.typed().into(), number_value),
             "ended" => transcript.ended().into(),
-            "crashed" => transcript.trouble(&self.judge.spec.limits).is_some().into(),
+            "crashed" => transcript.was_cut_short().into(),
             "took_all_input" => transcript.took_all_input.into(),
             "exit_code" => transcript.exit_code().into(),
             "turns" => transcript.steps().count().into(),

@@ -37,7 +37,7 @@ impl Spot {
 }
 
 /// Some lines in a row, which remember their places.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Passage<'a> {
     /// The index of the first line in the whole output.
     pub first: usize,

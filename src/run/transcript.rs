@@ -150,6 +150,10 @@ impl Transcript {
         }
     }
 
+    pub fn was_cut_short(&self) -> bool {
+        self.limit().is_some() || self.crash.is_some()
+    }
+
     /// A crash or a limit, in a beginner's words.
     pub fn trouble(&self, limits: &Limits) -> Option<String> {
         let crash = self.crash.as_ref().map(|crash| crash.explanation.clone());

@@ -105,6 +105,16 @@ impl Spec {
         Some(self.origin.folder.as_ref()?.join(self.solution.as_ref()?))
     }
 
+    /// The same spec with every case's clock set `seconds` later.
+    pub fn later_by(&self, seconds: i64) -> Self {
+        let mut later = self.clone();
+        later
+            .cases
+            .iter_mut()
+            .for_each(|case| case.clock += seconds);
+        later
+    }
+
     pub fn max_score(&self) -> Points {
         self.criteria.iter().map(|criterion| criterion.points).sum()
     }

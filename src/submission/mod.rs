@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+pub use archive::{MAX_BYTES, MAX_FILES, MAX_MB};
 pub use clutter::{is_clutter, is_never_read};
 pub use content::{Content, Plan};
 pub use file::File;

@@ -33,11 +33,9 @@ pub fn test_solution(
         if !lost.is_empty() {
             break;
         }
-        let mut later = bench.spec().clone();
         // Expected values that come from the solution belong to the spec's own clocks.
-        if !later.uses_solution() {
-            later.cases.iter_mut().for_each(|case| case.clock += shift);
-        }
+        let spec = bench.spec();
+        let later = spec.later_by(if spec.uses_solution() { 0 } else { shift });
         lost =
             bench.unearned(grader.mark(submission, Runner::new(&later, &solution.built, cores()))?);
         lost.retain(|mark| is_judged(&mark.id));

@@ -9,7 +9,7 @@ mod tables;
 
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -77,6 +77,9 @@ fn write_students<'a>(
     now: &mut History,
     jobs: usize,
 ) -> Result<Vec<Standing<'a>>> {
+    let pages = folder.file(folder::STUDENTS);
+    std::fs::create_dir_all(&pages)
+        .with_context(|| format!("cannot create {}", pages.display()))?;
     let own: Vec<&Entry> = plan.own().map(|(_, entry)| entry).collect();
     let mut standings = Vec::new();
     folder::write_with(&folder.file(folder::RESULTS), |file| {

@@ -45,8 +45,6 @@ pub fn write_student(folder: &Folder, standing: &Standing, before: Option<&str>)
         report: &report.for_student(),
         sources: &sources,
     })?;
-    // Someone may have moved the pages away to send them.
-    std::fs::create_dir_all(folder.file(STUDENTS))?;
     folder::write(&path, page.as_bytes())?;
     with_file(page.as_bytes())
 }

@@ -2,8 +2,8 @@
 
 use super::{Checked, Failure, Outcome};
 use crate::judge::view::View;
+use crate::read::labelled;
 use crate::read::numbers::{self, Number, Spelling, is_near, listed};
-use crate::read::{Passage, labelled};
 use crate::spec::{Check, Expr};
 
 const SPELLINGS: [Spelling; 3] = [Spelling::Grouped, Spelling::Plain, Spelling::DecimalComma];
@@ -11,10 +11,7 @@ const SPELLINGS: [Spelling; 3] = [Spelling::Grouped, Spelling::Plain, Spelling::
 pub fn one(view: &View, check: &Check, value: &Expr) -> Checked {
     let wanted = value.number(&view.variables_for(value)?)?;
     let tolerance = check.tolerance.unwrap_or(0.0);
-    let answer = view.answer().unwrap_or(Passage {
-        first: 0,
-        lines: &[],
-    });
+    let answer = view.answer().unwrap_or_default();
     let candidates = |spelling| match check.label.is_empty() {
         true => without_echo(view, numbers::in_passage(answer, spelling)),
         false => labelled::find(answer, &check.label, spelling),
@@ -55,10 +52,7 @@ pub fn several(view: &View, check: &Check, values: &Expr) -> Checked {
         wanted.sort_by(f64::total_cmp);
     }
     let tolerance = check.tolerance.unwrap_or(0.0);
-    let answer = view.answer().unwrap_or(Passage {
-        first: 0,
-        lines: &[],
-    });
+    let answer = view.answer().unwrap_or_default();
     let matches = |window: &[Number]| {
         let mut values: Vec<f64> = window.iter().map(|number| number.value).collect();
         if check.any_order {

@@ -11,10 +11,7 @@ use crate::spec::{Check, with_regex};
 use crate::text::{is_blank, quoted};
 
 fn answer<'a>(view: &View<'a>) -> Passage<'a> {
-    view.answer().unwrap_or(Passage {
-        first: 0,
-        lines: &[],
-    })
+    view.answer().unwrap_or_default()
 }
 
 fn lacking(view: &View, failure: Failure) -> Outcome {

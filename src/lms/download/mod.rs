@@ -15,11 +15,9 @@ use jiff::civil::DateTime;
 use regex::Regex;
 
 use super::Lms;
-use crate::submission::{File, is_clutter, is_never_read};
+use crate::submission::{File, MAX_BYTES, MAX_FILES, MAX_MB, is_clutter, is_never_read};
 use container::{Container, Entry};
 
-const LARGEST_HAND_IN_MB: u64 = 64;
-const MOST_FILES: usize = 10_000;
 /// A document or a video is read only to notice that it changed, and not beyond this size.
 const LARGEST_DOCUMENT: u64 = 4 << 20;
 
@@ -145,7 +143,7 @@ impl Download {
 
     /// The files of one attempt, sorted by name.
     pub fn read(&self, attempt: &Attempt) -> Result<Vec<File>> {
-        let mut room = LARGEST_HAND_IN_MB << 20;
+        let mut room = MAX_BYTES;
         let mut files = Vec::new();
         for (path, entry) in &attempt.files {
             if path.split('/').any(|part| part.is_empty() || part == "..") {
@@ -154,16 +152,16 @@ impl Download {
             if is_clutter(path) {
                 continue;
             }
-            if files.len() == MOST_FILES {
-                bail!("the hand-in has more than {MOST_FILES} files");
+            if files.len() == MAX_FILES {
+                bail!("the hand-in has more than {MAX_FILES} files");
             }
             let bytes = if is_never_read(path) {
                 let limit = room.min(LARGEST_DOCUMENT);
                 self.container.read(entry, limit)?.unwrap_or_default()
             } else {
-                self.container.read(entry, room)?.with_context(|| {
-                    format!("{path} makes the hand-in larger than {LARGEST_HAND_IN_MB} MB")
-                })?
+                self.container
+                    .read(entry, room)?
+                    .with_context(|| format!("{path} makes the hand-in larger than {MAX_MB} MB"))?
             };
             room -= bytes.len() as u64;
             files.push(File::new(path, bytes));

@@ -30,5 +30,5 @@ mod verify;
 
 /// Runs `grade` with the process's arguments.
 pub fn main() -> std::process::ExitCode {
-    process::act_as_keeper_if_asked().unwrap_or_else(cli::main)
+    process::act_as_supervisor_if_asked().unwrap_or_else(cli::main)
 }

@@ -86,7 +86,7 @@ fn a_rerun_grades_only_what_changed_and_says_whose_score_moved() {
     let run = class.batch("").success();
     run.stdout(contains("(1 graded now, 1 unchanged)"))
         .stdout(contains(
-            "ada: 0 -> 10, as the hand-in changed (sum 0 -> 10)",
+            "ada: 0 -> 10, as the submission changed (sum 0 -> 10)",
         ));
     assert_eq!(written("out/students/ben.html"), page_written);
 
@@ -121,7 +121,7 @@ fn a_hand_in_that_cannot_be_graded_is_no_zero_and_is_tried_again() {
     let options = "--gradebook export.csv --zero-missing --scores-so-far";
     let run = class.batch(options).code(2);
     run.stdout(contains(
-        "ben: data.txt makes the hand-in larger than 64 MB",
+        "ben: data.txt makes the submission larger than 64 MB",
     ));
     assert_eq!(class.scores(), "ada=10 ben=null");
     assert!(class.read("out/grades.csv").ends_with("ben,,,,,\n"));
@@ -316,7 +316,7 @@ fn sources_are_exported_for_jplag_and_dolos() {
     ]);
     class.batch("--timezone UTC").success();
     let run = class.run("export sources out --out similar").success();
-    run.stderr(contains("No source was handed in by ben."));
+    run.stderr(contains("No source was submitted by ben."));
     assert_eq!(class.read("similar/jplag/ada/add.c"), main);
 
     let mut zip =

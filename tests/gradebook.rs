@@ -35,7 +35,7 @@ fn blackboard_gets_quoted_cells_its_own_header_and_escaped_feedback() {
 
     let run = class.batch("--gradebook export.xls --column 'lab 1' --scores-so-far");
     run.success()
-        .stdout(contains("No hand-in\n  ben: Ben Ito\n"));
+        .stdout(contains("No submission\n  ben: Ben Ito\n"));
     assert_eq!(
         class.read(UPLOAD),
         "\"Last Name\",\"First Name\",\"Username\",\"Lab 1 [Total Pts: 12 Score] |3\",\
@@ -161,7 +161,7 @@ fn brightspace_joins_by_name_and_never_guesses_between_namesakes() {
         .batch("--gradebook export.csv --zero-missing")
         .success();
     run.stdout(contains(
-        "32: The gradebook has 2 rows that this hand-in could belong to.",
+        "32: The gradebook has 2 rows that this submission could belong to.",
     ));
     assert_eq!(
         class.read(UPLOAD),
@@ -207,7 +207,7 @@ fn an_export_that_cannot_be_right_is_refused() {
             "row 2 has letters that are not UTF-8",
         ),
         (b"Username,Lab\nada,\n", "no assignment's column"),
-        (b"Username,Lab |1\nben,\n", "no hand-in fits"),
+        (b"Username,Lab |1\nben,\n", "no submission fits"),
         (
             b"Student,ID,Section,Lab (1)\n",
             "from Canvas, but the download is from Blackboard",

@@ -78,7 +78,7 @@ fn canvas_renaming_is_undone_and_a_late_hand_in_waits() {
         ("anon_Xy3k_905_add.c", RIGHT),
     ]);
     let run = class.batch(DUE).success();
-    run.stdout(contains("14: No file was handed in"))
+    run.stdout(contains("14: No file was submitted"))
         .stdout(contains("Lateness to decide\n  12: The time"));
     assert_eq!(class.scores(), "11=10 12=10? 13=8 14=0? anon_Xy3k=10");
 
@@ -244,7 +244,7 @@ fn bad_input_is_refused_before_anything_is_written() {
     class.write("in", "PK\x03\x04 cut short");
     refused("", "neither a folder nor a whole zip");
     class.download(&[("notes.txt", "")]);
-    refused("", "holds no hand-in");
+    refused("", "holds no submission");
 
     class.download(&[(blackboard("ada", "08-00-00"), RIGHT)]);
     refused("--due 2026-03-01", "no time of day");

@@ -131,7 +131,7 @@ fn a_mark_survives_reruns_and_is_flagged_when_the_hand_in_changes() {
     fs::rename(class.path("in/ben"), class.path("ben")).unwrap();
     let run = class.batch("").success();
     run.stdout(contains(
-        "ada: style: The hand-in has changed since this mark: 4",
+        "ada: style: The submission has changed since this mark: 4",
     ))
     .stdout(contains("Row 3 of review.csv is for `ben`"));
     assert_eq!(class.scores(), "ada=4?");

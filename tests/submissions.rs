@@ -1,4 +1,4 @@
-//! Each kind of thing that can be handed in, and how it is built.
+//! Each kind of thing that can be submitted, and how it is built.
 
 mod adders;
 mod common;

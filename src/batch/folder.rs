@@ -40,7 +40,7 @@ impl Folder {
         let real = |path: &Path| fs::canonicalize(path).ok();
         let inputs: Vec<PathBuf> = inputs.iter().filter_map(|path| real(path)).collect();
         if real(root).is_some_and(|root| inputs.contains(&root)) {
-            bail!("--out must be another folder than the one with the hand-ins");
+            bail!("--out must be another folder than the one with the submissions");
         }
         let is_ours = folder.state(RECORDS).is_dir();
         for path in REPLACED.iter().filter_map(|name| real(&root.join(name))) {

@@ -1,4 +1,4 @@
-//! Grading the students whose hand-in, spec or grader has changed.
+//! Grading the students whose submission, spec or grader has changed.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -7,10 +7,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Request;
 use super::folder::Folder;
-use super::hand_in::{Choice, Loaded};
 use super::marks::Stamp;
-use super::plan::{Entry, Plan};
-use super::record::{Details, Inputs, Outcome, Record, grader_identity};
+use super::plan::{BatchPlan, Entry};
+use super::record::{Details, GradingOutcome, Inputs, Record, grader_identity};
+use super::submission::{Choice, Loaded};
 use crate::grading::{Grader, Options};
 use crate::lms::{Download, Student};
 use crate::parallel;
@@ -22,7 +22,7 @@ struct Run<'a> {
     request: &'a Request,
     download: &'a Download,
     folder: &'a Folder,
-    /// Without a hand-in.
+    /// Without a submission.
     inputs: Inputs,
 }
 
@@ -30,10 +30,10 @@ struct Run<'a> {
 pub fn grade_what_changed(
     request: &Request,
     download: &Download,
-    plan: &Plan,
+    plan: &BatchPlan,
     folder: &Folder,
 ) -> Result<usize> {
-    Plan::check_replaceable(folder)?;
+    BatchPlan::check_replaceable(folder)?;
     let inputs = Inputs {
         hand_in: String::new(),
         spec: plan.rubric.fingerprint.clone(),
@@ -110,7 +110,7 @@ impl Run<'_> {
                 spec,
                 grader,
             } = record.inputs;
-            matches!(record.outcome, Outcome::Report(_))
+            matches!(record.outcome, GradingOutcome::Report(_))
                 && spec == self.inputs.spec
                 && grader == self.inputs.grader
                 && self
@@ -140,14 +140,14 @@ impl Run<'_> {
         });
         let result = catch_unwind(attempt)
             .ok()
-            .context("grade has a bug, and failed on this hand-in");
+            .context("grade has a bug, and failed on this submission");
         ensure!(!process::interrupted(), "interrupted");
         let outcome = match result.and_then(|graded| graded) {
             Ok(mut report) => {
                 details.runs = std::mem::take(&mut report.runs);
-                Outcome::Report(Box::new(report))
+                GradingOutcome::Report(Box::new(report))
             }
-            Err(error) => Outcome::Error(format!("{error:#}")),
+            Err(error) => GradingOutcome::Error(format!("{error:#}")),
         };
         Record::save(self.folder, entry, inputs, stamp, outcome, &details)
     }

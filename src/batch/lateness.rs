@@ -1,4 +1,4 @@
-//! Each student's due time and hand-in time, and what follows from them.
+//! Each student's due time and submission time, and what follows from them.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
@@ -90,7 +90,7 @@ fn add_extensions(
     for row in rows.iter().filter(|row| values(row) != (None, None, None)) {
         let Some(student) = ids.find(row)? else {
             strays.push(format!(
-                "Row {} of the extensions is for {}, who has no hand-in. Is the id right?",
+                "Row {} of the extensions is for {}, who has no submission. Is the id right?",
                 row.row, row.id
             ));
             continue;

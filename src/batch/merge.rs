@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::{self, FORMAT_VERSION, Folder};
 use super::marks::Sheet;
-use super::plan::{Part, Plan};
+use super::plan::{BatchPlan, Part};
 use super::publish::{Summary, publish};
 use super::record::Record;
 use crate::parallel;
@@ -19,7 +19,7 @@ const MOST_NAMED: usize = 20;
 
 struct Source {
     folder: Folder,
-    plan: Plan,
+    plan: BatchPlan,
 }
 
 /// `state/merged.json`: a hash of each mark that a merge has brought in.
@@ -53,7 +53,7 @@ pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Summary> {
 
     let target = Folder::create(out, &[])?;
     let _lock = target.lock()?;
-    Plan::check_replaceable(&target)?;
+    BatchPlan::check_replaceable(&target)?;
     for source in shards.values() {
         for (_, entry) in source.plan.own() {
             let path = source.folder.record(&entry.file_stem);
@@ -73,7 +73,7 @@ impl Source {
     fn open(path: &Path) -> Result<Self> {
         ensure!(path.exists(), "{} is missing", path.display());
         let folder = Folder::at(path);
-        let plan = Plan::load(&folder)?;
+        let plan = BatchPlan::load(&folder)?;
         Ok(Self { folder, plan })
     }
 
@@ -84,7 +84,8 @@ impl Source {
     /// What keeps the two from being parts of one batch.
     fn difference(&self, other: &Self) -> Option<&'static str> {
         let (ours, theirs) = (&self.plan, &other.plan);
-        let ids = |plan: &Plan| Vec::from_iter(plan.students.iter().map(|entry| entry.id.clone()));
+        let ids =
+            |plan: &BatchPlan| Vec::from_iter(plan.students.iter().map(|entry| entry.id.clone()));
         let unpinned = ours
             .students
             .iter()
@@ -124,7 +125,7 @@ impl Source {
                 |source: &Self| Record::load(&source.folder, entry).map(|r| r.inputs.hand_in);
             ensure!(
                 hand_in(self)? == hand_in(other)?,
-                "{} and {} graded different hand-ins of {}; name the newer folder, and only the \
+                "{} and {} graded different submissions of {}; name the newer folder, and only the \
                  review.csv of the other",
                 self.folder.root().display(),
                 other.folder.root().display(),
@@ -165,7 +166,7 @@ fn by_shard(sources: &[Source]) -> Result<BTreeMap<usize, &Source>> {
     }
 }
 
-fn whole_plan(shards: &BTreeMap<usize, &Source>) -> Plan {
+fn whole_plan(shards: &BTreeMap<usize, &Source>) -> BatchPlan {
     let mut plan = shards[&1].plan.clone();
     plan.shard = None;
     for (position, entry) in shards.values().flat_map(|source| source.plan.own()) {
@@ -174,7 +175,7 @@ fn whole_plan(shards: &BTreeMap<usize, &Source>) -> Plan {
     plan
 }
 
-fn absorb_marks(target: &Folder, plan: &Plan, sheets: &[Sheet]) -> Result<()> {
+fn absorb_marks(target: &Folder, plan: &BatchPlan, sheets: &[Sheet]) -> Result<()> {
     let stored = fs::read(target.state(TAKEN)).unwrap_or_default();
     let mut taken: Taken = folder::parse(&stored).unwrap_or_default();
     taken.format_version = FORMAT_VERSION;

@@ -6,7 +6,6 @@
 
 mod folder;
 mod grading;
-mod hand_in;
 mod lateness;
 mod marks;
 mod merge;
@@ -16,7 +15,8 @@ mod publish;
 mod record;
 mod review;
 mod sources;
-mod standing;
+mod student_result;
+mod submission;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -31,7 +31,7 @@ pub use plan::{Entry, Part};
 pub use publish::Summary;
 pub use review::Review;
 pub use sources::export_sources;
-pub use standing::{Standing, Why};
+pub use student_result::{StudentResult, Why};
 
 use crate::lms::{Download, FillOptions};
 use crate::process::SandboxOptions;

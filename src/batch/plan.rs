@@ -19,7 +19,7 @@ const LONGEST_STEM: usize = 48;
 const RESERVED_ON_WINDOWS: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Plan {
+pub struct BatchPlan {
     pub format_version: u32,
     pub grade_version: String,
     /// Each student of the shard has a record that was made for this plan.
@@ -32,7 +32,7 @@ pub struct Plan {
     pub students: Vec<Entry>,
     /// The files that belong to nobody.
     pub strays: Vec<String>,
-    /// A sentence on each extension whose id fits no hand-in.
+    /// A sentence on each extension whose id fits no submission.
     #[serde(default)]
     pub stray_extensions: Vec<String>,
     pub gradebook: Option<GradebookPlan>,
@@ -57,7 +57,7 @@ pub struct GradebookPlan {
     pub options: FillOptions,
 }
 
-/// One student with a hand-in.
+/// One student with a submission.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Entry {
@@ -138,7 +138,7 @@ impl Rubric {
     }
 }
 
-impl Plan {
+impl BatchPlan {
     /// The plan of a batch that ran to its end.
     pub fn load(folder: &Folder) -> Result<Self> {
         let (root, path) = (folder.root().display(), folder.state(FILE));

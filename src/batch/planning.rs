@@ -4,15 +4,15 @@ use anyhow::{Context, Result, ensure};
 
 use super::Request;
 use super::folder::{FORMAT_VERSION, short_hash};
-use super::hand_in::Choice;
 use super::lateness::{self, Times};
 use super::marks::Marks;
-use super::plan::{Entry, GradebookPlan, Plan, Rubric, file_stems};
+use super::plan::{BatchPlan, Entry, GradebookPlan, Rubric, file_stems};
+use super::submission::Choice;
 use crate::lms::{Download, Gradebook};
 
 /// A plan that does not yet say which attempt of each student counts.
 pub struct Draft<'a> {
-    pub plan: Plan,
+    pub plan: BatchPlan,
     request: &'a Request,
     download: &'a Download,
     /// One for each student.
@@ -45,7 +45,7 @@ impl<'a> Draft<'a> {
             &mut stray_extensions,
         )?;
         let criteria = spec.criteria.iter();
-        let plan = Plan {
+        let plan = BatchPlan {
             format_version: FORMAT_VERSION,
             grade_version: env!("CARGO_PKG_VERSION").to_owned(),
             finished: false,
@@ -118,8 +118,8 @@ fn match_gradebook(
     let join = gradebook.join(download.lms, &hand_ins)?;
     ensure!(
         join.iter().any(Result::is_ok),
-        "no hand-in fits any of its rows. Is it of this course and assignment, with the students' \
-         names? The first hand-in's id is {}",
+        "no submission fits any of its rows. Is it of this course and assignment, with the students' \
+         names? The first submission's id is {}",
         students[0].id
     );
     for (entry, found) in students.iter_mut().zip(join) {

@@ -22,7 +22,7 @@ pub struct Record {
     id: String,
     pub inputs: Inputs,
     pub stamp: Stamp,
-    pub outcome: Outcome,
+    pub outcome: GradingOutcome,
     /// The hash of the second line.
     pub details: String,
 }
@@ -37,10 +37,10 @@ pub struct Inputs {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum GradingOutcome {
     /// Without transcripts, lateness or marks.
     Report(Box<Report>),
-    /// Why the hand-in could not be graded. The next run tries again.
+    /// Why the submission could not be graded. The next run tries again.
     Error(String),
 }
 
@@ -78,7 +78,7 @@ impl Record {
         entry: &Entry,
         inputs: Inputs,
         stamp: Stamp,
-        outcome: Outcome,
+        outcome: GradingOutcome,
         details: &Details,
     ) -> Result<()> {
         let details = serde_json::to_vec(details)?;

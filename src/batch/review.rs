@@ -8,10 +8,10 @@ use indexmap::IndexMap;
 
 use super::folder::Folder;
 use super::marks::{DEDUCTIONS, Mark, Marks, NewMark, Sheet};
-use super::plan::{Entry, Part, Plan};
+use super::plan::{BatchPlan, Entry, Part};
 use super::publish::{Summary, publish};
 use super::record::Details;
-use super::standing::Standing;
+use super::student_result::StudentResult;
 use crate::lms::loose_id;
 use crate::parallel;
 use crate::points::Points;
@@ -19,13 +19,13 @@ use crate::submission::File;
 
 pub struct Review {
     folder: Folder,
-    plan: Plan,
+    plan: BatchPlan,
 }
 
 impl Review {
     pub fn open(path: &Path) -> Result<Self> {
         let folder = Folder::at(path);
-        let plan = Plan::load(&folder)?;
+        let plan = BatchPlan::load(&folder)?;
         Ok(Self { folder, plan })
     }
 
@@ -50,7 +50,10 @@ impl Review {
         let marks = self.marks()?;
         let mut waiting = Vec::new();
         for (position, (_, entry)) in self.plan.own().enumerate() {
-            if part.holds(position) && !Standing::load(&self.folder, entry, &marks)?.open.is_empty()
+            if part.holds(position)
+                && !StudentResult::load(&self.folder, entry, &marks)?
+                    .open
+                    .is_empty()
             {
                 waiting.push(entry);
             }
@@ -58,8 +61,8 @@ impl Review {
         Ok(waiting)
     }
 
-    pub fn standing<'a>(&self, entry: &'a Entry) -> Result<Standing<'a>> {
-        Standing::load(&self.folder, entry, &self.marks()?)
+    pub fn result<'a>(&self, entry: &'a Entry) -> Result<StudentResult<'a>> {
+        StudentResult::load(&self.folder, entry, &self.marks()?)
     }
 
     pub fn sources(&self, entry: &Entry) -> Result<Vec<File>> {
@@ -111,10 +114,10 @@ impl Review {
         }))
     }
 
-    /// Saves a mark on the hand-in that `standing` is of.
-    pub fn mark(&self, standing: &Standing, mark: &NewMark) -> Result<()> {
+    /// Saves a mark on the submission that `result` is of.
+    pub fn mark(&self, result: &StudentResult, mark: &NewMark) -> Result<()> {
         Sheet::edit(&self.folder, |sheet| {
-            sheet.set(&self.plan, standing, mark);
+            sheet.set(&self.plan, result, mark);
             Ok(())
         })
     }
@@ -123,6 +126,10 @@ impl Review {
     pub fn publish(&self) -> Result<Summary> {
         let _lock = self.folder.lock()?;
         // A batch may have run while the marking went on.
-        publish(&self.folder, &Plan::load(&self.folder)?, parallel::cores())
+        publish(
+            &self.folder,
+            &BatchPlan::load(&self.folder)?,
+            parallel::cores(),
+        )
     }
 }

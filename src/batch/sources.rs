@@ -10,7 +10,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::folder::{self, Folder};
-use super::plan::{Entry, Plan};
+use super::plan::{BatchPlan, Entry};
 use super::record::Details;
 use crate::language::Language;
 use crate::report::one_line;
@@ -23,7 +23,7 @@ const DOLOS: &str = "dolos.zip";
 /// Writes `out/jplag/` and `out/dolos.zip`, and says how to use them.
 pub fn export_sources(dir: &Path, out: &Path) -> Result<String> {
     let folder = Folder::at(dir);
-    let plan = Plan::load(&folder)?;
+    let plan = BatchPlan::load(&folder)?;
     let (jplag, dolos) = (out.join(JPLAG), out.join(DOLOS));
     ensure!(
         !jplag.exists(),
@@ -70,7 +70,7 @@ pub fn export_sources(dir: &Path, out: &Path) -> Result<String> {
         dolos.display()
     );
     if !without.is_empty() {
-        message += &format!("\nNo source was handed in by {}.", without.join(", "));
+        message += &format!("\nNo source was submitted by {}.", without.join(", "));
     }
     Ok(message)
 }

@@ -24,7 +24,7 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// `None` where the user has no cache folder that can be written, and read from a room.
+    /// `None` where the user has no cache folder that can be written, and read from a workspace.
     pub fn open(sandbox: &Sandbox) -> Option<Self> {
         let chosen = env::var_os("XDG_CACHE_HOME")
             .map(PathBuf::from)
@@ -72,7 +72,7 @@ impl Cache {
             return Some(entry);
         }
         let tally = self.folder.join(format!("{key}.asked"));
-        if count(&tally).ok()?.checked_sub(nth)? % RETRY_AFTER != 0 || !self.make_room() {
+        if count(&tally).ok()?.checked_sub(nth)? % RETRY_AFTER != 0 || !self.make_workspace() {
             return None;
         }
         let draft = tempfile::tempdir_in(&self.folder).ok()?;
@@ -97,7 +97,7 @@ impl Cache {
     }
 
     /// Discards the entries that have lain unused longest, until the rest are within the limit.
-    fn make_room(&self) -> bool {
+    fn make_workspace(&self) -> bool {
         let mut entries: Vec<_> = (self.keys().iter())
             .filter_map(|key| self.get(key))
             .map(|entry| (last_use_and_size(&entry), entry))

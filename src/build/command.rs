@@ -6,18 +6,18 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::build_dir::BuildDir;
 use super::executable::Launcher;
 use super::installed::{Installed, installation, is_system};
 use super::java::Jdk;
-use super::site::Site;
-use super::{Outcome, python};
+use super::{BuildOutcome, python};
 use crate::process::{Program, Sandbox};
 use crate::spec::Spec;
 use crate::submission::{File, read_file, read_folder};
 
 const CLASS_PATH_OPTIONS: &[&str] = &["-cp", "-classpath", "--class-path"];
 
-pub fn prepare(argv: &[OsString], spec: &Spec, sandbox: &Sandbox) -> Result<Outcome> {
+pub fn prepare(argv: &[OsString], spec: &Spec, sandbox: &Sandbox) -> Result<BuildOutcome> {
     let (first, args) = argv.split_first().context("the command is empty")?;
     let path = Path::new(first);
     if env::current_exe().is_ok_and(|own| own == path) {
@@ -25,26 +25,28 @@ pub fn prepare(argv: &[OsString], spec: &Spec, sandbox: &Sandbox) -> Result<Outc
             argv: argv.to_vec(),
             ..Program::default()
         };
-        return Ok(Site::open(sandbox, &[path.to_owned()])?.finish(program, &[], Vec::new()));
+        return Ok(BuildDir::open(sandbox, &[path.to_owned()])?.finish(program, &[], Vec::new()));
     }
 
     let is_path = path.components().count() > 1;
     let whole = std::path::absolute(path)?;
-    let (site, mut program) = if is_path && !is_system(&whole) && installation(&whole).is_empty() {
-        let file = read_file(path)?.swap_remove(0);
-        let launcher = Launcher::of(&file)?;
-        let site = Site::open(sandbox, launcher.readable())?;
-        let program = launcher.install(&file, &site)?;
-        (site, program)
-    } else {
-        let tool = Installed::find(if is_path { whole.as_os_str() } else { first });
-        let tool = tool.with_context(|| format!("there is no command named {}", path.display()))?;
-        let (program, readable) = start_of(&tool, spec, sandbox);
-        (Site::open(sandbox, &readable)?, program)
-    };
+    let (build_dir, mut program) =
+        if is_path && !is_system(&whole) && installation(&whole).is_empty() {
+            let file = read_file(path)?.swap_remove(0);
+            let launcher = Launcher::of(&file)?;
+            let build_dir = BuildDir::open(sandbox, launcher.readable())?;
+            let program = launcher.install(&file, &build_dir)?;
+            (build_dir, program)
+        } else {
+            let tool = Installed::find(if is_path { whole.as_os_str() } else { first });
+            let tool =
+                tool.with_context(|| format!("there is no command named {}", path.display()))?;
+            let (program, readable) = start_of(&tool, spec, sandbox);
+            (BuildDir::open(sandbox, &readable)?, program)
+        };
 
     let mut copies = Copies {
-        site: &site,
+        build_dir: &build_dir,
         data: Vec::new(),
         placed: 0,
     };
@@ -57,7 +59,7 @@ pub fn prepare(argv: &[OsString], spec: &Spec, sandbox: &Sandbox) -> Result<Outc
         copies.for_module(args)?;
     }
     let data = copies.data;
-    Ok(site.finish(program, &data, Vec::new()))
+    Ok(build_dir.finish(program, &data, Vec::new()))
 }
 
 /// How `tool` is started, and what it must be able to read.
@@ -80,7 +82,7 @@ pub fn start_of(tool: &Installed, spec: &Spec, sandbox: &Sandbox) -> (Program, V
 }
 
 struct Copies<'a> {
-    site: &'a Site,
+    build_dir: &'a BuildDir,
     /// For each run's working folder, where a relative path finds them unchanged.
     data: Vec<File>,
     placed: usize,
@@ -171,17 +173,17 @@ impl Copies<'_> {
         Ok(path.into())
     }
 
-    /// Copies a file or folder to the site, once for all runs.
+    /// Copies a file or folder to the build directory, once for all runs.
     fn place(&mut self, path: &Path, wanted: fn(&str) -> bool) -> Result<PathBuf> {
         self.placed += 1;
         let files = read(path, wanted)?;
         for file in &files {
-            self.site.put(&File::new(
+            self.build_dir.put(&File::new(
                 format!("{}/{}", self.placed, file.path),
                 &*file.bytes,
             ))?;
         }
-        let folder = self.site.folder().join(self.placed.to_string());
+        let folder = self.build_dir.folder().join(self.placed.to_string());
         Ok(if path.is_dir() {
             folder
         } else {

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use super::build_dir::{BuildDir, Verdict};
 use super::installed::Installed;
-use super::site::{Site, Verdict};
-use super::{Outcome, command};
+use super::{BuildOutcome, command};
 use crate::process::{Program, Sandbox};
 use crate::spec::Spec;
 use crate::submission::File;
@@ -16,7 +16,12 @@ use crate::submission::File;
 const CANNOT_START: [i32; 2] = [126, 127];
 const MAX_DATA_BYTES: usize = 256 << 10;
 
-pub fn build(sources: &[File], others: &[File], spec: &Spec, sandbox: &Sandbox) -> Result<Outcome> {
+pub fn build(
+    sources: &[File],
+    others: &[File],
+    spec: &Spec,
+    sandbox: &Sandbox,
+) -> Result<BuildOutcome> {
     let run = spec
         .build
         .run
@@ -39,42 +44,50 @@ pub fn build(sources: &[File], others: &[File], spec: &Spec, sandbox: &Sandbox) 
         None => (Program::default(), Vec::new()),
     };
     readable.extend(tools.iter().flat_map(|tool| tool.readable.clone()));
-    let site = Site::open(sandbox, &readable)?;
-    site.put_all(sources.iter().chain(others))?;
+    let build_dir = BuildDir::open(sandbox, &readable)?;
+    build_dir.put_all(sources.iter().chain(others))?;
 
     if !script.is_empty() {
         let argv = ["/bin/sh", "-c", script].map(OsString::from).into();
         if let Verdict::Rejected { code, output } =
-            site.run(argv, &[Installed::search_path(&tools)])?
+            build_dir.run(argv, &[Installed::search_path(&tools)])?
         {
             if CANNOT_START.contains(&code) {
                 bail!("the spec's build command cannot be run: {}", output.trim());
             }
-            return Ok(Outcome::does_not_compile(&output));
+            return Ok(BuildOutcome::does_not_compile(&output));
         }
     }
 
-    let in_site = |word: &String| {
-        let path = site.folder().join(word);
+    let in_build_dir = |word: &String| {
+        let path = build_dir.folder().join(word);
         (!word.is_empty() && Path::new(word).is_relative() && path.exists())
             .then(|| path.into_os_string())
     };
-    let is_missing = |word: &&String| spec.hand_in.files.contains(word) && in_site(word).is_none();
+    let is_missing =
+        |word: &&String| spec.hand_in.files.contains(word) && in_build_dir(word).is_none();
     if let Some(name) = args.iter().find(is_missing) {
-        return Ok(Outcome::failed(&format!("The hand-in has no {name}."), ""));
+        return Ok(BuildOutcome::failed(
+            &format!("The submission has no {name}."),
+            "",
+        ));
     }
     if runner.is_none() {
-        match in_site(first) {
+        match in_build_dir(first) {
             Some(path) => program.argv.push(path),
             None if first.contains('/') => {
-                return Ok(Outcome::failed(&format!("There is no {first} to run."), ""));
+                return Ok(BuildOutcome::failed(
+                    &format!("There is no {first} to run."),
+                    "",
+                ));
             }
             None => bail!("{first}, which the spec's `[build] run` needs, is not installed"),
         }
     }
-    program
-        .argv
-        .extend(args.iter().map(|word| in_site(word).unwrap_or(word.into())));
+    program.argv.extend(
+        args.iter()
+            .map(|word| in_build_dir(word).unwrap_or(word.into())),
+    );
 
     let mut size = 0;
     let small = others
@@ -87,5 +100,5 @@ pub fn build(sources: &[File], others: &[File], spec: &Spec, sandbox: &Sandbox) 
             size <= 4 * MAX_DATA_BYTES
         })
         .collect();
-    Ok(site.finish(program, &data, Vec::new()))
+    Ok(build_dir.finish(program, &data, Vec::new()))
 }

@@ -7,17 +7,17 @@ use anyhow::{Context, Result, bail, ensure};
 use elf::endian::AnyEndian;
 use elf::{ElfBytes, abi};
 
-use super::Outcome;
+use super::BuildOutcome;
+use super::build_dir::{BuildDir, Verdict};
 use super::installed::Installed;
-use super::site::{Site, Verdict};
 use crate::process::{Program, Sandbox};
 use crate::submission::File;
 
-pub fn prepare(file: &File, sandbox: &Sandbox) -> Result<Outcome> {
+pub fn prepare(file: &File, sandbox: &Sandbox) -> Result<BuildOutcome> {
     let launcher = Launcher::of(file)?;
-    let site = Site::open(sandbox, launcher.readable())?;
-    let program = launcher.install(file, &site)?;
-    Ok(site.finish(program, &[], Vec::new()))
+    let build_dir = BuildDir::open(sandbox, launcher.readable())?;
+    let program = launcher.install(file, &build_dir)?;
+    Ok(build_dir.finish(program, &[], Vec::new()))
 }
 
 /// What starts an executable file.
@@ -122,20 +122,20 @@ impl Launcher {
         }
     }
 
-    /// Copies `file` to `site`, where it has its x bit whatever it had before.
-    pub fn install(&self, file: &File, site: &Site) -> Result<Program> {
+    /// Copies `file` to `build_dir`, where it has its x bit whatever it had before.
+    pub fn install(&self, file: &File, build_dir: &BuildDir) -> Result<Program> {
         let mut argv: Vec<OsString> = Vec::new();
         match self {
             Self::Interpreter(interpreter, options) => {
                 argv.push(interpreter.path.clone().into());
                 argv.extend(options.iter().map(OsString::from));
                 let script = File::new(&file.path, without_carriage_returns(&file.bytes));
-                argv.push(site.put(&script)?.into());
+                argv.push(build_dir.put(&script)?.into());
             }
-            Self::Kernel => argv.push(site.put(file)?.into()),
+            Self::Kernel => argv.push(build_dir.put(file)?.into()),
             Self::Loader(_) => {
-                argv.push(site.put(file)?.into());
-                check_libraries(file.name(), argv.clone(), site)?;
+                argv.push(build_dir.put(file)?.into());
+                check_libraries(file.name(), argv.clone(), build_dir)?;
             }
         }
         Ok(Program {
@@ -155,9 +155,9 @@ fn without_carriage_returns(script: &[u8]) -> Vec<u8> {
 }
 
 /// A library that this machine lacks would otherwise look like a program that does nothing.
-fn check_libraries(name: &str, argv: Vec<OsString>, site: &Site) -> Result<()> {
+fn check_libraries(name: &str, argv: Vec<OsString>, build_dir: &BuildDir) -> Result<()> {
     let only_list = [("LD_TRACE_LOADED_OBJECTS".into(), "1".into())];
-    if let Ok(Verdict::Accepted(list)) = site.run(argv, &only_list)
+    if let Ok(Verdict::Accepted(list)) = build_dir.run(argv, &only_list)
         && let Some(line) = list.lines().find(|line| line.contains("not found"))
     {
         bail!(

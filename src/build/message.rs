@@ -22,7 +22,7 @@ pub fn clean(output: &[u8], folder: &Path) -> String {
     text
 }
 
-/// The first errors, which are the ones to mend.
+/// The first errors, which are the ones to fix.
 pub fn shorten(output: &str) -> String {
     let mut in_system_header = false;
     let mut lines = output.lines().filter(|line| {

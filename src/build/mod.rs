@@ -1,5 +1,6 @@
 //! From a submission to a program that can be run.
 
+mod build_dir;
 mod cache;
 mod command;
 mod custom;
@@ -9,12 +10,11 @@ mod java;
 mod message;
 mod native;
 mod python;
-mod site;
 
 use anyhow::Result;
 
 use crate::language::Language;
-use crate::process::{Program, Room, Sandbox};
+use crate::process::{Program, Sandbox, Workspace};
 use crate::report::BuildError;
 use crate::spec::Spec;
 use crate::submission::{Content, Submission};
@@ -26,16 +26,16 @@ pub struct Builder {
     javacs: java::Services,
 }
 
-pub enum Outcome {
+pub enum BuildOutcome {
     Built(Box<Built>),
     /// The student's fault: no program, an archive that is refused, or a compile error.
     Failed(BuildError),
 }
 
 pub struct Built {
-    pub room: Room,
+    pub workspace: Workspace,
     pub program: Program,
-    /// Data files that came with the hand-in, for each run's working folder.
+    /// Data files that came with the submission, for each run's working folder.
     pub data: Vec<(String, Vec<u8>)>,
     pub notes: Vec<String>,
 }
@@ -47,10 +47,10 @@ impl Builder {
         submission: &Submission,
         spec: &Spec,
         sandbox: &Sandbox,
-    ) -> Result<Outcome> {
+    ) -> Result<BuildOutcome> {
         let sources = &submission.sources;
         match &*submission.content {
-            Content::Nothing(why) => Ok(Outcome::failed(why, "")),
+            Content::Nothing(why) => Ok(BuildOutcome::failed(why, "")),
             Content::Sources(plan) => match plan.language {
                 Language::C | Language::Cpp => {
                     native::build(&self.compilers, sources, plan, spec, sandbox)
@@ -68,7 +68,7 @@ impl Builder {
     }
 }
 
-impl Outcome {
+impl BuildOutcome {
     fn failed(summary: &str, output: &str) -> Self {
         Self::Failed(BuildError {
             summary: summary.to_owned(),

@@ -6,11 +6,11 @@ use std::ffi::OsString;
 
 use anyhow::{Result, bail};
 
-use super::Outcome;
+use super::BuildOutcome;
+use super::build_dir::{BuildDir, Verdict, argument};
 use super::installed::Installed;
-use super::site::{Site, Verdict, argument};
 use crate::process::{Program, Sandbox};
-use crate::submission::{File, Plan};
+use crate::submission::{ContentPlan, File};
 
 const PARSE_ALL: &str = "import sys; sys.tracebacklimit = 0; \
     [compile(open(name, encoding='utf-8').read(), name, 'exec') for name in sys.argv[1:]]";
@@ -29,20 +29,23 @@ const COMMON_PACKAGES: &[&str] = &[
     "winsound",
 ];
 
-pub fn build(sources: &[File], plan: &Plan, sandbox: &Sandbox) -> Result<Outcome> {
+pub fn build(sources: &[File], plan: &ContentPlan, sandbox: &Sandbox) -> Result<BuildOutcome> {
     let python = Installed::require(&["python3", "python"], "python3")?;
-    let site = Site::open(sandbox, &python.readable)?;
+    let build_dir = BuildDir::open(sandbox, &python.readable)?;
     let files = || sources.iter().chain(&plan.added);
-    site.put_all(files().chain(&plan.data))?;
+    build_dir.put_all(files().chain(&plan.data))?;
 
     let mut check: Vec<OsString> = vec![python.path.clone().into()];
     check.extend(["-I", "-S", "-B", "-W", "ignore", "-c", PARSE_ALL].map(OsString::from));
     check.extend(sources.iter().map(|file| argument(&file.path)));
-    if let Verdict::Rejected { output, .. } = site.run(check, &[])? {
-        return Ok(Outcome::failed("The program has a syntax error.", &output));
+    if let Verdict::Rejected { output, .. } = build_dir.run(check, &[])? {
+        return Ok(BuildOutcome::failed(
+            "The program has a syntax error.",
+            &output,
+        ));
     }
 
-    check_packages(&python, &site, &files().collect::<Vec<_>>())?;
+    check_packages(&python, &build_dir, &files().collect::<Vec<_>>())?;
 
     // The main file's own folder comes first by itself; a package's would hide standard modules.
     let is_package =
@@ -56,21 +59,21 @@ pub fn build(sources: &[File], plan: &Plan, sandbox: &Sandbox) -> Result<Outcome
     let mut env = environment();
     env.push((
         "PYTHONPATH".into(),
-        env::join_paths(folders.map(|folder| site.folder().join(folder)))?,
+        env::join_paths(folders.map(|folder| build_dir.folder().join(folder)))?,
     ));
     let program = Program {
         argv: vec![
             python.path.into(),
-            site.folder().join(&plan.units[0]).into(),
+            build_dir.folder().join(&plan.units[0]).into(),
         ],
         env,
         follows_clock: true,
     };
-    Ok(site.finish(program, &plan.data, Vec::new()))
+    Ok(build_dir.finish(program, &plan.data, Vec::new()))
 }
 
 /// A package that the class has and this machine lacks is not the student's fault.
-fn check_packages(python: &Installed, site: &Site, files: &[&File]) -> Result<()> {
+fn check_packages(python: &Installed, build_dir: &BuildDir, files: &[&File]) -> Result<()> {
     let texts: Vec<_> = files.iter().map(|file| file.text()).collect();
     let mut imported = BTreeSet::new();
     for line in texts.iter().flat_map(|text| text.lines()) {
@@ -88,7 +91,7 @@ fn check_packages(python: &Installed, site: &Site, files: &[&File]) -> Result<()
                 "-c".into(),
                 import.into(),
             ];
-            if let Verdict::Rejected { .. } = site.run(argv, &[])? {
+            if let Verdict::Rejected { .. } = build_dir.run(argv, &[])? {
                 bail!("the program imports {package}, which this machine's Python lacks");
             }
         }

@@ -13,7 +13,7 @@ use crate::process::SandboxOptions;
 use crate::spec::Spec;
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Exit codes: 0 every hand-in was graded, 2 some or all could not be.")]
+#[command(after_help = "Exit codes: 0 every submission was graded, 2 some or all could not be.")]
 pub struct Args {
     /// The spec's TOML file, or the name of a built-in spec
     #[arg(long)]
@@ -40,7 +40,7 @@ pub struct Args {
     /// The zone of times that carry none, the download's included [default: the machine's]
     #[arg(long, value_name = "ZONE", help_heading = "Lateness")]
     timezone: Option<String>,
-    /// A CSV of extensions and hand-in times: `id`, and `due`, `extra_hours`, `extra_days` or `submitted`
+    /// A CSV of extensions and submission times: `id`, and `due`, `extra_hours`, `extra_days` or `submitted`
     #[arg(long, value_name = "FILE", help_heading = "Lateness")]
     extensions: Option<PathBuf>,
     /// The LMS's gradebook export or Moodle's grading worksheet, to be filled in

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, bail, ensure};
 
-use crate::build::{Builder, Outcome};
+use crate::build::{BuildOutcome, Builder};
 use crate::language::Language;
 use crate::process::{self, Backend, Ending, Sandbox, SandboxOptions, Start, State, Tool};
 use crate::spec::Spec;
-use crate::submission::{File, HandIn, Submission};
+use crate::submission::{File, Submission, Upload};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -145,17 +145,19 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn try_language(sample: &Sample, builder: &Builder, sandbox: &Sandbox) -> Result<()> {
     let spec = Spec::default();
-    let hand_in = HandIn {
+    let hand_in = Upload {
         attempts: vec![vec![File::new(sample.file, sample.source.as_bytes())]],
-        ..HandIn::default()
+        ..Upload::default()
     };
     let submission = Submission::from_hand_in(&hand_in, &spec)?;
     let built = match builder.build(&submission, &spec, sandbox)? {
-        Outcome::Built(built) => built,
-        Outcome::Failed(error) => bail!("a correct program does not compile: {}", error.output),
+        BuildOutcome::Built(built) => built,
+        BuildOutcome::Failed(error) => {
+            bail!("a correct program does not compile: {}", error.output)
+        }
     };
     let mut running = built
-        .room
+        .workspace
         .start(&built.program, &Start::default(), &spec.limits)?;
     let mut output = Vec::new();
     running.listen(&mut output)?;
@@ -169,7 +171,7 @@ fn try_language(sample: &Sample, builder: &Builder, sandbox: &Sandbox) -> Result
     Ok(())
 }
 
-/// Two files are read in a room, of which only one was named as readable.
+/// Two files are read in a workspace, of which only one was named as readable.
 fn try_sandbox(backend: Backend, sandbox: &Sandbox) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let files = ["shown", "secret"].map(|name| folder.path().join(name));

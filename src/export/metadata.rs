@@ -31,7 +31,7 @@ struct Assignment {
     due_date: Option<Timestamp>,
 }
 
-/// What the spec's late rule takes off the hand-in that the file at `path` describes.
+/// What the spec's late rule takes off the submission that the file at `path` describes.
 pub fn late_by_metadata(spec: &Spec, path: &Path) -> Result<Option<Deduction>> {
     let Some(rule) = &spec.late else {
         return Ok(None);

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, bail};
 
 use super::Grader;
-use crate::build::{Built, Outcome};
+use crate::build::{BuildOutcome, Built};
 use crate::judge::checker::{Question, Ruling, Rulings};
 use crate::language::Language;
 use crate::process::{Ending, Tool};
@@ -16,7 +16,7 @@ use crate::spec::Spec;
 use crate::submission::Submission;
 use crate::text::shortened;
 
-/// Each checker is made ready once, in a room of its own that no student's program sees.
+/// Each checker is made ready once, in a workspace of its own that no student's program sees.
 #[derive(Default)]
 pub struct Checkers(Mutex<HashMap<Vec<String>, Arc<Built>>>);
 
@@ -51,17 +51,17 @@ impl Checkers {
             _ => Submission::from_command(command.iter().map(located).collect())?,
         };
         match grader.builder.build(&submission, &plain, &grader.sandbox)? {
-            Outcome::Built(checker) => Ok(ready
+            BuildOutcome::Built(checker) => Ok(ready
                 .entry(command.to_vec())
                 .or_insert(Arc::from(checker))
                 .clone()),
-            Outcome::Failed(error) => bail!("{}\n{}", error.summary, error.output),
+            BuildOutcome::Failed(error) => bail!("{}\n{}", error.summary, error.output),
         }
     }
 }
 
 fn ruling(checker: &Built, json: &str) -> Result<Ruling> {
-    let output = checker.room.run_tool(&Tool {
+    let output = checker.workspace.run_tool(&Tool {
         argv: checker.program.argv.clone(),
         env: checker.program.env.clone(),
         stdin: json.as_bytes().to_vec(),

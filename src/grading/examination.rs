@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::Grader;
 use super::runner::{Recorded, Runner, as_runs};
-use crate::judge::{Judge, Outcomes, Tally, help};
-use crate::run::Approach;
+use crate::judge::{Judge, Outcomes, Tally, strategies};
+use crate::run::InputStrategy;
 
 /// A stuck program may need help at this many different steps.
 const MOST_HELPS: usize = 2;
@@ -20,31 +20,31 @@ pub struct Examination<'a> {
 
 impl Examination<'_> {
     /// Hands the final judgement to `report`.
-    pub fn conclude(&self, report: impl FnOnce(&Judge, &Outcomes, &Approach)) -> Result<()> {
+    pub fn conclude(&self, report: impl FnOnce(&Judge, &Outcomes, &InputStrategy)) -> Result<()> {
         let cases = (0..self.grader.spec.cases.len()).collect();
-        let mut approach = Approach::default();
-        let mut runs = self.runner.run(&cases, &approach)?;
+        let mut strategy = InputStrategy::default();
+        let mut runs = self.runner.run(&cases, &strategy)?;
         let (mut helps, mut used_real_clock) = (0, self.runner.follows_clock());
         loop {
             let (judge, outcomes) = self.judge(&runs)?;
-            let unvaried = help::unvaried(&judge, &outcomes);
-            if helps < MOST_HELPS && help::is_stuck(&judge, &outcomes) {
+            let unvaried = strategies::unvaried(&judge, &outcomes);
+            if helps < MOST_HELPS && strategies::is_stuck(&judge, &outcomes) {
                 helps += 1;
-                if let Some(better) = self.better_approach(&judge, &approach)? {
+                if let Some(better) = self.better_strategy(&judge, &strategy)? {
                     let helped = self.runner.run(&cases, &better)?;
                     if self.tally(&helped)? > outcomes.tally() {
-                        (runs, approach) = (helped, better);
+                        (runs, strategy) = (helped, better);
                         continue;
                     }
                 }
             }
             if !used_real_clock && !unvaried.is_empty() {
                 used_real_clock = true;
-                let again = self.runner.run_across_real_seconds(&unvaried, &approach)?;
+                let again = self.runner.run_across_real_seconds(&unvaried, &strategy)?;
                 runs.extend(again);
                 continue;
             }
-            report(&judge, &outcomes, &approach);
+            report(&judge, &outcomes, &strategy);
             return Ok(());
         }
     }
@@ -60,22 +60,26 @@ impl Examination<'_> {
         Ok(self.judge(runs)?.1.tally())
     }
 
-    /// The approach that does best on a few cases, if any beats `current`.
-    fn better_approach(&self, judge: &Judge, current: &Approach) -> Result<Option<Approach>> {
+    /// The strategy that does best on a few cases, if any beats `current`.
+    fn better_strategy(
+        &self,
+        judge: &Judge,
+        current: &InputStrategy,
+    ) -> Result<Option<InputStrategy>> {
         let sample = self.sample();
         let so_far = self.runner.run(&sample, current)?;
         let mut best = (self.tally(&so_far)?, None);
-        for approach in help::approaches(judge, current) {
-            let runs = self.runner.run(&sample, &approach)?;
+        for strategy in strategies::strategies(judge, current) {
+            let runs = self.runner.run(&sample, &strategy)?;
             // One line for all the input only blurs the replies of a program that does not mind.
             let mut pairs = runs.values().zip(so_far.values());
-            if approach.one_line != current.one_line && pairs.all(|(new, old)| new.shows_same(old))
+            if strategy.one_line != current.one_line && pairs.all(|(new, old)| new.shows_same(old))
             {
                 continue;
             }
             let tally = self.tally(&runs)?;
             if tally > best.0 {
-                best = (tally, Some(approach));
+                best = (tally, Some(strategy));
                 if tally.is_perfect() {
                     break;
                 }

@@ -12,11 +12,11 @@ use self::checkers::Checkers;
 use self::examination::Examination;
 pub use self::runner::Runner;
 use self::runner::{Recorded, as_runs};
-use crate::build::{Builder, Outcome};
+use crate::build::{BuildOutcome, Builder};
 use crate::judge::{self, Judge, Outcomes};
 use crate::process::Sandbox;
 use crate::report::{CriterionResult, FORMAT_VERSION, Report};
-use crate::run::Approach;
+use crate::run::InputStrategy;
 use crate::source::Sources;
 use crate::spec::Spec;
 use crate::submission::Submission;
@@ -71,20 +71,20 @@ impl Grader {
         };
         let sources = self.sources_of(submission);
         match self.build(submission)? {
-            Outcome::Failed(error) => {
+            BuildOutcome::Failed(error) => {
                 report.build_error = Some(error);
                 report.criteria = judge::mark(spec, None, sources.as_ref());
             }
-            Outcome::Built(built) => {
+            BuildOutcome::Built(built) => {
                 let runner = Runner::new(spec, &built, options.parallel_runs);
                 self.examine(
                     runner,
                     options.parallel_runs,
-                    |judge, outcomes, approach| {
+                    |judge, outcomes, strategy| {
                         report.criteria =
                             judge::mark(spec, Some((judge, outcomes)), sources.as_ref());
                         report.notes.extend(built.notes.iter().cloned());
-                        report.notes.extend(judge::notes(judge, outcomes, approach));
+                        report.notes.extend(judge::notes(judge, outcomes, strategy));
                         if options.transcripts {
                             report.runs = judge::logs(judge);
                         }
@@ -98,7 +98,7 @@ impl Grader {
         Ok(report)
     }
 
-    pub fn build(&self, submission: &Submission) -> Result<Outcome> {
+    pub fn build(&self, submission: &Submission) -> Result<BuildOutcome> {
         self.builder.build(submission, &self.spec, &self.sandbox)
     }
 
@@ -124,7 +124,7 @@ impl Grader {
         &self,
         runner: Runner,
         parallel_runs: usize,
-        report: impl FnOnce(&Judge, &Outcomes, &Approach),
+        report: impl FnOnce(&Judge, &Outcomes, &InputStrategy),
     ) -> Result<()> {
         let solution = self.solution_runs(parallel_runs)?;
         let solution = solution.map(|runs| Judge::new(&self.spec, as_runs(runs), None));
@@ -154,11 +154,11 @@ impl Grader {
         let solution =
             Submission::open(&spec.solution_path().context("the spec names none")?, spec)?;
         let built = match self.build(&solution)? {
-            Outcome::Built(built) => built,
-            Outcome::Failed(error) => bail!("{}\n{}", error.summary, error.output),
+            BuildOutcome::Built(built) => built,
+            BuildOutcome::Failed(error) => bail!("{}\n{}", error.summary, error.output),
         };
         let runs = Runner::new(spec, &built, parallel_runs)
-            .run(&(0..spec.cases.len()).collect(), &Approach::default())?;
+            .run(&(0..spec.cases.len()).collect(), &InputStrategy::default())?;
         match runs.values().find_map(|run| run.trouble(&spec.limits)) {
             Some(trouble) => bail!(trouble),
             None => Ok(runs),

@@ -12,7 +12,7 @@ use crate::build::Built;
 use crate::judge::{Runs, play};
 use crate::parallel;
 use crate::process::{Limit, Start};
-use crate::run::{self, Approach, Script, Transcript};
+use crate::run::{self, InputStrategy, Script, Transcript};
 use crate::spec::{Limits, Spec};
 
 /// After this many runs have run out of time, the next get only a part of it,
@@ -30,13 +30,13 @@ pub fn as_runs(recorded: &Recorded) -> Runs<'_> {
 }
 
 /// A script, and its case if the case plays on after it.
-type Job = (Script, Option<usize>);
+type RunKey = (Script, Option<usize>);
 
 pub struct Runner<'a> {
     spec: &'a Spec,
     built: &'a Built,
     parallel: usize,
-    done: Mutex<HashMap<Job, Arc<Transcript>>>,
+    done: Mutex<HashMap<RunKey, Arc<Transcript>>>,
     time_outs: AtomicUsize,
     memory_outs: AtomicUsize,
     /// The longest that a run took to finish, in milliseconds.
@@ -60,13 +60,13 @@ impl<'a> Runner<'a> {
         self.built.program.follows_clock
     }
 
-    pub fn run(&self, cases: &BTreeSet<usize>, approach: &Approach) -> Result<Recorded> {
-        let jobs: Vec<(usize, Job)> = cases
+    pub fn run(&self, cases: &BTreeSet<usize>, strategy: &InputStrategy) -> Result<Recorded> {
+        let jobs: Vec<(usize, RunKey)> = cases
             .iter()
-            .map(|&case| (case, self.job(case, approach)))
+            .map(|&case| (case, self.job(case, strategy)))
             .collect();
         let done = || self.done.lock().expect("no run panics");
-        let mut waiting: indexmap::IndexMap<&Job, usize> =
+        let mut waiting: indexmap::IndexMap<&RunKey, usize> =
             jobs.iter().map(|(case, job)| (job, *case)).collect();
         waiting.retain(|job, _| !done().contains_key(*job));
         parallel::map(&Vec::from_iter(waiting), self.parallel, |&(job, case)| {
@@ -85,7 +85,7 @@ impl<'a> Runner<'a> {
     pub fn run_across_real_seconds(
         &self,
         cases: &[usize],
-        approach: &Approach,
+        strategy: &InputStrategy,
     ) -> Result<Recorded> {
         let mut runs = Recorded::new();
         for &case in cases {
@@ -96,7 +96,7 @@ impl<'a> Runner<'a> {
             }
             let script = Script {
                 clock: None,
-                ..self.job(case, approach).0
+                ..self.job(case, strategy).0
             };
             let run = self.run_one(case, &script)?;
             let is_same = |earlier: &Arc<Transcript>| earlier.lines == run.lines;
@@ -114,11 +114,11 @@ impl<'a> Runner<'a> {
         Ok(runs)
     }
 
-    fn job(&self, index: usize, approach: &Approach) -> Job {
+    fn job(&self, index: usize, strategy: &InputStrategy) -> RunKey {
         let case = &self.spec.cases[index];
         let plays = self.spec.dialogues[&case.dialogue].play.is_some();
         (
-            Script::new(self.spec, case, approach),
+            Script::new(self.spec, case, strategy),
             plays.then_some(index),
         )
     }
@@ -138,7 +138,7 @@ impl<'a> Runner<'a> {
         let began = std::time::Instant::now();
         let running = self
             .built
-            .room
+            .workspace
             .start(&self.built.program, &start, &self.limits())?;
         let mut transcript = run::talk(running, script, &|so_far| {
             play::next_line(self.spec, case, so_far)
@@ -150,7 +150,7 @@ impl<'a> Runner<'a> {
                 .slowest
                 .fetch_max(began.elapsed().as_millis() as usize, Relaxed),
         };
-        transcript.hide_folder(&format!("{}/", self.built.room.folder().display()));
+        transcript.hide_folder(&format!("{}/", self.built.workspace.folder().display()));
         Ok(transcript)
     }
 

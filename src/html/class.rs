@@ -23,7 +23,7 @@ pub struct Student<'a> {
     pub submitted_at: Option<String>,
     /// The path of the student's own page, relative to this one.
     pub page: Option<String>,
-    /// It needs no runs. `None` if the hand-in could not be graded.
+    /// It needs no runs. `None` if the submission could not be graded.
     pub report: Option<&'a Report>,
 }
 
@@ -39,7 +39,7 @@ pub struct AttentionItem {
 }
 
 #[derive(Serialize)]
-struct View<'a> {
+struct ClassView<'a> {
     title: &'a str,
     attention: Vec<Section<'a>>,
     scores: Option<Scores>,
@@ -98,7 +98,7 @@ pub fn class_page(page: &ClassPage) -> Result<String> {
     let pass_rates = statistics::pass_rates(&reports);
     let rows = page.students.iter().map(|one| row(one, &pass_rates));
     let waiting = reports.iter().filter(|one| one.pending > Points::ZERO);
-    let view = View {
+    let view = ClassView {
         title: match (page.title, reports.first()) {
             ("", Some(report)) => wording::title(report),
             _ => page.title,

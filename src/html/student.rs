@@ -15,7 +15,7 @@ const EXCERPT_WIDTH: usize = 100;
 pub struct StudentPage<'a> {
     pub name: &'a str,
     pub id: &'a str,
-    /// The time of the hand-in, as it should read.
+    /// The time of the submission, as it should read.
     pub submitted_at: Option<String>,
     /// The instructor's view, with its runs; the page leaves out the hidden cases.
     pub report: &'a Report,
@@ -23,7 +23,7 @@ pub struct StudentPage<'a> {
 }
 
 #[derive(Serialize)]
-struct View<'a> {
+struct StudentView<'a> {
     title: &'a str,
     name: &'a str,
     id: &'a str,
@@ -84,7 +84,7 @@ pub fn student_page(page: &StudentPage) -> Result<String> {
         points: wording::taken_off(deduction.points),
         manual: deduction.manual.as_ref().map(wording::manual),
     });
-    let view = View {
+    let view = StudentView {
         title: wording::title(report),
         name: page.name,
         id: page.id,

@@ -56,7 +56,7 @@ fn the_class_page_groups_failures_that_differ_only_in_their_particulars() {
             student("d", None),
         ],
         attention: vec![Attention {
-            heading: "No hand-in".to_owned(),
+            heading: "No submission".to_owned(),
             items: vec![AttentionItem {
                 student: Some("<i>e</i>".to_owned()),
                 text: String::new(),
@@ -71,7 +71,7 @@ fn the_class_page_groups_failures_that_differ_only_in_their_particulars() {
     assert_eq!(sizes, ["3", "2", "1"]);
     assert!(!page.contains("<img") && !page.contains("<i>"));
     assert!(page.contains("a%20%231.html") && page.contains("not graded"));
-    assert!(page.find("No hand-in").unwrap() < page.find("<h2>Scores").unwrap());
+    assert!(page.find("No submission").unwrap() < page.find("<h2>Scores").unwrap());
 }
 
 #[test]

@@ -86,8 +86,8 @@ fn criterion(number: usize, run: &Run, keywords: &[Vec<String>]) -> String {
         } else {
             format!(", after = {step}")
         };
-        let (demand, comment) = demand(answer, keywords);
-        text += &format!("  {{ {demand}{after} }},{comment}\n");
+        let (assertion, comment) = assertion(answer, keywords);
+        text += &format!("  {{ {assertion}{after} }},{comment}\n");
     }
     let last_line_quits = run.answers.iter().all(|(step, _)| *step < run.input.len());
     if run.ends && last_line_quits {
@@ -97,7 +97,7 @@ fn criterion(number: usize, run: &Run, keywords: &[Vec<String>]) -> String {
 }
 
 /// A check's keys, and a comment where it takes something from the solution that may be free.
-fn demand(answer: &Answer, keywords: &[Vec<String>]) -> (String, &'static str) {
+fn assertion(answer: &Answer, keywords: &[Vec<String>]) -> (String, &'static str) {
     match answer {
         Answer::Number(number) => (
             format!("number = {}{}", value(number), tolerance([number])),

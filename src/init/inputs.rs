@@ -46,7 +46,7 @@ fn play_once(solution: &Built) -> Result<Vec<String>> {
         ..Start::default()
     };
     let mut running = solution
-        .room
+        .workspace
         .start(&solution.program, &start, &Limits::default())?;
     let mut typed = Vec::new();
     loop {

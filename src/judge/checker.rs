@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Judge;
-use super::checks::{Failure, Outcome};
-use super::view::View;
-use crate::spec::Demand;
+use super::checks::{CheckOutcome, Failure};
+use super::view::ReplyView;
+use crate::spec::Assertion;
 use crate::text::shortened;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -33,11 +33,11 @@ impl Judge<'_> {
         let mut questions = Vec::new();
         for criterion in &self.spec.criteria {
             for check in &criterion.check {
-                let Demand::Checker(command) = check.demand() else {
+                let Assertion::Checker(command) = check.assertion() else {
                     continue;
                 };
                 for case in self.cases_of(&criterion.dialogue) {
-                    let view = View::for_check(self, case, check)?;
+                    let view = ReplyView::for_check(self, case, check)?;
                     questions.extend(view.passage().map(|_| question(&view, command)));
                 }
             }
@@ -50,7 +50,7 @@ impl Judge<'_> {
     }
 }
 
-fn question(view: &View, command: &[String]) -> Question {
+fn question(view: &ReplyView, command: &[String]) -> Question {
     let transcript = view.transcript();
     let turn = |turn: &crate::run::Turn| json!({"typed": turn.typed, "shown": transcript.lines[turn.lines.clone()].join("\n")});
     let files: serde_json::Map<_, _> = transcript
@@ -74,10 +74,10 @@ fn question(view: &View, command: &[String]) -> Question {
     }
 }
 
-pub(super) fn outcome(view: &View, command: &[String]) -> Outcome {
+pub(super) fn outcome(view: &ReplyView, command: &[String]) -> CheckOutcome {
     let ruling = &view.judge.rulings[&question(view, command)];
     if ruling.passed {
-        return Outcome::Pass;
+        return CheckOutcome::Pass;
     }
     let or = |text: &Option<String>, default| {
         shortened(
@@ -85,7 +85,7 @@ pub(super) fn outcome(view: &View, command: &[String]) -> Outcome {
             500,
         )
     };
-    Outcome::Fail(Failure::new(
+    CheckOutcome::Fail(Failure::new(
         or(&ruling.expected, "what the assignment asks"),
         or(&ruling.message, "the checker does not accept it"),
     ))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Judge;
 use super::checks::Failure;
-use super::view::View;
+use super::view::ReplyView;
 use crate::report::{Evidence, Excerpt, ExcerptLine};
 use crate::spec::Check;
 use crate::text::{is_blank, shortened};
@@ -13,9 +13,9 @@ const MOST_LINES: usize = 6;
 const LONGEST_LINE: usize = 400;
 
 pub fn evidence(judge: &Judge, check: &Check, case: usize, failure: &Failure) -> Evidence {
-    let view = View {
+    let view = ReplyView {
         file: check.file.as_deref(),
-        ..View::new(judge, case, check.after)
+        ..ReplyView::new(judge, case, check.after)
     };
     let transcript = view.transcript();
     let mut found = failure.found.clone();
@@ -44,7 +44,7 @@ pub fn evidence(judge: &Judge, check: &Check, case: usize, failure: &Failure) ->
     }
 }
 
-fn excerpt(view: &View, failure: &Failure) -> Option<Excerpt> {
+fn excerpt(view: &ReplyView, failure: &Failure) -> Option<Excerpt> {
     let transcript = view.transcript();
     let file = view
         .file
@@ -53,7 +53,7 @@ fn excerpt(view: &View, failure: &Failure) -> Option<Excerpt> {
     let marked: BTreeSet<usize> = failure
         .marks
         .iter()
-        .map(|spot| spot.line)
+        .map(|span| span.line)
         .take(MOST_LINES)
         .collect();
     let mut context = failure.context.clone();
@@ -73,12 +73,12 @@ fn excerpt(view: &View, failure: &Failure) -> Option<Excerpt> {
             .typed_at(index)
             .filter(|_| file.is_none())
             .unwrap_or_default();
-        let mark = failure.marks.iter().rfind(|spot| spot.line == index);
-        let reach = mark.map_or(0, |spot| spot.end) + LONGEST_LINE;
+        let mark = failure.marks.iter().rfind(|span| span.line == index);
+        let reach = mark.map_or(0, |span| span.end) + LONGEST_LINE;
         Some(ExcerptLine {
             number: index + 1,
             text: shortened(format!("{}{typed}", all.get(index)?).trim_end(), reach),
-            mark: mark.map(|spot| (spot.start, spot.end)),
+            mark: mark.map(|span| (span.start, span.end)),
         })
     };
     let lines: Vec<ExcerptLine> = chosen.into_iter().filter_map(line).collect();
@@ -92,7 +92,7 @@ fn excerpt(view: &View, failure: &Failure) -> Option<Excerpt> {
 }
 
 /// The line that was answered, and the first lines after it.
-fn start_of_reply(view: &View, all: &[String], is_file: bool) -> Vec<usize> {
+fn start_of_reply(view: &ReplyView, all: &[String], is_file: bool) -> Vec<usize> {
     let transcript = view.transcript();
     let turn = transcript
         .turn_of(view.after)

@@ -1,17 +1,17 @@
 //! From transcripts and source to verdicts with evidence. Pure: no clock, file or process.
 
-mod accident;
+mod baseline;
 pub mod checker;
 mod checks;
 mod evidence;
-pub mod help;
-mod learnt;
 mod notes;
 pub mod play;
 #[cfg(test)]
 mod properties;
 mod reading;
 mod score;
+pub mod strategies;
+mod vacuous;
 mod view;
 
 use std::cell::RefCell;
@@ -23,10 +23,10 @@ use anyhow::Result;
 pub use notes::{logs, notes};
 pub use score::{Tally, mark};
 
-use self::checks::Outcome;
+use self::checks::CheckOutcome;
 use self::reading::{Reading, ReadingKey};
 use crate::run::Transcript;
-use crate::spec::{Demand, Spec};
+use crate::spec::{Assertion, Spec};
 
 /// Transcripts by the index of their case in the spec. Cases that were not run are left out.
 pub type Runs<'a> = BTreeMap<usize, &'a Transcript>;
@@ -38,11 +38,11 @@ pub struct Judge<'a> {
     solution: Option<&'a Judge<'a>>,
     rulings: checker::Rulings,
     readings: RefCell<HashMap<ReadingKey, Option<Rc<Reading>>>>,
-    learnt: learnt::Learnt,
+    baseline: baseline::Baseline,
 }
 
 /// For each criterion, for each of its checks, the outcome of each case.
-pub struct Outcomes(Vec<Vec<Vec<(usize, Outcome)>>>);
+pub struct Outcomes(Vec<Vec<Vec<(usize, CheckOutcome)>>>);
 
 impl<'a> Judge<'a> {
     pub fn new(spec: &'a Spec, runs: Runs<'a>, solution: Option<&'a Judge<'a>>) -> Self {
@@ -52,7 +52,7 @@ impl<'a> Judge<'a> {
             solution,
             rulings: checker::Rulings::default(),
             readings: RefCell::default(),
-            learnt: learnt::Learnt::default(),
+            baseline: baseline::Baseline::default(),
         }
     }
 
@@ -70,17 +70,17 @@ impl<'a> Judge<'a> {
             for (criterion, outcomes) in criteria.iter().zip(&mut outcomes.0) {
                 let cases = self.cases_of(&criterion.dialogue);
                 for (check, outcomes) in criterion.check.iter().zip(outcomes) {
-                    if matches!(check.demand(), Demand::Message) == messages {
+                    if matches!(check.assertion(), Assertion::Message) == messages {
                         *outcomes = checks::apply(self, criterion, check, &cases)?;
                         let lost = outcomes
                             .iter()
                             .filter(|(_, outcome)| !messages && outcome.is_lost());
-                        self.learnt.note_mishandled(lost.map(|(case, _)| *case));
+                        self.baseline.note_mishandled(lost.map(|(case, _)| *case));
                     }
                 }
             }
         }
-        accident::withhold(self, &mut outcomes);
+        vacuous::withhold(self, &mut outcomes);
         Ok(outcomes)
     }
 

@@ -4,10 +4,10 @@ use super::score::sentence;
 use super::{Judge, Outcomes};
 use crate::read::prompts::is_pause;
 use crate::report::{RunLine, RunLog};
-use crate::run::Approach;
+use crate::run::InputStrategy;
 use crate::text::quoted;
 
-pub fn notes(judge: &Judge, outcomes: &Outcomes, approach: &Approach) -> Vec<String> {
+pub fn notes(judge: &Judge, outcomes: &Outcomes, strategy: &InputStrategy) -> Vec<String> {
     let mut notes = Vec::new();
     let mut troubles = Vec::new();
     let shown = || {
@@ -44,14 +44,14 @@ pub fn notes(judge: &Judge, outcomes: &Outcomes, approach: &Approach) -> Vec<Str
         Some(format!("At output line {}, the program asks {prompt}, which the assignment does not mention. It was given {typed}.", run.turns[turn].lines.start))
     });
     notes.extend(extra_question);
-    if let (Some(key), Some(help)) = (&approach.key, &judge.spec.help) {
+    if let (Some(key), Some(help)) = (&strategy.key, &judge.spec.help) {
         notes.push(format!(
             "The program was stuck after {}, so it was given {} instead.",
             keys(&help.key),
             keys(key)
         ));
     }
-    if approach.one_line.is_some() {
+    if strategy.one_line.is_some() {
         notes
             .push("The program takes its input only on one line, so it was typed that way.".into());
     }
@@ -68,7 +68,7 @@ pub fn notes(judge: &Judge, outcomes: &Outcomes, approach: &Approach) -> Vec<Str
 
 fn keys(line: &str) -> String {
     if line.is_empty() {
-        "a bare Return".into()
+        "a bare Enter".into()
     } else {
         quoted(line)
     }

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 use minijinja::{Error, ErrorKind};
 
-use super::view::View;
+use super::view::ReplyView;
 use super::{Judge, Runs};
 use crate::run::Transcript;
 use crate::spec::{After, Play, Spec, Variables, describe};
@@ -46,8 +46,12 @@ fn play_of(spec: &Spec, case: usize) -> Option<&Play> {
 }
 
 /// The view of the latest reply, and how many lines were played.
-fn replay<'a>(judge: &'a Judge<'a>, case: usize, play: &Play) -> Result<(View<'a>, usize), Error> {
-    let mut view = View::new(judge, case, After::Last);
+fn replay<'a>(
+    judge: &'a Judge<'a>,
+    case: usize,
+    play: &Play,
+) -> Result<(ReplyView<'a>, usize), Error> {
+    let mut view = ReplyView::new(judge, case, After::Last);
     let (transcript, fixed) = (view.transcript(), view.case().input.len());
     let steps: Vec<usize> = transcript
         .steps()

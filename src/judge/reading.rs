@@ -5,14 +5,14 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use minijinja::{Error, Value};
 
-use super::view::{View, number_value};
+use super::view::{ReplyView, number_value};
 use crate::read::grid::{self, Grid};
 use crate::read::list::{self, List};
 use crate::read::numbers::Spelling;
 use crate::read::phrases::Tokens;
 use crate::read::table::{self, Table};
 use crate::read::verdict::Verdict;
-use crate::read::{Passage, Spot, fields, labelled};
+use crate::read::{Passage, Span, fields, labelled};
 use crate::spec::{After, Expr, Reader, with_regex};
 use crate::text::signature;
 
@@ -25,12 +25,12 @@ pub enum Reading {
     List(List),
     Table(Table),
     Verdict(Verdict),
-    Fields(IndexMap<String, (String, Spot)>),
+    Fields(IndexMap<String, (String, Span)>),
     /// A number, a symbol, a choice or a match.
-    Simple(Value, Spot),
+    Simple(Value, Span),
 }
 
-impl View<'_> {
+impl ReplyView<'_> {
     pub fn reading(&self, name: &str) -> Result<Option<Rc<Reading>>, Error> {
         let key = (
             name.to_owned(),
@@ -78,7 +78,7 @@ impl View<'_> {
         Ok(match &self.judge.spec.readers[name] {
             Reader::Number { label } => labelled::find(answer, label, Spelling::Grouped)
                 .pop()
-                .map(|number| Reading::Simple(number_value(number.value), number.spot)),
+                .map(|number| Reading::Simple(number_value(number.value), number.span)),
             Reader::List { holds } => {
                 list::find(answer, &self.numbers_of(holds)?).map(Reading::List)
             }
@@ -100,7 +100,7 @@ impl View<'_> {
                 if grids.first().is_some_and(|grid| grid.shape() == (1, 1)) {
                     let rows_seen = self.wording_of_rows(name)?;
                     let is_row = |grid: &Grid| {
-                        let line = grid.rows[0][0].spot.line - passage.first;
+                        let line = grid.rows[0][0].span.line - passage.first;
                         rows_seen
                             .as_ref()
                             .is_none_or(|seen| seen.contains(&signature(&passage.lines[line])))
@@ -127,19 +127,19 @@ impl View<'_> {
                     .map(|(name, phrases)| (name.as_str(), &phrases[..]));
                 Tokens::of(answer)
                     .choose(choices)
-                    .map(|(name, spot)| Reading::Simple(name.into(), spot))
+                    .map(|(name, span)| Reading::Simple(name.into(), span))
             }
             Reader::Regex(pattern) => with_regex(pattern, |regex| {
                 answer.numbered().rev().find_map(|(line, text)| {
                     let groups = regex.captures_iter(text).last()?;
                     let found = groups.get(1).or(groups.get(0))?.as_str();
-                    Some(Reading::Simple(found.into(), Spot::line(line, text)))
+                    Some(Reading::Simple(found.into(), Span::line(line, text)))
                 })
             })?,
             Reader::Verdict { .. } => self.judge.verdict(name, self.index).map(Reading::Verdict),
             Reader::Symbol { .. } => {
                 let symbol = self.judge.symbol(name, self.index)?;
-                symbol.map(|symbol| Reading::Simple(symbol.value.into(), symbol.spot))
+                symbol.map(|symbol| Reading::Simple(symbol.value.into(), symbol.span))
             }
         })
     }
@@ -164,7 +164,7 @@ impl View<'_> {
                 (other.reading(name)?.as_deref(), other.passage())
             {
                 let line = |row: &Vec<crate::read::numbers::Number>| {
-                    &passage.lines[row[0].spot.line - passage.first]
+                    &passage.lines[row[0].span.line - passage.first]
                 };
                 seen.extend(grids[0].rows.iter().map(|row| signature(line(row))));
                 seen.push(String::new());
@@ -210,13 +210,13 @@ impl Reading {
     }
 
     /// Where it stands; for several lines, their first cells.
-    pub fn spots(&self) -> Vec<Spot> {
+    pub fn spans(&self) -> Vec<Span> {
         match self {
-            Self::Grids(grids) => grids[0].rows.iter().map(|row| row[0].spot).collect(),
-            Self::List(list) => list.items.iter().map(|item| item.spot).collect(),
-            Self::Table(table) => table.rows.iter().map(|row| row[0].spot).collect(),
-            Self::Verdict(Verdict { spot, .. }) | Self::Simple(_, spot) => vec![*spot],
-            Self::Fields(items) => items.values().map(|(_, spot)| *spot).collect(),
+            Self::Grids(grids) => grids[0].rows.iter().map(|row| row[0].span).collect(),
+            Self::List(list) => list.items.iter().map(|item| item.span).collect(),
+            Self::Table(table) => table.rows.iter().map(|row| row[0].span).collect(),
+            Self::Verdict(Verdict { span, .. }) | Self::Simple(_, span) => vec![*span],
+            Self::Fields(items) => items.values().map(|(_, span)| *span).collect(),
         }
     }
 }

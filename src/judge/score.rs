@@ -4,17 +4,17 @@ use std::cmp::Reverse;
 
 use std::collections::BTreeMap;
 
-use super::checks::{Failure, Outcome};
+use super::checks::{CheckOutcome, Failure};
 use super::evidence::evidence;
 use super::{Judge, Outcomes};
 use crate::points::Points;
 use crate::report::{CriterionResult, Evidence, Status};
 use crate::source::Sources;
-use crate::spec::{Check, Criterion, Demand, Spec, Split};
+use crate::spec::{Assertion, Check, Criterion, Spec, Split};
 
 const MOST_EVIDENCE: usize = 3;
 
-/// How a case, a check or a demand on the source came out.
+/// How a case, a check or a assertion on the source came out.
 enum Part {
     Passed,
     Lost(Said),
@@ -43,7 +43,7 @@ pub fn mark(
         for check in &criterion.source {
             match sources.map(|sources| sources.check(check)) {
                 None => parts.push(Part::Unsure(Said::plain(
-                    "This needs the source code, which was not handed in.",
+                    "This needs the source code, which was not submitted.",
                 ))),
                 Some(finding) if criterion.review => listed.extend(finding.evidence),
                 Some(finding) if finding.passed => parts.push(Part::Passed),
@@ -143,9 +143,9 @@ fn settle(spec: &Spec, criterion: &Criterion, parts: Vec<Part>) -> CriterionResu
 fn run_parts(
     judge: &Judge,
     criterion: &Criterion,
-    outcomes: &[Vec<(usize, Outcome)>],
+    outcomes: &[Vec<(usize, CheckOutcome)>],
 ) -> Vec<Part> {
-    let mut groups: BTreeMap<usize, Vec<(&Check, usize, &Outcome)>> = BTreeMap::new();
+    let mut groups: BTreeMap<usize, Vec<(&Check, usize, &CheckOutcome)>> = BTreeMap::new();
     for (index, (check, cases)) in criterion
         .check
         .iter()
@@ -165,26 +165,27 @@ fn run_parts(
                 .push((check, *case, outcome));
         }
     }
-    let said = |&(check, case, outcome): &(&Check, usize, &Outcome)| {
+    let said = |&(check, case, outcome): &(&Check, usize, &CheckOutcome)| {
         outcome
             .failure()
             .map(|failure| Said::from_run(judge, criterion, check, case, failure))
     };
-    let part = |group: &Vec<(&Check, usize, &Outcome)>| {
-        let first = |is: fn(&Outcome) -> bool| {
+    let part = |group: &Vec<(&Check, usize, &CheckOutcome)>| {
+        let first = |is: fn(&CheckOutcome) -> bool| {
             let mut matching = group.iter().filter(|(_, _, outcome)| is(outcome));
             matching
                 .clone()
                 .find(|(_, case, _)| !judge.spec.cases[*case].hidden)
                 .or_else(|| matching.next())
         };
-        let lost = first(Outcome::is_lost).and_then(said).map(Part::Lost);
+        let lost = first(CheckOutcome::is_lost).and_then(said).map(Part::Lost);
         let unsure = || {
-            first(|outcome| matches!(outcome, Outcome::Unsure(_)))
+            first(|outcome| matches!(outcome, CheckOutcome::Unsure(_)))
                 .and_then(said)
                 .map(Part::Unsure)
         };
-        let passed = || first(|outcome| matches!(outcome, Outcome::Pass)).map(|_| Part::Passed);
+        let passed =
+            || first(|outcome| matches!(outcome, CheckOutcome::Pass)).map(|_| Part::Passed);
         let unobserved = || {
             said(&group[0])
                 .map(Part::Lost)
@@ -224,7 +225,8 @@ impl Said {
         let case = &judge.spec.cases[index];
         let mut evidence = evidence(judge, check, index, failure);
         evidence.hidden |= criterion.hidden;
-        let is_one_case = !case.title.is_empty() && !matches!(check.demand(), Demand::Varies(_));
+        let is_one_case =
+            !case.title.is_empty() && !matches!(check.assertion(), Assertion::Varies(_));
         let message = match case.title.strip_prefix("run ") {
             _ if evidence.hidden => "A hidden case does not pass.".to_owned(),
             Some("1") => sentence(&evidence.found),
@@ -280,14 +282,16 @@ impl Outcomes {
         };
         Tally {
             passed: all()
-                .filter(|outcome| matches!(outcome, Outcome::Pass))
+                .filter(|outcome| matches!(outcome, CheckOutcome::Pass))
                 .count(),
             observed: all()
-                .filter(|outcome| matches!(outcome, Outcome::Fail(_) | Outcome::Unsure(_)))
+                .filter(|outcome| {
+                    matches!(outcome, CheckOutcome::Fail(_) | CheckOutcome::Unsure(_))
+                })
                 .count(),
             unobserved: Reverse(
                 all()
-                    .filter(|outcome| matches!(outcome, Outcome::Absent(_)))
+                    .filter(|outcome| matches!(outcome, CheckOutcome::Absent(_)))
                     .count(),
             ),
         }

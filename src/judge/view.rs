@@ -12,7 +12,7 @@ use crate::run::Transcript;
 use crate::spec::{After, Case, Check, Formula, Variables};
 
 #[derive(Clone)]
-pub struct View<'a> {
+pub struct ReplyView<'a> {
     pub judge: &'a Judge<'a>,
     pub index: usize,
     pub after: After,
@@ -34,7 +34,7 @@ pub struct Scope {
     pub readings: Vec<Rc<Reading>>,
 }
 
-impl<'a> View<'a> {
+impl<'a> ReplyView<'a> {
     pub fn new(judge: &'a Judge<'a>, index: usize, after: After) -> Self {
         Self {
             judge,

@@ -1,4 +1,4 @@
-//! What a late hand-in costs.
+//! What a late submission costs.
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -9,14 +9,14 @@ use crate::spec::{Late, Period};
 /// The id of the deduction.
 pub const LATE: &str = "late";
 
-/// `None` for a hand-in that is on time or within the grace period.
+/// `None` for a submission that is on time or within the grace period.
 pub fn late_deduction(
     rule: &Late,
     max_score: Points,
     due: Timestamp,
     submitted: Timestamp,
 ) -> Option<Deduction> {
-    // Whole seconds, as a student sees the time of a hand-in.
+    // Whole seconds, as a student sees the time of a submission.
     let seconds = u64::try_from(submitted.as_second() - due.as_second()).ok()?;
     if seconds <= u64::from(rule.grace_minutes) * 60 {
         return None;
@@ -33,7 +33,7 @@ pub fn late_deduction(
         String::new()
     };
     let message = format!(
-        "Handed in {:#} late. Each {period} or part of one costs {}% of the full points{cap}.",
+        "Submitted {:#} late. Each {period} or part of one costs {}% of the full points{cap}.",
         SignedDuration::from_secs(seconds as i64),
         rule.percent,
     );

@@ -1,4 +1,4 @@
-//! Extensions and hand-in times, from the instructor's own table or from Moodle's worksheet.
+//! Extensions and submission times, from the instructor's own table or from Moodle's worksheet.
 
 use anyhow::{Context, Result, bail};
 use jiff::tz::TimeZone;

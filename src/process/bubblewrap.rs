@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-const KEEPER: &str = "/.grade";
+const SUPERVISOR: &str = "/.grade";
 
 /// Each mount takes time, so these are mounted whole where Landlock can pick among their files.
 const MOUNTED_WHOLE: [&str; 2] = ["/usr", "/etc"];
@@ -54,11 +54,11 @@ pub fn command(mounts: &Mounts) -> Result<Command> {
     command
         .arg("--ro-bind")
         .arg(env::current_exe()?)
-        .arg(KEEPER);
+        .arg(SUPERVISOR);
     if !mounts.refined_by_landlock {
         command.args(["--remount-ro", "/", "--remount-ro", "/dev"]);
     }
-    command.arg(KEEPER);
+    command.arg(SUPERVISOR);
     Ok(command)
 }
 

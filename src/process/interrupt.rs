@@ -21,7 +21,7 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
         if is_ignored(signal) {
             continue;
         }
-        // Without a handler the signal ends the grader, and the keepers clear up after it.
+        // Without a handler the signal ends the grader, and the supervisors clear up after it.
         let _ = flag::register_conditional_default(signal, flags.ends_at_once.clone());
         let _ = flag::register_conditional_default(signal, flags.interrupted.clone());
         let _ = flag::register(signal, flags.interrupted.clone());
@@ -43,7 +43,7 @@ fn is_ignored(signal: i32) -> bool {
 /// While this lives, the first Ctrl-C only sets [`interrupted`]. A second one ends the grader.
 pub struct InterruptGuard(());
 
-/// Every open room holds such a guard; hold one more to save results or remove files.
+/// Every open workspace holds such a guard; hold one more to save results or remove files.
 pub fn catch_interrupts() -> InterruptGuard {
     count_guards(1);
     InterruptGuard(())

@@ -1,4 +1,4 @@
-//! The grader's side of a keeper and of its jobs.
+//! The grader's side of a supervisor and of its jobs.
 
 use std::fs::File;
 use std::io::Read;
@@ -13,22 +13,22 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::interrupt;
-use super::protocol::{self, Finished, KEEPER_FLAG, Order, Outcome, Ready, Setup};
+use super::protocol::{self, Finished, JobOutcome, Order, Ready, SUPERVISOR_FLAG, Setup};
 
-const KEEPER_LOST: &str = "the process that watches the program has gone";
+const SUPERVISOR_LOST: &str = "the process that watches the program has gone";
 
-pub struct Keeper {
+pub struct Supervisor {
     socket: UnixStream,
     process: Child,
 }
 
-impl Keeper {
+impl Supervisor {
     /// `command` runs this program, perhaps through a wrapper.
     pub fn start(mut command: Command, setup: &Setup) -> Result<Arc<Self>> {
         let (socket, its_end) = UnixStream::pair()?;
-        command.arg(KEEPER_FLAG).env_clear().current_dir("/");
+        command.arg(SUPERVISOR_FLAG).env_clear().current_dir("/");
         command.stdin(OwnedFd::from(its_end));
-        // Inside bubblewrap, this is the keeper's only way to the folder that holds its scratch.
+        // Inside bubblewrap, this is the supervisor's only way to the folder that holds its scratch.
         let above_scratch = setup.scratch.as_deref().and_then(Path::parent);
         let above_scratch = above_scratch.and_then(|folder| File::open(folder).ok());
         command.stdout(above_scratch.map_or(Stdio::null(), Stdio::from));
@@ -38,18 +38,18 @@ impl Keeper {
         let process =
             process.with_context(|| format!("cannot start {:?}", command.get_program()))?;
         drop(command);
-        let mut keeper = Self { socket, process };
-        let answer = protocol::send(&keeper.socket, setup)
-            .and_then(|()| protocol::receive::<Ready>(&keeper.socket));
-        if let Some(mut stderr) = keeper.process.stderr.take()
+        let mut supervisor = Self { socket, process };
+        let answer = protocol::send(&supervisor.socket, setup)
+            .and_then(|()| protocol::receive::<Ready>(&supervisor.socket));
+        if let Some(mut stderr) = supervisor.process.stderr.take()
             && answer.is_err()
         {
-            let _ = keeper.socket.shutdown(Shutdown::Both);
+            let _ = supervisor.socket.shutdown(Shutdown::Both);
             let mut complaint = String::new();
             stderr.read_to_string(&mut complaint)?;
-            bail!("{}", complaint.lines().next().unwrap_or(KEEPER_LOST));
+            bail!("{}", complaint.lines().next().unwrap_or(SUPERVISOR_LOST));
         }
-        Ok(Arc::new(keeper))
+        Ok(Arc::new(supervisor))
     }
 
     pub fn launch(self: Arc<Self>, order: &Order, streams: [BorrowedFd; 3]) -> Result<Job> {
@@ -68,35 +68,35 @@ impl Keeper {
         let (socket, its_end) = UnixStream::pair()?;
         let [stdin, stdout, stderr] = streams;
         protocol::send_descriptors(&self.socket, [its_end.as_fd(), stdin, stdout, stderr])
-            .context(KEEPER_LOST)?;
+            .context(SUPERVISOR_LOST)?;
         drop(its_end);
-        protocol::send(&socket, order).context(KEEPER_LOST)?;
+        protocol::send(&socket, order).context(SUPERVISOR_LOST)?;
         Ok(Job {
             socket,
             outcome: None,
-            _keeper: self,
+            _supervisor: self,
         })
     }
 }
 
-impl Drop for Keeper {
+impl Drop for Supervisor {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(Shutdown::Both);
         let _ = self.process.wait();
     }
 }
 
-/// A command that a keeper runs. Dropping it stops all of its processes.
+/// A command that a supervisor runs. Dropping it stops all of its processes.
 pub struct Job {
     socket: UnixStream,
-    outcome: Option<Outcome>,
-    _keeper: Arc<Keeper>,
+    outcome: Option<JobOutcome>,
+    _supervisor: Arc<Supervisor>,
 }
 
 impl Job {
     /// Waits for the end, which has come when the job is readable.
     pub fn finished(&mut self) -> Result<Finished> {
-        let receive = || protocol::receive(&self.socket).unwrap_or(Err(KEEPER_LOST.to_owned()));
+        let receive = || protocol::receive(&self.socket).unwrap_or(Err(SUPERVISOR_LOST.to_owned()));
         let outcome = self.outcome.get_or_insert_with(receive).clone();
         interrupt::check()?;
         outcome.map_err(|message| anyhow!(message))

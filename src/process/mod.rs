@@ -1,39 +1,39 @@
 //! Starting, watching, confining and stopping processes. It knows nothing of points.
 //!
-//! A [`Sandbox`] opens a [`Room`] for each submission. The room's processes are children of its
-//! `keeper`, a second copy of this program that lives inside the confinement, enforces the limits
+//! A [`Sandbox`] opens a [`Workspace`] for each submission. The workspace's processes are children of its
+//! `supervisor`, a second copy of this program that lives inside the confinement, enforces the limits
 //! and stops everything when the grader goes away. The grader holds each run's terminal.
 
 mod bubblewrap;
-mod census;
 #[cfg_attr(not(target_os = "linux"), path = "confine/portable.rs")]
 mod confine;
 mod interrupt;
 mod job;
-mod keeper;
 mod preload;
 mod protocol;
-mod room;
+mod resource_usage;
 mod running;
 mod sandbox;
 mod scratch;
+mod supervisor;
 mod terminal;
 mod tool;
 mod user;
 mod view;
 mod waiting;
+mod workspace;
 
 use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
 pub use interrupt::{catch_interrupts, interrupted};
-pub use keeper::act_as_keeper_if_asked;
-pub use room::Room;
 pub use running::Running;
 pub use sandbox::{Backend, Sandbox, SandboxOptions};
+pub use supervisor::act_as_supervisor_if_asked;
 pub use tool::Service;
 pub use view::is_system;
+pub use workspace::Workspace;
 
 #[derive(Debug, Clone, Default)]
 pub struct Tool {

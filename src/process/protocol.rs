@@ -1,8 +1,8 @@
-//! What the grader and a keeper say to each other.
+//! What the grader and a supervisor say to each other.
 //!
-//! The keeper's standard input is a socket. It carries one [`Setup`], the keeper's answer, and then
+//! The supervisor's standard input is a socket. It carries one [`Setup`], the supervisor's answer, and then
 //! four descriptors for each job: a socket of the job's own and its three standard streams. That
-//! socket carries one [`Order`] and one [`Outcome`]. To close a socket is to say "stop".
+//! socket carries one [`Order`] and one [`JobOutcome`]. To close a socket is to say "stop".
 
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
@@ -25,8 +25,8 @@ use super::user::User;
 use super::{Backend, Ending};
 use crate::spec::Limits;
 
-/// The only argument of a keeper.
-pub const KEEPER_FLAG: &str = "--keep-room";
+/// The only argument of a supervisor.
+pub const SUPERVISOR_FLAG: &str = "--keep-workspace";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Setup {
@@ -59,7 +59,7 @@ mod any_paths {
     }
 }
 
-/// The keeper's answer to [`Setup`]. If it cannot start, it says why on its standard error.
+/// The supervisor's answer to [`Setup`]. If it cannot start, it says why on its standard error.
 #[derive(Serialize, Deserialize)]
 pub struct Ready;
 
@@ -74,7 +74,7 @@ pub struct Order {
     pub budget: Budget,
 }
 
-/// The limits that the keeper enforces, each on all of a job's processes together.
+/// The limits that the supervisor enforces, each on all of a job's processes together.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Budget {
     pub cpu: Duration,
@@ -98,7 +98,7 @@ impl From<&Limits> for Budget {
 }
 
 /// Sent once all of the job's processes are gone. An error means that it could not be started.
-pub type Outcome = Result<Finished, String>;
+pub type JobOutcome = Result<Finished, String>;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Finished {

@@ -147,12 +147,12 @@ impl Running {
         Ok(count > 0)
     }
 
-    /// Types `line` and Return.
+    /// Types `line` and Enter.
     pub fn type_line(&mut self, line: &str) -> Result<()> {
         self.type_keys(&format!("{line}\n"))
     }
 
-    /// Types `keys` with no Return, for a program that waits `by_key`.
+    /// Types `keys` with no Enter, for a program that waits `by_key`.
     pub fn type_keys(&mut self, keys: &str) -> Result<()> {
         let typed = self.terminal.type_text(keys.as_bytes());
         typed.context("cannot type to the program")

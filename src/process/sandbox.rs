@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use super::room::Plan;
-use super::{Room, confine, user};
+use super::workspace::SandboxPlan;
+use super::{Workspace, confine, user};
 
 /// The command-line switches of this layer.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -59,7 +59,7 @@ pub enum Feature {
 
 /// The confinement that works on this machine. Shared between threads.
 pub struct Sandbox {
-    /// Settled by the first room, since opening one is the only sure test and takes time.
+    /// Settled by the first workspace, since opening one is the only sure test and takes time.
     backend: OnceLock<Backend>,
     without: Vec<Feature>,
     hidden: Mutex<Vec<PathBuf>>,
@@ -96,7 +96,7 @@ impl Sandbox {
         self.backend.get().copied().unwrap_or(Backend::None)
     }
 
-    /// Keeps `path` from rooms opened later, even if it lies among the system's files.
+    /// Keeps `path` from workspaces opened later, even if it lies among the system's files.
     pub fn hide(&self, path: &Path) {
         let mut hidden = self.hidden.lock().unwrap_or_else(PoisonError::into_inner);
         if let Ok(path) = path.canonicalize().or_else(|_| std::path::absolute(path))
@@ -106,20 +106,21 @@ impl Sandbox {
         }
     }
 
-    /// Whether rooms can read `path` without running as root.
+    /// Whether workspaces can read `path` without running as root.
     pub fn can_share(&self, path: &Path) -> bool {
         !user::is_root() || user::anyone_reaches(path) || self.confines()
     }
 
-    /// A room for one submission. Besides the system's files, its processes may read `readable`.
-    pub fn open(&self, readable: &[PathBuf]) -> Result<Room> {
+    /// A workspace for one submission. Besides the system's files, its processes may read `readable`.
+    pub fn open(&self, readable: &[PathBuf]) -> Result<Workspace> {
         if let Some(&backend) = self.backend.get() {
-            let room = self.open_with(backend, readable);
-            return room.with_context(|| format!("cannot set up the sandbox `{}`", backend.name()));
+            let workspace = self.open_with(backend, readable);
+            return workspace
+                .with_context(|| format!("cannot set up the sandbox `{}`", backend.name()));
         }
         for backend in [Backend::Bubblewrap, Backend::Landlock] {
-            if let Ok(room) = self.open_with(backend, readable) {
-                return self.settle(backend, room, readable);
+            if let Ok(workspace) = self.open_with(backend, readable) {
+                return self.settle(backend, workspace, readable);
             }
             // Only the machine may rule a sandbox out, never the paths of one submission.
             if !readable.is_empty() && self.open_with(backend, &[]).is_ok() {
@@ -127,27 +128,32 @@ impl Sandbox {
                 return self.open(readable);
             }
         }
-        let room = self.open_with(Backend::None, readable)?;
-        self.settle(Backend::None, room, readable)
+        let workspace = self.open_with(Backend::None, readable)?;
+        self.settle(Backend::None, workspace, readable)
     }
 
     /// Another thread may have settled on a different kind meanwhile.
-    fn settle(&self, backend: Backend, room: Room, readable: &[PathBuf]) -> Result<Room> {
+    fn settle(
+        &self,
+        backend: Backend,
+        workspace: Workspace,
+        readable: &[PathBuf],
+    ) -> Result<Workspace> {
         match *self.backend.get_or_init(|| backend) == backend {
-            true => Ok(room),
+            true => Ok(workspace),
             false => self.open(readable),
         }
     }
 
-    /// A room of the given kind, whichever is in use. The error says why that kind does not work.
-    pub fn open_with(&self, backend: Backend, readable: &[PathBuf]) -> Result<Room> {
+    /// A workspace of the given kind, whichever is in use. The error says why that kind does not work.
+    pub fn open_with(&self, backend: Backend, readable: &[PathBuf]) -> Result<Workspace> {
         self.check_present(backend)?;
         let hidden = self
             .hidden
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .clone();
-        Room::open(Plan {
+        Workspace::open(SandboxPlan {
             backend,
             landlock: if backend == Backend::None {
                 0

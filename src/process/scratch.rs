@@ -11,8 +11,8 @@ use walkdir::os::unix::MetadataExt;
 
 use super::user;
 
-/// How the name of every room's folder begins.
-pub const PREFIX: &str = "grade-room-";
+/// How the name of every workspace's folder begins.
+pub const PREFIX: &str = "grade-workspace-";
 
 /// What even an empty file counts for, so that many small files reach the limit too.
 const SMALLEST_FILE: u64 = 4096;
@@ -75,7 +75,7 @@ pub fn take(folder: &Path, name: &str, most_bytes: u64) -> Option<Vec<u8>> {
     Some(content)
 }
 
-/// The room that the content of `folder` takes up.
+/// The workspace that the content of `folder` takes up.
 pub fn size(folder: &Path) -> u64 {
     let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
     entries

@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags};
 
 use super::job::Job;
 use super::protocol::{Budget, await_any};
-use super::{Ending, Limit, Room, Tool, ToolOutput, interrupt};
+use super::{Ending, Limit, Tool, ToolOutput, Workspace, interrupt};
 
 const BUDGET: Budget = Budget {
     cpu: Duration::from_secs(30),
@@ -37,7 +37,7 @@ pub struct Service {
     _job: Job,
 }
 
-impl Room {
+impl Workspace {
     /// Runs a compiler or a checker to its end in [`Self::folder`], with no terminal.
     pub fn run_tool(&self, tool: &Tool) -> Result<ToolOutput> {
         let (its_stdin, stdin) = io::pipe()?;

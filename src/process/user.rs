@@ -1,4 +1,4 @@
-//! The unprivileged user that a room's processes run as when the grader is root.
+//! The unprivileged user that a workspace's processes run as when the grader is root.
 
 use std::io;
 use std::ops::Range;
@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 /// Numbers that no account has. The second range is for containers that map only 65,536 users.
 const UNUSED_IDS: [Range<u32>; 2] = [1_900_000_000..2_000_000_000, 60_600..65_500];
 
-/// Each room has its own, so that one cannot signal another or use up its share of processes.
+/// Each workspace has its own, so that one cannot signal another or use up its share of processes.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct User(pub u32);
 

@@ -1,4 +1,4 @@
-//! Which of the machine's files a room may read.
+//! Which of the machine's files a workspace may read.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -45,7 +45,7 @@ const SETTINGS: [&str; 10] = [
     "terminfo",
 ];
 
-/// Whether every room may read `path`, without its being named as readable.
+/// Whether every workspace may read `path`, without its being named as readable.
 pub fn is_system(path: &Path) -> bool {
     let mut below = SYSTEM
         .iter()

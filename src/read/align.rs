@@ -1,20 +1,20 @@
 //! Whether columns line up: in each, the cells share a left edge, a right edge or a centre.
 
-use super::Spot;
+use super::Span;
 
 /// Two cells of one column that do not line up.
 pub struct Misfit {
     /// Counted from 0.
     pub column: usize,
-    pub first: Spot,
-    pub other: Spot,
+    pub first: Span,
+    pub other: Span,
 }
 
-pub fn misfit(rows: &[Vec<Spot>]) -> Option<Misfit> {
+pub fn misfit(rows: &[Vec<Span>]) -> Option<Misfit> {
     let width = rows.iter().map(Vec::len).max()?;
     let full = rows.iter().find(|row| row.len() == width)?;
     // A short row may start further in, as the first week of a calendar does.
-    let indent = |row: &Vec<Spot>| {
+    let indent = |row: &Vec<Span>| {
         let distance = |&skipped: &usize| full[skipped].start.abs_diff(row[0].start);
         (0..=width - row.len()).min_by_key(distance).unwrap_or(0)
     };
@@ -24,7 +24,7 @@ pub fn misfit(rows: &[Vec<Spot>]) -> Option<Misfit> {
             .iter()
             .zip(&indents)
             .filter_map(|(row, indent)| row.get(column.checked_sub(*indent)?));
-        let cells: Vec<Spot> = cells.copied().collect();
+        let cells: Vec<Span> = cells.copied().collect();
         let fitting = fitting(&cells);
         let other = *cells.get(fitting)?;
         let first = cells[..fitting]
@@ -39,10 +39,10 @@ pub fn misfit(rows: &[Vec<Spot>]) -> Option<Misfit> {
 }
 
 /// How many of the cells, from the top, line up.
-fn fitting(cells: &[Spot]) -> usize {
-    let within = |edge: fn(&Spot) -> usize, slack: usize| {
+fn fitting(cells: &[Span]) -> usize {
+    let within = |edge: fn(&Span) -> usize, slack: usize| {
         let (mut least, mut most) = (usize::MAX, 0);
-        let fits = |cell: &&Spot| {
+        let fits = |cell: &&Span| {
             (least, most) = (least.min(edge(cell)), most.max(edge(cell)));
             most - least <= slack
         };
@@ -56,7 +56,7 @@ fn fitting(cells: &[Spot]) -> usize {
 }
 
 /// Two neighbours with no gap between them.
-pub fn touching(rows: &[Vec<Spot>]) -> Option<(Spot, Spot)> {
+pub fn touching(rows: &[Vec<Span>]) -> Option<(Span, Span)> {
     let mut pairs = rows.iter().flat_map(|row| row.windows(2));
     pairs
         .find(|pair| pair[0].end == pair[1].start)

@@ -5,7 +5,7 @@
 use indexmap::IndexMap;
 
 use super::shapes::{fits, is_instruction};
-use super::{Passage, Spot};
+use super::{Passage, Span};
 use crate::spec::{Field, Shape};
 use crate::text::{any_of, fold, is_in, is_unspaced, words};
 
@@ -18,13 +18,13 @@ struct Piece {
     /// What stands before its colon.
     label: Option<String>,
     value: String,
-    spot: Spot,
+    span: Span,
     claimed: bool,
 }
 
-pub fn find(passage: Passage, items: &IndexMap<String, Field>) -> IndexMap<String, (String, Spot)> {
+pub fn find(passage: Passage, items: &IndexMap<String, Field>) -> IndexMap<String, (String, Span)> {
     let mut pieces = pieces(passage, items);
-    let mut found: IndexMap<String, (String, Spot)> = IndexMap::new();
+    let mut found: IndexMap<String, (String, Span)> = IndexMap::new();
     let mut claim = |name: &String, piece: &mut Piece| {
         piece.claimed = true;
         if piece.value.chars().any(char::is_alphanumeric)
@@ -32,7 +32,7 @@ pub fn find(passage: Passage, items: &IndexMap<String, Field>) -> IndexMap<Strin
         {
             found
                 .entry(name.clone())
-                .or_insert((piece.value.clone(), piece.spot));
+                .or_insert((piece.value.clone(), piece.span));
         }
     };
     let mut owners: Vec<Option<&String>> = Vec::new();
@@ -90,7 +90,7 @@ pub fn find(passage: Passage, items: &IndexMap<String, Field>) -> IndexMap<Strin
             };
             if let Some(piece) = piece.filter(|_| !found.contains_key(name)) {
                 piece.claimed = true;
-                found.insert(name.clone(), (piece.value.clone(), piece.spot));
+                found.insert(name.clone(), (piece.value.clone(), piece.span));
             }
         }
     }
@@ -178,7 +178,7 @@ fn holds_any<'a>(text: &str, mut phrases: impl Iterator<Item = &'a String>) -> b
 fn pieces(passage: Passage, items: &IndexMap<String, Field>) -> Vec<Piece> {
     let mut pieces: Vec<Piece> = Vec::new();
     for (line, text) in passage.written().take(100) {
-        let spot = Spot::line(line, text);
+        let span = Span::line(line, text);
         let text = crate::text::shortened(text, 400)
             .replace('：', ":")
             .replace(['|', '│', '║', '*', '•', '·', ';'], "  ")
@@ -201,20 +201,20 @@ fn pieces(passage: Passage, items: &IndexMap<String, Field>) -> Vec<Piece> {
                     // The value of a label may stand apart from it, even on the next line.
                     Some(last)
                         if label.as_ref().is_none_or(|label| label.is_empty())
-                            && (!is_label || last.spot.line == line) =>
+                            && (!is_label || last.span.line == line) =>
                     {
                         last.value = value
                     }
                     _ if is_label => pieces.push(Piece {
                         label: Some(value),
                         value: String::new(),
-                        spot,
+                        span,
                         claimed: false,
                     }),
                     _ => pieces.push(Piece {
                         label,
                         value,
-                        spot,
+                        span,
                         claimed: false,
                     }),
                 }

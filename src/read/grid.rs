@@ -1,7 +1,7 @@
 //! Rows of numbers, among borders, headings, totals and other text.
 
 use super::numbers::{self, Number, Spelling, overlap, stretches};
-use super::{Passage, Spot};
+use super::{Passage, Span};
 use crate::text::{columns, has_letters, signature};
 
 /// The most headings or totals on one side of a row.
@@ -208,7 +208,7 @@ fn in_fields(
         let start = field.iter().find(|(_, c)| *c != ' ')?.0;
         Some(Number {
             value: value.into(),
-            spot: Spot {
+            span: Span {
                 line,
                 start,
                 end: start + text.trim().len(),

@@ -21,11 +21,11 @@ pub fn find(passage: Passage, labels: &[String], spelling: Spelling) -> Vec<Numb
             let below = || {
                 let &(line, next) = lines.get(at + 1).filter(|_| numbers.is_empty())?;
                 let distance =
-                    |number: &Number| (number.spot.start + number.spot.end).abs_diff(start + end);
+                    |number: &Number| (number.span.start + number.span.end).abs_diff(start + end);
                 // In a row that also has words, only the label's own column will do.
                 let is_table = cell_count(text) > 1 && cell_count(text) == cell_count(next);
                 let is_under =
-                    |number: &Number| number.spot.start <= end && start <= number.spot.end;
+                    |number: &Number| number.span.start <= end && start <= number.span.end;
                 numbers::in_line(line, next, spelling)
                     .into_iter()
                     .filter(|number| !has_letters(next) || is_table && is_under(number))
@@ -85,15 +85,15 @@ fn beside<'a>(text: &str, numbers: &'a [Number], start: usize, end: usize) -> Op
         |gap: &str| gap.contains([',', ';']) || gap.contains(". ") || any_of(&words(gap), "and");
     let before = numbers
         .iter()
-        .rfind(|number| number.spot.end <= start)
+        .rfind(|number| number.span.end <= start)
         .filter(|number| {
-            let gap = between(number.spot.end, start);
+            let gap = between(number.span.end, start);
             !parts(&gap) && words(&gap).len() <= 2
         });
     let mut after: Vec<(&Number, String)> = Vec::new();
-    for number in numbers.iter().filter(|number| number.spot.start >= end) {
-        let from = after.last().map_or(end, |(last, _)| last.spot.end);
-        let gap = between(from, number.spot.start);
+    for number in numbers.iter().filter(|number| number.span.start >= end) {
+        let from = after.last().map_or(end, |(last, _)| last.span.end);
+        let gap = between(from, number.span.start);
         if parts(&gap) {
             break;
         }
@@ -108,10 +108,10 @@ fn beside<'a>(text: &str, numbers: &'a [Number], start: usize, end: usize) -> Op
     // `3 dimes 2 nickels` ends in a word, where `min 1 max 9` ends in a number.
     let ends_in_word = numbers
         .last()
-        .is_some_and(|last| has_letters(&between(last.spot.end, usize::MAX)));
+        .is_some_and(|last| has_letters(&between(last.span.end, usize::MAX)));
     let opens_with_number =
         !numbers[0].follows_words() || numbers[0].gap.contains(':') && ends_in_word;
-    let is_counted = before.is_some_and(|number| !has_letters(&between(number.spot.end, start)));
+    let is_counted = before.is_some_and(|number| !has_letters(&between(number.span.end, start)));
     if !assigns(gap) && is_counted && (ends_in_word || opens_with_number) {
         return before;
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::prompts::{is_farewell, is_pause};
-use super::{Passage, Spot};
+use super::{Passage, Span};
 use crate::text::{any_of, fold, has_letters, is_in, signature, words};
 
 const COMPLAINTS: &str =
@@ -22,7 +22,7 @@ pub struct Usual {
 pub enum Message {
     Found,
     /// Quitting brings this text too, and its wording does not show whether it is a goodbye.
-    Unclear(Spot),
+    Unclear(Span),
     Missing,
 }
 
@@ -60,7 +60,7 @@ impl Usual {
                 return Message::Found;
             }
             if !own.is_ascii() && !is_farewell(text) {
-                outcome = Message::Unclear(Spot::line(line, text));
+                outcome = Message::Unclear(Span::line(line, text));
             }
         }
         outcome

@@ -17,13 +17,13 @@ pub mod verdict;
 
 /// A place in the output: a line's index, and screen columns from 0 with the end left out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Spot {
+pub struct Span {
     pub line: usize,
     pub start: usize,
     pub end: usize,
 }
 
-impl Spot {
+impl Span {
     /// The text of a whole line.
     pub fn line(line: usize, text: &str) -> Self {
         use unicode_width::UnicodeWidthStr;

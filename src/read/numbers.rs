@@ -1,12 +1,12 @@
 //! The numbers in a line, each one whole: `164` holds no 4, and `-5` no 5.
 
-use super::{Passage, Spot};
+use super::{Passage, Span};
 use crate::text::{columns, is_unspaced};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Number {
     pub value: f64,
-    pub spot: Spot,
+    pub span: Span,
     /// What stands between it and the number before, or the start of the line.
     pub gap: String,
 }
@@ -95,7 +95,7 @@ pub fn in_line(line: usize, text: &str, spelling: Spelling) -> Vec<Number> {
         let size: f64 = digits.collect::<String>().parse().unwrap_or(f64::INFINITY);
         numbers.push(Number {
             value: if negative { -size } else { size },
-            spot: Spot {
+            span: Span {
                 line,
                 start: cells[start].0,
                 end: cells[end - 1].0 + 1,

@@ -1,19 +1,19 @@
 //! Phrases in any letter case and spacing, each one whole: `prime` is not in `primer`.
 
-use super::{Passage, Spot};
+use super::{Passage, Span};
 use crate::text::{fold, is_unspaced};
 
 /// A passage as words and numbers, without punctuation.
 pub struct Tokens {
-    tokens: Vec<(String, Spot)>,
+    tokens: Vec<(String, Span)>,
     text: String,
 }
 
 impl Tokens {
     pub fn of(passage: Passage) -> Self {
         let placed = |(line, text)| {
-            let spot = Spot::line(line, text);
-            split(text).into_iter().map(move |token| (token, spot))
+            let span = Span::line(line, text);
+            split(text).into_iter().map(move |token| (token, span))
         };
         Self {
             tokens: passage.written().flat_map(placed).collect(),
@@ -34,15 +34,15 @@ impl Tokens {
         Some(start..start + wanted.len())
     }
 
-    pub fn spot(&self, token: usize) -> Option<Spot> {
-        self.tokens.get(token).map(|(_, spot)| *spot)
+    pub fn span(&self, token: usize) -> Option<Span> {
+        self.tokens.get(token).map(|(_, span)| *span)
     }
 
     /// Which of `choices` is said. A phrase inside a longer one does not count, and the first of the rest does.
     pub fn choose<'a>(
         &self,
         choices: impl Iterator<Item = (&'a str, &'a [String])>,
-    ) -> Option<(&'a str, Spot)> {
+    ) -> Option<(&'a str, Span)> {
         let mut said = Vec::new();
         for (name, phrases) in choices {
             said.extend(
@@ -61,7 +61,7 @@ impl Tokens {
             .iter()
             .filter(|(_, own)| !is_inside(own))
             .min_by_key(|(_, own)| (own.len() < 2, own.start))?;
-        Some((name, self.spot(tokens.start)?))
+        Some((name, self.span(tokens.start)?))
     }
 }
 

@@ -24,7 +24,7 @@ fn is_date(text: &str) -> bool {
     let in_digits = numbers.windows(3).any(|three| {
         let widths: Vec<usize> = three
             .iter()
-            .map(|number| number.spot.end - number.spot.start)
+            .map(|number| number.span.end - number.span.start)
             .collect();
         three[1..].iter().all(|number| is_separator(&number.gap))
             && widths[1] <= 2

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::prompts::{names_a_key, yes_of};
-use super::{Passage, Spot};
+use super::{Passage, Span};
 use crate::text::{columns, is_in, is_unspaced, words};
 
 /// One run's output.
@@ -20,7 +20,7 @@ pub struct Sample<'a> {
 #[derive(Debug, Clone, Copy)]
 pub struct Symbol {
     pub value: char,
-    pub spot: Spot,
+    pub span: Span,
 }
 
 /// The two words before, the word after, and how many like it came first.
@@ -57,7 +57,7 @@ pub fn find(samples: &[Sample], called: &[String]) -> Vec<Option<Symbol>> {
     let best = |(sample, candidates): (&Sample, &Vec<Candidate>)| {
         let ranked = candidates.iter().filter_map(|candidate| {
             let tally = &tallies[&candidate.slot];
-            let waited = candidate.symbol.spot.line >= sample.after_wait;
+            let waited = candidate.symbol.span.line >= sample.after_wait;
             let varies = tally.values.len() > 1;
             let agrees = 2 * tally.agreeing > tally.runs;
             let is_likely = Some(candidate.symbol.value) == sample.likely;
@@ -77,7 +77,7 @@ pub fn find(samples: &[Sample], called: &[String]) -> Vec<Option<Symbol>> {
         let (_, answer) = ranked.rev().max_by_key(|(rank, _)| *rank)?;
         // The answer stands where it is first given away. A worked example has numbers, and is no such place.
         let gives_it_away = |early: &&Candidate| {
-            let (tally, line) = (&tallies[&early.slot], early.symbol.spot.line);
+            let (tally, line) = (&tallies[&early.slot], early.symbol.span.line);
             let text = &sample.passage.lines[line - sample.passage.first];
             line < sample.after_wait
                 && early.symbol.value == answer.value
@@ -117,7 +117,7 @@ fn candidates(sample: &Sample, called: &[String]) -> Vec<Candidate> {
             found.push(Candidate {
                 symbol: Symbol {
                     value,
-                    spot: Spot {
+                    span: Span {
                         line,
                         start: column,
                         end: column + 1,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::numbers::{self, Spelling};
-use super::{Passage, Spot};
+use super::{Passage, Span};
 use crate::text::{columns, has_letters};
 
 /// With fewer cells than this, it is an example in a sentence.
@@ -14,7 +14,7 @@ const FEWEST_CELLS: usize = 5;
 pub struct Cell {
     pub label: i64,
     pub symbol: char,
-    pub spot: Spot,
+    pub span: Span,
 }
 
 #[derive(Debug, Clone)]
@@ -96,7 +96,7 @@ fn rows(passage: Passage, layout: Layout) -> Vec<Row> {
     let separator = usual_separator(&lines);
     let row = |(line, cells): &(usize, Cells)| {
         let mut found = cells_in(*line, cells, &separator, layout);
-        found.sort_by_key(|cell| cell.spot.start);
+        found.sort_by_key(|cell| cell.span.start);
         let letters = cells.iter().filter(|(_, c)| c.is_alphabetic()).count();
         let has_words = letters > found.len() + 1;
         let first_text = cells
@@ -104,7 +104,7 @@ fn rows(passage: Passage, layout: Layout) -> Vec<Row> {
             .filter(|(_, c)| c.is_alphanumeric())
             .map(|&(column, _)| column)
             .min();
-        let leads = found.first().map(|cell| cell.spot.start) == first_text;
+        let leads = found.first().map(|cell| cell.span.start) == first_text;
         // Words may share a line with a row, or follow a last cell that has no newline.
         let ends_table = leads && found.last()?.label == 0;
         (!found.is_empty() && (!has_words || is_orderly(&found) || ends_table)).then(|| Row {
@@ -205,7 +205,7 @@ fn cells_in(line: usize, cells: &Cells, separator: &[char], layout: Layout) -> V
             continue;
         };
         let (from, to) = (cells[run.start].0, cells[at].0);
-        let spot = Spot {
+        let span = Span {
             line,
             start: from.min(to),
             end: from.max(to) + 1,
@@ -213,7 +213,7 @@ fn cells_in(line: usize, cells: &Cells, separator: &[char], layout: Layout) -> V
         found.push(Cell {
             label,
             symbol,
-            spot,
+            span,
         });
         used = at + 1;
     }
@@ -245,7 +245,7 @@ fn stacked_rows(passage: Passage) -> Vec<Row> {
         let cell = |(label, &symbol): (&numbers::Number, &char)| Cell {
             label: label.value as i64,
             symbol,
-            spot: label.spot,
+            span: label.span,
         };
         (!has_letters(upper) && labels.len() >= 3 && labels.len() == symbols.len()).then(|| Row {
             cells: labels.iter().zip(&symbols).map(cell).collect(),

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::polarity::{self, Polarity, Strength};
 use super::prompts::is_pause;
-use super::{Passage, Spot};
+use super::{Passage, Span};
 use crate::text::signature;
 
 /// One run's reply.
@@ -25,7 +25,7 @@ pub struct Sample<'a> {
 pub struct Verdict {
     /// `None` where the replies differ but nothing settles which is the yes.
     pub yes: Option<bool>,
-    pub spot: Spot,
+    pub span: Span,
 }
 
 pub struct Verdicts {
@@ -60,7 +60,7 @@ impl Phrase {
     }
 }
 
-type Reply = Vec<(String, Spot)>;
+type Reply = Vec<(String, Span)>;
 
 struct Model {
     phrases: BTreeMap<String, Phrase>,
@@ -89,7 +89,7 @@ pub fn find(samples: &[Sample], about: &[String]) -> Verdicts {
                     length: key.len(),
                     ..Phrase::default()
                 });
-                reply.push((key, Spot::line(line, text)));
+                reply.push((key, Span::line(line, text)));
             }
         }
         replies.push(reply);
@@ -176,8 +176,8 @@ impl Model {
     }
 
     fn read(&self, reply: &Reply, waits: bool) -> Option<Verdict> {
-        let lines = reply.iter().map(|(key, spot)| (self.phrases[key], *spot));
-        let lines: Vec<(Phrase, Spot)> = lines
+        let lines = reply.iter().map(|(key, span)| (self.phrases[key], *span));
+        let lines: Vec<(Phrase, Span)> = lines
             .filter(|(phrase, _)| phrase.is_known() || !waits)
             .collect();
         let (telling, constant): (Vec<_>, Vec<_>) = lines
@@ -198,9 +198,9 @@ impl Model {
             });
             strong
                 .max_by_key(|(phrase, _)| (phrase.polarity.strength, -phrase.polarity.sign))
-                .map(|(phrase, spot)| Verdict {
+                .map(|(phrase, span)| Verdict {
                     yes: Some(phrase.polarity.sign > 0),
-                    spot: *spot,
+                    span: *span,
                 })
         };
         let is_clear_cut = self.phrase(&self.marker).lean() > 0.999 && self.orientation().is_some();
@@ -218,7 +218,7 @@ impl Model {
     }
 
     /// The last line on the subject counts, but an explanation that only goes with the other verdict does not.
-    fn by_wording(&self, lines: &[(Phrase, Spot)]) -> Option<Verdict> {
+    fn by_wording(&self, lines: &[(Phrase, Span)]) -> Option<Verdict> {
         let on_subject = || {
             lines
                 .iter()
@@ -230,10 +230,10 @@ impl Model {
             .map(|phrase| phrase.lean() * f64::from(phrase.polarity.sign))
             .sum();
         let direction = if agreement < -1e-9 { -1.0 } else { 1.0 };
-        let fits = |(phrase, _): &&(Phrase, Spot)| {
+        let fits = |(phrase, _): &&(Phrase, Span)| {
             direction * phrase.lean() * f64::from(phrase.polarity.sign) > 1e-9
         };
-        let &(phrase, spot) = on_subject().find(fits).or_else(|| on_subject().next())?;
+        let &(phrase, span) = on_subject().find(fits).or_else(|| on_subject().next())?;
 
         let marker = self.phrase(&self.marker);
         let one_sided = self
@@ -254,7 +254,7 @@ impl Model {
             false if one_sided && marker.polarity.is_on_subject() && marker.lean() > 0.999 => None,
             yes => Some(yes),
         };
-        Some(Verdict { yes, spot })
+        Some(Verdict { yes, span })
     }
 
     fn on_subject(&self) -> impl Iterator<Item = &Phrase> {
@@ -264,20 +264,20 @@ impl Model {
     }
 
     /// A reply that does not name the subject, from a program that does so at other times.
-    fn without_subject(&self, lines: &[(Phrase, Spot)]) -> Option<Verdict> {
+    fn without_subject(&self, lines: &[(Phrase, Span)]) -> Option<Verdict> {
         let has_yes = self.on_subject().any(|phrase| phrase.polarity.sign > 0);
-        let refuses = |(phrase, _): &&(Phrase, Spot)| {
+        let refuses = |(phrase, _): &&(Phrase, Span)| {
             !phrase.beside_marker && (phrase.lean() < 0.0 || phrase.polarity.sign < 0)
         };
-        let accepts = |(phrase, _): &&(Phrase, Spot)| {
+        let accepts = |(phrase, _): &&(Phrase, Span)| {
             phrase.lean() > 0.0
                 && (phrase.in_bad == 0.0 || phrase.in_good > 0.999)
                 && (!has_yes || phrase.polarity.sign > 0)
         };
-        let verdict = |yes, line: Option<&(Phrase, Spot)>| {
-            line.map(|&(_, spot)| Verdict {
+        let verdict = |yes, line: Option<&(Phrase, Span)>| {
+            line.map(|&(_, span)| Verdict {
                 yes: Some(yes),
-                spot,
+                span,
             })
         };
         verdict(false, lines.iter().rfind(refuses))
@@ -290,14 +290,14 @@ impl Model {
             })
     }
 
-    fn by_contrast(&self, lines: &[(Phrase, Spot)]) -> Option<Verdict> {
+    fn by_contrast(&self, lines: &[(Phrase, Span)]) -> Option<Verdict> {
         let most = |side: f64, fits: fn(&Phrase) -> bool| {
             let leaning = lines
                 .iter()
                 .filter(|(phrase, _)| side * phrase.lean() > 1e-9 && fits(phrase));
             leaning.max_by(|a, b| (side * a.0.lean()).total_cmp(&(side * b.0.lean())))
         };
-        let (like_good, &(_, spot)) = match most(-1.0, |phrase| !phrase.beside_marker) {
+        let (like_good, &(_, span)) = match most(-1.0, |phrase| !phrase.beside_marker) {
             Some(line) => (false, line),
             None => (true, most(1.0, |_| true)?),
         };
@@ -305,7 +305,7 @@ impl Model {
             yes: self
                 .orientation()
                 .map(|good_is_yes| like_good == good_is_yes),
-            spot,
+            span,
         })
     }
 

@@ -77,7 +77,7 @@ pub struct ManualMark {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
-    /// The lines typed, `""` being a bare Return.
+    /// The lines typed, `""` being a bare Enter.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub input: Vec<String>,
     /// The command-line arguments.
@@ -146,7 +146,7 @@ pub struct RunLog {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RunLine {
     pub shown: String,
-    /// What the grader typed at the end of this line, before Return.
+    /// What the grader typed at the end of this line, before Enter.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub typed: Option<String>,
 }

@@ -87,7 +87,7 @@ pub fn input(evidence: &Evidence) -> Option<String> {
 
 fn typed_line(line: &str) -> String {
     if line.is_empty() {
-        "(Return)".to_owned()
+        "(Enter)".to_owned()
     } else if line.contains([' ', '\t', ',']) {
         format!("\"{line}\"")
     } else {

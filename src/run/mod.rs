@@ -7,6 +7,6 @@ mod script;
 mod talk;
 mod transcript;
 
-pub use script::{Approach, Script};
+pub use script::{InputStrategy, Script};
 pub use talk::talk;
 pub use transcript::{Transcript, Turn};

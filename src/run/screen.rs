@@ -39,7 +39,7 @@ impl Screen {
         let page = &mut self.page;
         page.rows.entry(page.row).or_default();
         page.put_away();
-        // Return moves to a new line.
+        // Enter moves to a new line.
         (page.row, page.column) = (page.row + 1, 0);
         std::mem::take(&mut page.cleared)
     }

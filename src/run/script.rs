@@ -1,10 +1,10 @@
 //! What to give one run: a case of the spec, adapted to the program where it needs help.
 
-use crate::spec::{Case, Demand, Spec};
+use crate::spec::{Assertion, Case, Spec};
 
 /// A way of talking to one program. The default is what the spec says.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Approach {
+pub struct InputStrategy {
     /// Typed in place of the spec's `help.key`.
     pub key: Option<String>,
     /// Typed whenever the program shows its first prompt, as at a menu.
@@ -25,25 +25,25 @@ pub struct Script {
     pub wanted_files: Vec<String>,
     /// A check asks whether the program ends, so it is helped past a closing pause.
     pub should_end: bool,
-    /// The case only presses Return, and how often is the program's choice.
+    /// The case only presses Enter, and how often is the program's choice.
     pub only_returns: bool,
-    pub approach: Approach,
+    pub strategy: InputStrategy,
 }
 
 impl Script {
-    pub fn new(spec: &Spec, case: &Case, approach: &Approach) -> Self {
+    pub fn new(spec: &Spec, case: &Case, strategy: &InputStrategy) -> Self {
         let users = spec
             .criteria
             .iter()
             .filter(|criterion| criterion.dialogue.has(&case.dialogue));
         let checks = users.flat_map(|criterion| &criterion.check);
         let stuck_at = spec.help.as_ref().map(|help| &help.key);
-        let texts = case.input.iter().map(|line| match &approach.key {
+        let texts = case.input.iter().map(|line| match &strategy.key {
             Some(key) if line.literal && Some(&line.text) == stuck_at => key.clone(),
             _ => line.text.clone(),
         });
         let mut lines: Vec<(String, usize)> = texts.zip(1..).collect();
-        if let Some((first, last)) = approach.one_line
+        if let Some((first, last)) = strategy.one_line
             && lines.len() > first + last + 1
         {
             let end = lines.len() - last;
@@ -61,10 +61,10 @@ impl Script {
                 .collect(),
             should_end: checks
                 .clone()
-                .any(|check| matches!(check.demand(), Demand::Ends | Demand::ExitCode(_))),
+                .any(|check| matches!(check.assertion(), Assertion::Ends | Assertion::ExitCode(_))),
             only_returns: !case.input.is_empty()
                 && case.input.iter().all(|line| line.text.is_empty()),
-            approach: approach.clone(),
+            strategy: strategy.clone(),
         }
     }
 }

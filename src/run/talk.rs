@@ -1,4 +1,4 @@
-//! One conversation: a line for each read, and the Returns that a person would press besides.
+//! One conversation: a line for each read, and the extra lines that a person would type besides.
 
 use std::collections::HashSet;
 
@@ -74,7 +74,7 @@ fn answer_and_listen(
 ) -> Result<State> {
     match line {
         None => {}
-        // A program that reads single keys would take the Return for its next input.
+        // A program that reads single keys would take the Enter for its next input.
         Some(key) if by_key && key.chars().count() == 1 => {
             running.type_keys(key)?;
             let state = running.listen(output)?;
@@ -135,7 +135,7 @@ impl Talk<'_> {
 
     /// What the program wants before it will take `line`.
     fn before_line(&self, prompt: &str, line: &str) -> Option<String> {
-        if let Some(opening) = &self.script.approach.opening
+        if let Some(opening) = &self.script.strategy.opening
             && signature(prompt) == signature(self.transcript.prompt(0))
             && self
                 .asides
@@ -145,7 +145,7 @@ impl Talk<'_> {
         {
             return Some(opening.clone());
         }
-        if line.is_empty() || self.script.only_returns || self.script.approach.no_asides {
+        if line.is_empty() || self.script.only_returns || self.script.strategy.no_asides {
             return None;
         }
         let is_answer = ["y", "n", "yes", "no"].contains(&line.to_lowercase().as_str());
@@ -163,7 +163,7 @@ impl Talk<'_> {
                 .any(|shown| menu_key(shown).as_deref() == Some(line))
     }
 
-    /// Return; again if that shows nothing; and then a character, which `cin >> c` needs.
+    /// Enter; again if that shows nothing; and then a character, which `cin >> c` needs.
     fn past_pause(&self, prompt: &str) -> Option<String> {
         if is_pause(prompt) {
             return Some(String::new());
@@ -193,7 +193,7 @@ impl Talk<'_> {
             let is_new = !is_usual && !self.asides.iter().any(|answered| answered == prompt);
             return (is_new && !is_blank(prompt) && yes_of(prompt).is_none()).then(String::new);
         }
-        if self.script.approach.no_asides || is_usual && !is_blank(prompt) {
+        if self.script.strategy.no_asides || is_usual && !is_blank(prompt) {
             return None;
         }
         if !self.script.should_end {

@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use super::Finding;
 use super::definitions::{declarators, innermost_name};
-use super::evidence::Spot;
+use super::evidence::SourceSpan;
 use super::scope::Scope;
 use super::syntax::{Node, Tree};
 use crate::language::Language;
@@ -55,7 +55,7 @@ pub fn check(scope: &Scope, macros: &[(String, Tree)], wanted: usize) -> Finding
         .filter(|&(size, node)| size > 0 && counts(node))
         .collect();
     if let Some((size, node)) = arrays.iter().find(|(size, _)| *size >= wanted) {
-        let (size, place) = (counted(*size, "dimension"), Spot::from(*node).place());
+        let (size, place) = (counted(*size, "dimension"), SourceSpan::from(*node).place());
         return Finding::pass(format!("an array of {size} at {place}"));
     }
     let most = arrays.iter().map(|(size, _)| *size).max();

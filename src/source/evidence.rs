@@ -14,13 +14,13 @@ const LONGEST_LINE: usize = 200;
 
 /// A stretch of a file.
 #[derive(Clone)]
-pub struct Spot<'a> {
+pub struct SourceSpan<'a> {
     pub tree: &'a Tree,
     pub line: usize,
     pub bytes: Range<usize>,
 }
 
-impl<'a> From<Node<'a>> for Spot<'a> {
+impl<'a> From<Node<'a>> for SourceSpan<'a> {
     fn from(node: Node<'a>) -> Self {
         Self {
             tree: node.tree,
@@ -30,7 +30,7 @@ impl<'a> From<Node<'a>> for Spot<'a> {
     }
 }
 
-impl Spot<'_> {
+impl SourceSpan<'_> {
     /// As `main.cpp:12`.
     pub fn place(&self) -> String {
         format!("{}:{}", self.tree.path, self.line)
@@ -75,21 +75,21 @@ impl Finding {
         }
     }
 
-    /// Shows the first few of `spots` that lie in one file.
-    pub(super) fn fail<'a, S: Into<Spot<'a>>>(
+    /// Shows the first few of `spans` that lie in one file.
+    pub(super) fn fail<'a, S: Into<SourceSpan<'a>>>(
         expected: String,
         found: String,
-        spots: impl IntoIterator<Item = S>,
+        spans: impl IntoIterator<Item = S>,
     ) -> Self {
-        let mut spots: Vec<Spot> = spots.into_iter().map(Into::into).collect();
-        let excerpt = spots.first().map(|first| first.tree).map(|tree| {
-            spots.retain(|spot| std::ptr::eq(spot.tree, tree));
-            spots.sort_by_key(|spot| spot.line);
-            spots.dedup_by_key(|spot| spot.line);
-            let shown = spots.iter().take(MOST_LINES);
+        let mut spans: Vec<SourceSpan> = spans.into_iter().map(Into::into).collect();
+        let excerpt = spans.first().map(|first| first.tree).map(|tree| {
+            spans.retain(|span| std::ptr::eq(span.tree, tree));
+            spans.sort_by_key(|span| span.line);
+            spans.dedup_by_key(|span| span.line);
+            let shown = spans.iter().take(MOST_LINES);
             Excerpt {
                 file: Some(tree.path.clone()),
-                lines: shown.filter_map(Spot::excerpt_line).collect(),
+                lines: shown.filter_map(SourceSpan::excerpt_line).collect(),
             }
         });
         let evidence = Evidence {
@@ -109,7 +109,7 @@ impl Finding {
 pub fn listed<'a>(named: impl IntoIterator<Item = (String, Node<'a>)>) -> String {
     let mut named = named.into_iter();
     let shown = named.by_ref().take(MOST_LISTED);
-    let shown = shown.map(|(name, node)| format!("{name} ({})", Spot::from(node).place()));
+    let shown = shown.map(|(name, node)| format!("{name} ({})", SourceSpan::from(node).place()));
     let shown = shown.collect::<Vec<_>>().join(", ");
     match named.count() {
         0 => shown,

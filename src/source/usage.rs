@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Finding;
 use super::calls::{self, Calls, Reading};
 use super::definitions::Kind;
-use super::evidence::Spot;
+use super::evidence::SourceSpan;
 use super::outline::{Outline, Place, Use};
 use super::scope::Scope;
 use super::streams::{INPUT, OUTPUT};
@@ -30,7 +30,7 @@ pub fn require(scope: &Scope, name: &str) -> Finding {
     };
     let what = described(name);
     if let Some(first) = find(outline, &places, name, Reading::Possibly).first() {
-        let place = Spot::from(*first).place();
+        let place = SourceSpan::from(*first).place();
         return Finding::pass(format!("{} uses {what} at {place}", scope.title));
     }
     let roots = scope.roots.iter().map(|&at| outline.definitions[at].name);
@@ -45,23 +45,23 @@ pub fn forbid(scope: &Scope, names: &[String]) -> Finding {
     let all: Vec<_> = names.iter().map(|name| described(name)).collect();
     let expected = format!("{} does not use {}", scope.title, all.join(" or "));
     let mut broken = Vec::new();
-    let mut spots = Vec::new();
+    let mut spans = Vec::new();
     for name in names {
         let found = find(outline, &places, name, Reading::Certainly);
         if let Some(first) = found.first() {
             broken.push(format!(
                 "{} at {}",
                 described(name),
-                Spot::from(*first).place()
+                SourceSpan::from(*first).place()
             ));
         }
-        spots.extend(found);
+        spans.extend(found);
     }
     if broken.is_empty() {
         return Finding::pass(expected);
     }
     let found = format!("{} uses {}", scope.title, broken.join(" and "));
-    Finding::fail(expected, found, spots)
+    Finding::fail(expected, found, spans)
 }
 
 fn described(name: &str) -> String {

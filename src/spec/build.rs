@@ -38,10 +38,10 @@ impl Default for BuildSettings {
     }
 }
 
-/// What the student is asked to hand in.
+/// What the student is asked to submit.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct HandInSettings {
+pub struct SubmissionSettings {
     /// The file names that the assignment asks for. Another name gets a note.
     pub files: Vec<String>,
     /// Take a source file that the latest attempt needs and lacks from an earlier attempt.

@@ -6,8 +6,8 @@ use std::path::{Component, Path};
 use minijinja::Value;
 
 use super::dialogue::{Dialogue, Draw, Random};
+use super::error::SpecError;
 use super::expr::{Expr, Formula, Line, Variables, describe, from_toml, items_of};
-use super::mistake::Mistake;
 
 pub const MOST_CASES: usize = 2000;
 const LONGEST_DRAW: f64 = 100_000.0;
@@ -36,8 +36,8 @@ pub fn expand(
     name: &str,
     dialogue: &Dialogue,
     place: &std::ops::Range<usize>,
-) -> Result<Vec<Case>, Mistake> {
-    let here = |message: String| Mistake::new(place.clone(), message);
+) -> Result<Vec<Case>, SpecError> {
+    let here = |message: String| SpecError::new(place.clone(), message);
     let repeat = dialogue.repeat.unwrap_or(1);
     let too_many = || {
         here(format!(
@@ -104,8 +104,8 @@ fn filled_in(
     name: &str,
     dialogue: &Dialogue,
     mut variables: Variables,
-    here: &dyn Fn(String) -> Mistake,
-) -> Result<Case, Mistake> {
+    here: &dyn Fn(String) -> SpecError,
+) -> Result<Case, SpecError> {
     let hidden = variables
         .remove("hidden")
         .is_some_and(|hidden| hidden.is_true());
@@ -129,7 +129,7 @@ fn filled_in(
     }
     if input.iter().any(|line| line.text.len() > LONGEST_LINE) {
         let message = format!("a terminal takes lines of at most {LONGEST_LINE} bytes");
-        return Err(Mistake::new(dialogue.input.span(), message));
+        return Err(SpecError::new(dialogue.input.span(), message));
     }
     let mut files = Vec::new();
     for (file, content) in &dialogue.files {
@@ -179,12 +179,12 @@ fn at<T>(
     formula: &dyn Formula,
     variables: &Variables,
     result: Result<T, minijinja::Error>,
-) -> Result<T, Mistake> {
+) -> Result<T, SpecError> {
     result.map_err(|error| {
         let is_known = |name: &&str| variables.contains_key(*name) || *name == "range";
         match formula.names().into_iter().find(|name| !is_known(name)) {
-            Some(name) => Mistake::unknown("variable", name, formula.span(), variables.keys()),
-            None => Mistake::new(
+            Some(name) => SpecError::unknown("variable", name, formula.span(), variables.keys()),
+            None => SpecError::new(
                 formula.span(),
                 format!("this cannot be worked out: {}", describe(&error)),
             ),
@@ -192,7 +192,7 @@ fn at<T>(
     })
 }
 
-fn drawn(random: &Random, here: &dyn Fn(String) -> Mistake) -> Result<Vec<Variables>, Mistake> {
+fn drawn(random: &Random, here: &dyn Fn(String) -> SpecError) -> Result<Vec<Variables>, SpecError> {
     let mut dice = Dice::new(random.seed);
     let mut sets = vec![Variables::new(); random.count];
     for set in &mut sets {
@@ -209,7 +209,7 @@ fn drawn(random: &Random, here: &dyn Fn(String) -> Mistake) -> Result<Vec<Variab
                         .map(|_| one())
                         .collect::<Result<_, _>>()?,
                     _ => {
-                        return Err(Mistake::new(
+                        return Err(SpecError::new(
                             length.span(),
                             format!("a length is from 0 to {LONGEST_DRAW}"),
                         ));
@@ -240,7 +240,7 @@ impl Dice {
         u64::from_le_bytes(bytes) % end
     }
 
-    fn draw(&mut self, draw: &Draw, set: &Variables) -> Result<Option<Value>, Mistake> {
+    fn draw(&mut self, draw: &Draw, set: &Variables) -> Result<Option<Value>, SpecError> {
         let scale = 10f64.powi(draw.decimals.min(9).into());
         let steps =
             |end: &Expr| at(end, set, end.number(set)).map(|end| (end * scale).round() as i64);

@@ -50,7 +50,7 @@ pub struct Check {
     ends: bool,
     /// The program ends with this exit code, or one of a list.
     exit_code: Option<Expr>,
-    /// The program waits for a bare Return between two things that it shows.
+    /// The program waits for a bare Enter between two things that it shows.
     pauses: Option<Pauses>,
     /// This expression has the same value as in the dialogue `as_in`.
     same: Option<Expr>,
@@ -99,7 +99,7 @@ pub struct Check {
 pub struct Pauses {
     /// The reader whose finding comes before the wait.
     pub after: Name,
-    /// The reader whose finding comes only after the Return.
+    /// The reader whose finding comes only after the Enter.
     pub before: Name,
     /// Some instructions must be shown before the wait, too.
     #[serde(default)]
@@ -134,7 +134,7 @@ impl<'de> Deserialize<'de> for After {
 
 /// What a check demands.
 #[derive(Debug, Clone, Copy)]
-pub enum Demand<'a> {
+pub enum Assertion<'a> {
     Number(&'a Expr),
     Numbers(&'a Expr),
     Text(&'a Text),
@@ -161,54 +161,64 @@ pub enum Demand<'a> {
 }
 
 impl Check {
-    /// Each demand that it makes, with its key. A loaded spec has one in each check.
-    fn demands(&self) -> impl Iterator<Item = (&'static str, Demand<'_>)> {
+    /// Each assertion that it makes, with its key. A loaded spec has one in each check.
+    fn assertions(&self) -> impl Iterator<Item = (&'static str, Assertion<'_>)> {
         let cells = self.cells.as_ref().zip(self.equal.as_ref());
         let same = self.same.as_ref().zip(self.as_in.as_ref());
         [
-            ("number", self.number.as_ref().map(Demand::Number)),
-            ("numbers", self.numbers.as_ref().map(Demand::Numbers)),
-            ("text", self.text.as_ref().map(Demand::Text)),
-            ("any_text", self.any_text.as_ref().map(Demand::AnyText)),
-            ("no_text", self.no_text.as_ref().map(Demand::NoText)),
-            ("exact", self.exact.as_ref().map(Demand::Exact)),
-            ("regex", self.regex.as_ref().map(Demand::Regex)),
-            ("that", self.that.as_ref().map(Demand::That)),
-            ("shows", self.shows.as_ref().map(Demand::Shows)),
-            ("complete", self.complete.as_ref().map(Demand::Complete)),
-            ("aligned", self.aligned.as_ref().map(Demand::Aligned)),
+            ("number", self.number.as_ref().map(Assertion::Number)),
+            ("numbers", self.numbers.as_ref().map(Assertion::Numbers)),
+            ("text", self.text.as_ref().map(Assertion::Text)),
+            ("any_text", self.any_text.as_ref().map(Assertion::AnyText)),
+            ("no_text", self.no_text.as_ref().map(Assertion::NoText)),
+            ("exact", self.exact.as_ref().map(Assertion::Exact)),
+            ("regex", self.regex.as_ref().map(Assertion::Regex)),
+            ("that", self.that.as_ref().map(Assertion::That)),
+            ("shows", self.shows.as_ref().map(Assertion::Shows)),
+            ("complete", self.complete.as_ref().map(Assertion::Complete)),
+            ("aligned", self.aligned.as_ref().map(Assertion::Aligned)),
             (
                 "cells",
-                cells.map(|(grid, equal)| Demand::Cells(grid, equal)),
+                cells.map(|(grid, equal)| Assertion::Cells(grid, equal)),
             ),
-            ("no_grid", self.no_grid.then_some(Demand::NoGrid)),
+            ("no_grid", self.no_grid.then_some(Assertion::NoGrid)),
             (
                 "says_yes",
-                self.says_yes.as_ref().map(|name| Demand::Says(name, true)),
+                self.says_yes
+                    .as_ref()
+                    .map(|name| Assertion::Says(name, true)),
             ),
             (
                 "says_no",
-                self.says_no.as_ref().map(|name| Demand::Says(name, false)),
+                self.says_no
+                    .as_ref()
+                    .map(|name| Assertion::Says(name, false)),
             ),
-            ("message", self.message.then_some(Demand::Message)),
-            ("prompt", self.prompt.then_some(Demand::Prompt)),
-            ("asks_again", self.asks_again.then_some(Demand::AsksAgain)),
-            ("ends", self.ends.then_some(Demand::Ends)),
-            ("exit_code", self.exit_code.as_ref().map(Demand::ExitCode)),
-            ("pauses", self.pauses.as_ref().map(Demand::Pauses)),
+            ("message", self.message.then_some(Assertion::Message)),
+            ("prompt", self.prompt.then_some(Assertion::Prompt)),
+            (
+                "asks_again",
+                self.asks_again.then_some(Assertion::AsksAgain),
+            ),
+            ("ends", self.ends.then_some(Assertion::Ends)),
+            (
+                "exit_code",
+                self.exit_code.as_ref().map(Assertion::ExitCode),
+            ),
+            ("pauses", self.pauses.as_ref().map(Assertion::Pauses)),
             (
                 "same",
-                same.map(|(value, other)| Demand::Same(value, other)),
+                same.map(|(value, other)| Assertion::Same(value, other)),
             ),
-            ("varies", self.varies.as_ref().map(Demand::Varies)),
-            ("checker", self.checker.as_ref().map(Demand::Checker)),
+            ("varies", self.varies.as_ref().map(Assertion::Varies)),
+            ("checker", self.checker.as_ref().map(Assertion::Checker)),
         ]
         .into_iter()
-        .filter_map(|(key, demand)| Some((key, demand?)))
+        .filter_map(|(key, assertion)| Some((key, assertion?)))
     }
 
-    pub fn demand(&self) -> Demand<'_> {
-        self.demands()
+    pub fn assertion(&self) -> Assertion<'_> {
+        self.assertions()
             .next()
             .expect("checked when the spec was loaded")
             .1
@@ -222,7 +232,7 @@ impl Check {
         if self.same.is_some() != self.as_in.is_some() {
             return Some("`same` and `as_in` go together".into());
         }
-        let keys: Vec<&str> = self.demands().map(|(key, _)| key).collect();
+        let keys: Vec<&str> = self.assertions().map(|(key, _)| key).collect();
         let key = match keys[..] {
             [] => {
                 return Some(

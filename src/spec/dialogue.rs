@@ -10,7 +10,7 @@ use super::expr::{Expr, Text};
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Dialogue {
-    /// The lines to type, one each time the program waits. `""` is a bare Return, and `"{{ list }}"` gives a line for each item.
+    /// The lines to type, one each time the program waits. `""` is a bare Enter, and `"{{ list }}"` gives a line for each item.
     pub input: Text,
     /// The command-line arguments.
     pub args: Text,

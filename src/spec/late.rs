@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
-/// The deduction for a late hand-in. It applies where a due time is known.
+/// The deduction for a late submission. It applies where a due time is known.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Late {
@@ -13,7 +13,7 @@ pub struct Late {
     pub percent: f64,
     /// The period: `hour` or `day`.
     pub per: Period,
-    /// A hand-in that is at most this many minutes late costs nothing. A later one is counted
+    /// A submission that is at most this many minutes late costs nothing. A later one is counted
     /// from the due time.
     #[serde(default)]
     pub grace_minutes: u32,

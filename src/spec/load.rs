@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::cases::{self, MOST_CASES};
-use super::check::Demand;
+use super::check::Assertion;
 use super::dialogue::Dialogue;
-use super::mistake::{Mistake, line_of};
+use super::error::{SpecError, line_of};
 use super::name::{Name, Names};
 use super::places::Place;
 use super::{FORMAT, Origin, Spec};
@@ -62,27 +62,27 @@ impl Spec {
             .map_err(|mistake| anyhow!(mistake.worded(&path.display().to_string(), &origin.text)))
     }
 
-    fn from_origin(origin: Origin) -> Result<Self, Mistake> {
+    fn from_origin(origin: Origin) -> Result<Self, SpecError> {
         let text = origin.text.clone();
-        let document =
-            Place::parse(&text).map_err(|error| Mistake::from_toml(&error).blaming_paste(&text))?;
+        let document = Place::parse(&text)
+            .map_err(|error| SpecError::from_toml(&error).blaming_paste(&text))?;
         let root = Place::root(&document);
         // Before the keys, since a later format may have keys that this release does not know.
         match root.key("format").integer() {
             Some(FORMAT) => {}
             Some(other) if other > FORMAT => {
                 let message = format!("this spec has format {other}, which needs a newer `grade`");
-                return Err(Mistake::new(root.key("format").span(), message));
+                return Err(SpecError::new(root.key("format").span(), message));
             }
             _ => {
-                let mistake = Mistake::new(
+                let mistake = SpecError::new(
                     root.key("format").span(),
                     "the spec does not give its format",
                 );
                 return Err(mistake.with_advice("its first line should be `format = 1`"));
             }
         }
-        let mut spec: Self = toml::from_str(&text).map_err(|error| Mistake::from_toml(&error))?;
+        let mut spec: Self = toml::from_str(&text).map_err(|error| SpecError::from_toml(&error))?;
         spec.origin = origin;
         spec.fill_in_names(root);
         spec.expand_dialogues(root)?;
@@ -108,7 +108,7 @@ impl Spec {
         }
     }
 
-    fn expand_dialogues(&mut self, root: Place) -> Result<(), Mistake> {
+    fn expand_dialogues(&mut self, root: Place) -> Result<(), SpecError> {
         let named = self.dialogues.keys();
         let mut places: Vec<Range<usize>> = named
             .map(|name| root.key("dialogue").key(name).span())
@@ -121,7 +121,7 @@ impl Spec {
             if !criterion.dialogue.is_empty() && has_own {
                 let message =
                     "a criterion has either a `dialogue` or its own `input`, `args` and `cases`";
-                return Err(Mistake::new(criterion.dialogue.span.clone(), message));
+                return Err(SpecError::new(criterion.dialogue.span.clone(), message));
             }
             if !criterion.dialogue.is_empty() || criterion.check.is_empty() {
                 continue;
@@ -139,7 +139,7 @@ impl Spec {
                     criterion.id
                 );
                 let advice = "give this one another id, or a `dialogue`";
-                return Err(Mistake::new(place, message).with_advice(advice));
+                return Err(SpecError::new(place, message).with_advice(advice));
             }
             criterion.dialogue = Names::one(&Name::new(criterion.id.clone(), place.clone()));
             places.push(place);
@@ -157,7 +157,7 @@ impl Spec {
                 self.cases.push(case);
             }
             if self.cases.len() > MOST_CASES {
-                return Err(Mistake::new(
+                return Err(SpecError::new(
                     place,
                     format!("a spec has at most {MOST_CASES} runs"),
                 ));
@@ -166,7 +166,7 @@ impl Spec {
         Ok(())
     }
 
-    fn read_files(&mut self, root: Place) -> Result<(), Mistake> {
+    fn read_files(&mut self, root: Place) -> Result<(), SpecError> {
         let folder = self.origin.folder.clone().unwrap_or_default();
         let build_place = root.key("build").key("files").span();
         let mut wanted: Vec<(String, Range<usize>)> = self
@@ -176,7 +176,7 @@ impl Spec {
             .map(|file| (file.clone(), build_place.clone()))
             .collect();
         for check in self.checks() {
-            if let Demand::Checker(command) = check.demand() {
+            if let Assertion::Checker(command) = check.assertion() {
                 let is_own =
                     |word: &&String| Path::new(word).is_relative() && folder.join(word).is_file();
                 wanted.extend(
@@ -189,7 +189,7 @@ impl Spec {
         }
         for (file, place) in wanted {
             let bytes = fs::read(folder.join(&file)).map_err(|error| {
-                Mistake::new(
+                SpecError::new(
                     place,
                     format!("cannot read `{file}` beside the spec: {error}"),
                 )

@@ -5,12 +5,12 @@ mod cases;
 mod check;
 mod criterion;
 mod dialogue;
+mod error;
 mod expr;
 mod functions;
 mod late;
 mod limits;
 mod load;
-mod mistake;
 mod name;
 mod places;
 mod query;
@@ -30,7 +30,7 @@ use serde::Deserialize;
 
 pub use build::*;
 pub use cases::Case;
-pub use check::{After, Check, Demand, Pauses};
+pub use check::{After, Assertion, Check, Pauses};
 pub use criterion::{Criterion, Split};
 pub use dialogue::{Dialogue, Help, Play};
 pub use expr::{Expr, Formula, Text, Variables, describe, items_of};
@@ -67,7 +67,7 @@ pub struct Spec {
     /// Sentences that every report ends with.
     pub notes: Vec<String>,
     pub build: BuildSettings,
-    pub hand_in: HandInSettings,
+    pub hand_in: SubmissionSettings,
     pub limits: Limits,
     pub late: Option<Late>,
     pub help: Option<Help>,

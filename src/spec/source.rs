@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::query::compile_query;
 use crate::language::Language;
 
-/// One demand on the source code. Where it has several keys, all must hold.
+/// One assertion on the source code. Where it has several keys, all must hold.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SourceCheck {

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use super::Spec;
 use super::cases::{Case, is_inside};
-use super::check::{After, Check, Demand};
+use super::check::{After, Assertion, Check};
 use super::criterion::{Criterion, Split};
+use super::error::SpecError;
 use super::expr::{Formula, Variables, describe, root_of};
 use super::functions::{ENVIRONMENT, with_regex};
-use super::mistake::Mistake;
 use super::name::{Name, Names};
 use super::places::Place;
 use super::reader::Reader;
@@ -27,13 +27,13 @@ pub const RUN_VARIABLES: [&str; 9] = [
 ];
 const MOST_TURNS: usize = 200;
 
-type Checked = Result<(), Mistake>;
+type Checked = Result<(), SpecError>;
 
 fn require(holds: bool, place: Place, message: impl Into<String>) -> Checked {
     if holds {
         return Ok(());
     }
-    Err(Mistake::new(place.span(), message))
+    Err(SpecError::new(place.span(), message))
 }
 
 impl Spec {
@@ -96,7 +96,7 @@ impl Spec {
                 .filter(|used| self.readers.contains_key(*used));
             if let Some(other) = used.find(|used| !may_use(used)) {
                 let message = format!("this reader cannot use the reader `{other}`");
-                return Err(Mistake::new(formula.span(), message));
+                return Err(SpecError::new(formula.span(), message));
             }
         }
         match reader {
@@ -112,7 +112,7 @@ impl Spec {
                 self.known_dialogues(&Names::one(no))
             }
             Reader::Regex(pattern) => with_regex(pattern, |_| ())
-                .map_err(|error| Mistake::new(pattern.span.clone(), describe(&error))),
+                .map_err(|error| SpecError::new(pattern.span.clone(), describe(&error))),
             _ => Ok(()),
         }
     }
@@ -167,7 +167,7 @@ impl Spec {
             let span = place.key("source").item(index).span();
             source
                 .validate(self.language)
-                .map_err(|why| Mistake::new(span, why))?;
+                .map_err(|why| SpecError::new(span, why))?;
         }
         for (index, check) in checks.iter().enumerate() {
             let place = place.key("check").item(index);
@@ -179,7 +179,7 @@ impl Spec {
                 .cases
                 .iter()
                 .filter(|case| criterion.dialogue.has(&case.dialogue));
-            if matches!(check.demand(), Demand::Varies(_)) {
+            if matches!(check.assertion(), Assertion::Varies(_)) {
                 let runs = "`varies` needs a dialogue with `repeat`, best 12 or more";
                 require(cases.clone().count() >= 3, place, runs)?;
                 let whole = "`varies` judges all the cases at once, so they cannot be split";
@@ -204,17 +204,17 @@ impl Spec {
             place,
             "this check uses `solution`, but the spec names none",
         )?;
-        match check.demand() {
-            Demand::Complete(name) => self.reader_of_kind(name, &["list", "table"]),
-            Demand::Aligned(name) => self.reader_of_kind(name, &["grid", "table"]),
-            Demand::Cells(name, _) => self.reader_of_kind(name, &["grid"]),
-            Demand::Says(name, _) => self.reader_of_kind(name, &["verdict"]),
-            Demand::Pauses(pauses) => {
+        match check.assertion() {
+            Assertion::Complete(name) => self.reader_of_kind(name, &["list", "table"]),
+            Assertion::Aligned(name) => self.reader_of_kind(name, &["grid", "table"]),
+            Assertion::Cells(name, _) => self.reader_of_kind(name, &["grid"]),
+            Assertion::Says(name, _) => self.reader_of_kind(name, &["verdict"]),
+            Assertion::Pauses(pauses) => {
                 self.reader_of_kind(&pauses.after, &[])?;
                 self.reader_of_kind(&pauses.before, &[])
             }
-            Demand::Same(_, other) => self.known_dialogues(&Names::one(other)),
-            Demand::Checker(command) => {
+            Assertion::Same(_, other) => self.known_dialogues(&Names::one(other)),
+            Assertion::Checker(command) => {
                 require(!command.is_empty(), place, "`checker` needs a command")
             }
             _ => Ok(()),
@@ -229,7 +229,7 @@ impl Spec {
             play.iter()
                 .flat_map(|play| play.update.keys().map(String::as_str)),
         );
-        if matches!(check.demand(), Demand::Cells(..)) {
+        if matches!(check.assertion(), Assertion::Cells(..)) {
             extra.extend(["row", "column"]);
         }
         for formula in check.formulas() {
@@ -254,9 +254,9 @@ impl Spec {
                     .iter()
                     .all(|name| case.variables.contains_key(*name))
         };
-        let fails = |formula: &dyn Formula, error| Mistake::new(formula.span(), describe(&error));
-        match check.demand() {
-            Demand::Number(value) | Demand::Numbers(value) | Demand::ExitCode(value)
+        let fails = |formula: &dyn Formula, error| SpecError::new(formula.span(), describe(&error));
+        match check.assertion() {
+            Assertion::Number(value) | Assertion::Numbers(value) | Assertion::ExitCode(value)
                 if from_case(value) =>
             {
                 value
@@ -264,18 +264,18 @@ impl Spec {
                     .map(drop)
                     .map_err(|error| fails(value, error))
             }
-            Demand::Regex(pattern) if from_case(pattern) => pattern
+            Assertion::Regex(pattern) if from_case(pattern) => pattern
                 .joined(&case.variables)
                 .and_then(|pattern| with_regex(&pattern, |_| ()))
                 .map_err(|error| fails(pattern, error)),
-            Demand::Same(_, other) => {
+            Assertion::Same(_, other) => {
                 let message = format!(
                     "no case of `{}` has the same variables as each case here",
                     &**other
                 );
                 require(self.twin(case, other).is_some(), place, message)
             }
-            Demand::Complete(name) | Demand::Aligned(name) | Demand::Cells(name, _) => {
+            Assertion::Complete(name) | Assertion::Aligned(name) | Assertion::Cells(name, _) => {
                 self.reader_fits(&self.readers[&**name], case)
             }
             _ => Ok(()),
@@ -289,7 +289,7 @@ impl Spec {
             let path = path.strip_prefix("solution.").unwrap_or(path);
             let name = root_of(path);
             if !known.contains(&name) && ENVIRONMENT.globals().all(|(global, _)| global != name) {
-                return Err(Mistake::unknown("variable", name, formula.span(), known));
+                return Err(SpecError::unknown("variable", name, formula.span(), known));
             }
             let Some(reader) = self.readers.get(name) else {
                 continue;
@@ -301,7 +301,7 @@ impl Spec {
                 .nth(1)
                 .filter(|used| !attributes.contains(used))
             {
-                return Err(Mistake::unknown(
+                return Err(SpecError::unknown(
                     "attribute",
                     attribute,
                     formula.span(),
@@ -329,7 +329,7 @@ impl Spec {
             .iter()
             .find(|name| !self.dialogues.contains_key(*name))
         {
-            Some(name) => Err(Mistake::unknown(
+            Some(name) => Err(SpecError::unknown(
                 "dialogue",
                 name,
                 names.span.clone(),
@@ -342,7 +342,7 @@ impl Spec {
     /// With no `kinds`, any kind will do.
     fn reader_of_kind(&self, name: &Name, kinds: &[&str]) -> Checked {
         match self.readers.get(&**name) {
-            None => Err(Mistake::unknown(
+            None => Err(SpecError::unknown(
                 "reader",
                 name,
                 name.span.clone(),
@@ -355,7 +355,7 @@ impl Spec {
                     kinds.join(" or "),
                     reader.kind()
                 );
-                Err(Mistake::new(name.span.clone(), message))
+                Err(SpecError::new(name.span.clone(), message))
             }
         }
     }

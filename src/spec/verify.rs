@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::criterion::Criterion;
-use super::mistake::Mistake;
+use super::error::SpecError;
 use super::name::Names;
 use super::places::Place;
 
@@ -50,15 +50,20 @@ pub struct Harmless {
 }
 
 impl VerifySettings {
-    pub(super) fn validate(&self, criteria: &[Criterion], place: Place) -> Result<(), Mistake> {
+    pub(super) fn validate(&self, criteria: &[Criterion], place: Place) -> Result<(), SpecError> {
         let ids = || criteria.iter().map(|criterion| &criterion.id);
         let losses = self.samples.iter().map(|sample| &sample.loses);
         for list in losses.chain([&self.fixed_wording]) {
             if let Some(id) = list.iter().find(|id| !ids().any(|known| known == *id)) {
-                return Err(Mistake::unknown("criterion", id, list.span.clone(), ids()));
+                return Err(SpecError::unknown(
+                    "criterion",
+                    id,
+                    list.span.clone(),
+                    ids(),
+                ));
             }
         }
-        let wrong = |key, index, rule| Err(Mistake::new(place.key(key).item(index).span(), rule));
+        let wrong = |key, index, rule| Err(SpecError::new(place.key(key).item(index).span(), rule));
         for (index, sample) in self.samples.iter().enumerate() {
             if sample.code.is_some() != sample.becomes.is_some() {
                 return wrong("samples", index, "`code` and `becomes` go together");

@@ -75,7 +75,7 @@ fn is_zip(file: &File) -> bool {
 pub(super) fn unpack(upload: &[File]) -> Result<Unpacked, Refusal> {
     let mut unpacker = Unpacker::default();
     for file in upload {
-        let path = checked_path("The hand-in", &file.path)?;
+        let path = checked_path("The submission", &file.path)?;
         if !clutter::is_clutter(&path) {
             unpacker.add(&path, file, 0)?;
         }

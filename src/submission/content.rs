@@ -1,4 +1,4 @@
-//! What kind of program a hand-in holds.
+//! What kind of program a submission holds.
 
 use std::ffi::OsString;
 
@@ -26,20 +26,20 @@ pub enum Content {
     /// There is no program, by the student's fault, for this reason.
     Nothing(String),
     /// [`Submission::sources`] are to be built.
-    Sources(Plan),
+    Sources(ContentPlan),
     /// Class files and jars.
     Classes {
         files: Vec<File>,
         main: Option<String>,
     },
     Executable(File),
-    /// Everything handed in, for the spec's own commands.
+    /// Everything submitted, for the spec's own commands.
     Files(Vec<File>),
     Command(Vec<OsString>),
 }
 
 #[derive(Debug)]
-pub struct Plan {
+pub struct ContentPlan {
     pub language: Language,
     /// The paths to give the compiler, the main file first. No other file includes them.
     pub units: Vec<String>,
@@ -55,7 +55,7 @@ pub struct Plan {
 
 impl Default for Content {
     fn default() -> Self {
-        Self::Nothing("Nothing was handed in.".into())
+        Self::Nothing("Nothing was submitted.".into())
     }
 }
 
@@ -77,9 +77,9 @@ pub fn identify(latest: &[File], earlier: &[Vec<File>], spec: &Spec) -> Result<S
         return from_sources(latest, earlier, spec);
     }
     Ok(Submission::holding(match latest {
-        [] => Content::Nothing("The hand-in is empty.".into()),
+        [] => Content::Nothing("The submission is empty.".into()),
         files => Content::Nothing(format!(
-            "The hand-in holds no program, only {}.",
+            "The submission holds no program, only {}.",
             File::list(files)
         )),
     }))
@@ -140,7 +140,7 @@ fn from_sources(latest: &[File], earlier: &[Vec<File>], spec: &Spec) -> Result<S
             );
             ensure!(
                 pool.len() < MAX_SOURCES,
-                "the hand-in has more than {MAX_SOURCES} source files, which is the limit"
+                "the submission has more than {MAX_SOURCES} source files, which is the limit"
             );
             let candidate = Candidate::new(file.clone(), Origin::Attempt(age), &signs);
             if !pool
@@ -152,7 +152,7 @@ fn from_sources(latest: &[File], earlier: &[Vec<File>], spec: &Spec) -> Result<S
         }
     }
     if pool.is_empty() {
-        let why = "The hand-in holds only files that the assignment supplies.";
+        let why = "The submission holds only files that the assignment supplies.";
         return Ok(Submission::holding(Content::Nothing(why.into())));
     }
     let signs = Signs::new(&[], spec);
@@ -219,7 +219,7 @@ fn assemble(choice: &Choice, latest: &[File], supplied: Vec<File>) -> Submission
     data.retain(|file| supplied.iter().all(|other| other.path != file.path));
     data.extend(supplied.iter().cloned());
     supplied.extend(added.iter().map(|one| staged(one)));
-    let plan = Plan {
+    let plan = ContentPlan {
         language: start.file.language().unwrap_or(Language::Cpp),
         units: choice
             .program

@@ -1,4 +1,4 @@
-//! What a student handed in, unpacked in memory and narrowed down to the program.
+//! What a student submitted, unpacked in memory and narrowed down to the program.
 
 mod archive;
 mod choose;
@@ -19,7 +19,7 @@ use anyhow::{Result, ensure};
 
 pub use archive::{MAX_BYTES, MAX_FILES, MAX_MB};
 pub use clutter::{is_clutter, is_never_read};
-pub use content::{Content, Plan};
+pub use content::{Content, ContentPlan};
 pub use file::File;
 pub use folder::{read_file, read_folder};
 pub use outline::Outline;
@@ -28,9 +28,9 @@ pub use tokens::{Token, tokens};
 use crate::report::Deduction;
 use crate::spec::Spec;
 
-/// A hand-in taken from a class download, with the LMS's renaming undone.
+/// A submission taken from a class download, with the LMS's renaming undone.
 #[derive(Debug, Clone, Default)]
-pub struct HandIn {
+pub struct Upload {
     /// The files of each attempt, latest first. Archives are still packed.
     pub attempts: Vec<Vec<File>>,
     /// The files are the upload itself, so that their names can be judged.
@@ -49,7 +49,7 @@ pub struct Submission {
     pub content: Arc<Content>,
 }
 
-/// The student's fault that a hand-in cannot be opened, in one sentence.
+/// The student's fault that a submission cannot be opened, in one sentence.
 #[derive(Debug)]
 struct Refusal(String);
 
@@ -61,7 +61,7 @@ impl Submission {
         } else {
             read_file(path)?
         };
-        let hand_in = HandIn {
+        let hand_in = Upload {
             is_upload: !path.is_dir() && files.iter().any(archive::is_archive),
             attempts: vec![files],
             user: None,
@@ -70,7 +70,7 @@ impl Submission {
     }
 
     /// An error means that a person must look: a zero would be a guess.
-    pub fn from_hand_in(hand_in: &HandIn, spec: &Spec) -> Result<Self> {
+    pub fn from_hand_in(hand_in: &Upload, spec: &Spec) -> Result<Self> {
         let upload = hand_in.attempts.first().map_or(&[][..], Vec::as_slice);
         let latest = match archive::unpack(upload) {
             Ok(unpacked) => unpacked,

@@ -1,7 +1,7 @@
 //! The names that a spec asks for.
 
 use super::file::{File, name_of};
-use super::{HandIn, Submission, archive};
+use super::{Submission, Upload, archive};
 use crate::report::Deduction;
 use crate::spec::{Naming, Spec};
 
@@ -29,17 +29,17 @@ pub fn note_other_names(submission: &mut Submission, spec: &Spec) {
             "The file is named {}; the assignment asks for {missing}.",
             file.name()
         ),
-        _ => format!("The assignment asks for {missing}, which the hand-in lacks."),
+        _ => format!("The assignment asks for {missing}, which the submission lacks."),
     });
 }
 
 /// Applies `rule` to the latest attempt, whose unpacked files are `inside`.
-pub fn judge(submission: &mut Submission, rule: &Naming, hand_in: &HandIn, inside: &[File]) {
-    let demand = describe(rule);
+pub fn judge(submission: &mut Submission, rule: &Naming, hand_in: &Upload, inside: &[File]) {
+    let assertion = describe(rule);
     if !hand_in.is_upload {
         let points = rule.points;
         submission.notes.push(format!(
-            "The upload itself was not seen, so its name was not judged. {points} points are at stake: it must {demand}."
+            "The upload itself was not seen, so its name was not judged. {points} points are at stake: it must {assertion}."
         ));
         return;
     }
@@ -49,7 +49,7 @@ pub fn judge(submission: &mut Submission, rule: &Naming, hand_in: &HandIn, insid
             id: "naming".into(),
             points: rule.points,
             manual: None,
-            message: format!("The upload must {demand}, but {fault}."),
+            message: format!("The upload must {assertion}, but {fault}."),
         }),
         // An LMS's user name need not be the id that the course uses, so this costs nothing.
         Ok(id) => {
@@ -64,12 +64,12 @@ pub fn judge(submission: &mut Submission, rule: &Naming, hand_in: &HandIn, insid
 
 fn describe(rule: &Naming) -> String {
     let holds = rule.holds.join(" and ");
-    let demand = match &rule.archive {
+    let assertion = match &rule.archive {
         Some(archive) if holds.is_empty() => format!("be a zip named {archive}"),
         Some(archive) => format!("be a zip named {archive} that holds {holds}"),
         None => format!("hold {holds}"),
     };
-    demand.replace(USER, "<user>")
+    assertion.replace(USER, "<user>")
 }
 
 /// The id that all the names agree on, empty if none has one, or what is wrong with them.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::findings::Finding;
-use crate::build::Outcome;
+use crate::build::BuildOutcome;
 use crate::grading::{Grader, Runner};
 use crate::parallel::{self, cores};
 use crate::report::{BuildError, CriterionResult, Status};
@@ -44,11 +44,11 @@ impl<'a> Bench<'a> {
         run_as: &Spec,
     ) -> Result<Result<Marks, BuildError>> {
         Ok(match self.grader.build(submission)? {
-            Outcome::Built(built) => {
+            BuildOutcome::Built(built) => {
                 let runner = Runner::new(run_as, &built, cores());
                 Ok(self.grader.mark(submission, runner)?)
             }
-            Outcome::Failed(error) => Err(error),
+            BuildOutcome::Failed(error) => Err(error),
         })
     }
 

@@ -23,7 +23,7 @@ use anyhow::{Context, Result, bail};
 
 pub use findings::{Findings, Level};
 
-use crate::build::{Built, Outcome};
+use crate::build::{BuildOutcome, Built};
 use crate::grading::{Grader, Runner};
 use crate::language::Language;
 use crate::parallel::cores;
@@ -53,7 +53,7 @@ impl Solution {
     pub fn open(path: &Path, grader: &Grader) -> Result<Self> {
         let submission = Submission::open(path, &grader.spec)?;
         match grader.build(&submission)? {
-            Outcome::Built(built) => Ok(Self {
+            BuildOutcome::Built(built) => Ok(Self {
                 trees: submission
                     .sources
                     .iter()
@@ -62,7 +62,7 @@ impl Solution {
                 submission,
                 built: *built,
             }),
-            Outcome::Failed(error) => {
+            BuildOutcome::Failed(error) => {
                 bail!(
                     "the solution {} cannot be run. {}\n{}",
                     path.display(),

@@ -135,7 +135,7 @@ fn showing(mut finding: Finding, difference: &Difference) -> Finding {
         let lines = difference
             .typed
             .iter()
-            .map(|line| if line.is_empty() { "(Return)" } else { line });
+            .map(|line| if line.is_empty() { "(Enter)" } else { line });
         finding = finding.with("input", lines.collect::<Vec<_>>().join(", "));
     }
     let (ours, theirs) = (

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use crate::grading::Runner;
-use crate::run::{Approach, Transcript};
+use crate::run::{InputStrategy, Transcript};
 use crate::spec::Case;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl Talk {
         wanted: impl IntoIterator<Item = usize>,
     ) -> Result<Vec<Self>> {
         let wanted: BTreeSet<_> = wanted.into_iter().collect();
-        let runs = runner.run(&wanted, &Approach::default())?;
+        let runs = runner.run(&wanted, &InputStrategy::default())?;
         Ok(runs
             .iter()
             .map(|(&at, run)| Self::of(&cases[at], run))

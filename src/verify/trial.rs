@@ -9,11 +9,11 @@ use super::mutants::Mutant;
 use super::survey::Survey;
 use super::talk::{End, Talk};
 use super::variations::Reach;
-use crate::build::{Built, Outcome};
+use crate::build::{BuildOutcome, Built};
 use crate::grading::Runner;
 use crate::language::Language;
 use crate::parallel::cores;
-use crate::spec::{Check, Demand, Spec};
+use crate::spec::{Assertion, Check, Spec};
 
 pub enum Fate {
     DoesNotBuild,
@@ -65,8 +65,8 @@ impl<'a> Trial<'a> {
             Reach::WithinCases,
         )?;
         survey.habits.is_random |= varies;
-        let mut demands = bench.spec().checks().map(Check::demand);
-        survey.habits.uses_exit_codes &= demands.any(|one| matches!(one, Demand::ExitCode(_)));
+        let mut demands = bench.spec().checks().map(Check::assertion);
+        survey.habits.uses_exit_codes &= demands.any(|one| matches!(one, Assertion::ExitCode(_)));
         let differ = |(one, other)| difference::between(&survey.habits, one, other).is_some();
         Ok(Self {
             answers_by_chance: varies && survey.talks.iter().zip(&again).any(differ),
@@ -79,7 +79,7 @@ impl<'a> Trial<'a> {
 
     pub fn of(&self, mutant: &Mutant) -> Result<Fate> {
         let submission = self.solution.submission.with_source(mutant.file());
-        let Outcome::Built(built) = self.bench.grader.build(&submission)? else {
+        let BuildOutcome::Built(built) = self.bench.grader.build(&submission)? else {
             return Ok(Fate::DoesNotBuild);
         };
         let runner = Runner::new(&self.hurried, &built, 1);

@@ -138,7 +138,7 @@ pub fn zipped<N: AsRef<str>, T: AsRef<[u8]>>(files: &[(N, T)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-/// The name under which Blackboard stores `add.c`, handed in at `clock` on the day it is due.
+/// The name under which Blackboard stores `add.c`, submitted at `clock` on the day it is due.
 pub fn blackboard(user: &str, clock: &str) -> String {
     format!("Lab_1_{user}_attempt_2026-03-01-{clock}_add.c")
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::read::Roster;
 use super::sheet::{Column, Sheet, column_named};
 use crate::batch::folder;
-use crate::batch::plan::Plan;
+use crate::batch::plan::BatchPlan;
 use crate::lms::table::{Row, parse_number};
 
 impl Sheet {
@@ -15,7 +15,7 @@ impl Sheet {
     /// added before, so that merging again does not bring back a conflict that was settled.
     pub fn absorb(
         &mut self,
-        plan: &Plan,
+        plan: &BatchPlan,
         other: &Self,
         taken: &mut BTreeSet<String>,
     ) -> Result<()> {
@@ -83,7 +83,7 @@ impl Sheet {
             Column::Comment,
             Column::MarkedBy,
             Column::Pin,
-            Column::HandIn,
+            Column::Upload,
         ]
         .map(cell);
         let content = folder::digest(&(&subject, points, words))?;

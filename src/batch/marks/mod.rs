@@ -33,7 +33,7 @@ pub struct Mark {
     pub points: Points,
     pub comment: String,
     pub by: String,
-    /// The hand-in that was marked; `None` stands for the present one.
+    /// The submission that was marked; `None` stands for the present one.
     #[serde(skip)]
     pub stamp: Option<Stamp>,
     pub pin: Option<Pin>,
@@ -89,7 +89,7 @@ impl fmt::Display for Pin {
     }
 }
 
-/// Names one version of one student's hand-in, in a form that no spreadsheet takes for a number.
+/// Names one version of one student's submission, in a form that no spreadsheet takes for a number.
 /// Its first half depends on the id alone, so it still tells whose a row is when a spreadsheet
 /// has rounded the id.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::sheet::{Column, Sheet};
 use super::{DEDUCTIONS, Mark, Marks, Pin, REGRADE, Stamp};
-use crate::batch::plan::{Entry, Plan, Rubric};
+use crate::batch::plan::{BatchPlan, Entry, Rubric};
 use crate::lms::loose_id;
 use crate::lms::table::{Row, parse_number};
 use crate::points::Points;
@@ -20,7 +20,7 @@ pub struct Roster<'a> {
 }
 
 impl<'a> Roster<'a> {
-    pub fn of(plan: &'a Plan) -> Self {
+    pub fn of(plan: &'a BatchPlan) -> Self {
         let students = || plan.students.iter();
         let mut loose: HashMap<String, Vec<&Entry>> = HashMap::new();
         for entry in students() {
@@ -38,7 +38,7 @@ impl<'a> Roster<'a> {
 
     pub fn student(&self, sheet: &Sheet, row: &Row) -> Option<&'a Entry> {
         let id = sheet.cell(row, Column::Id);
-        let stamp = Stamp(sheet.cell(row, Column::HandIn).to_lowercase());
+        let stamp = Stamp(sheet.cell(row, Column::Upload).to_lowercase());
         let stamped = self.by_owner.get(stamp.owner()).copied();
         if let Some(entry) = stamped.filter(|entry| may_be_saved_as(&entry.id, id)) {
             return Some(entry);
@@ -82,7 +82,7 @@ pub fn parse_points(text: &str, max: Points) -> Result<Points> {
 
 impl Sheet {
     /// Refuses the whole sheet if any row cannot be right, naming each such row.
-    pub fn marks(&self, plan: &Plan) -> Result<Marks> {
+    pub fn marks(&self, plan: &BatchPlan) -> Result<Marks> {
         let roster = Roster::of(plan);
         let mut marks = Marks::default();
         let mut faults = Vec::new();
@@ -148,7 +148,7 @@ impl Sheet {
 
     /// The row's stamp, unless it came along when another student's row was copied.
     pub(super) fn stamp(&self, row: &Row, entry: &Entry) -> Option<Stamp> {
-        let stamp = Stamp(self.cell(row, Column::HandIn).to_lowercase());
+        let stamp = Stamp(self.cell(row, Column::Upload).to_lowercase());
         (stamp.owner() == Stamp::owner_of(&entry.id)).then_some(stamp)
     }
 }

@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 use super::read::Roster;
 use super::{Pin, Stamp};
 use crate::batch::folder::{self, Folder};
-use crate::batch::plan::{Entry, Plan};
-use crate::batch::standing::Standing;
+use crate::batch::plan::{BatchPlan, Entry};
+use crate::batch::student_result::StudentResult;
 use crate::lms::table::{Dialect, Row, Table, escape, unescape};
 use crate::points::Points;
 
@@ -26,7 +26,7 @@ pub enum Column {
     MarkedBy,
     Pin,
     About,
-    HandIn,
+    Upload,
 }
 
 /// In the order of [`Column`].
@@ -49,7 +49,7 @@ const WRITTEN_BY_GRADE: [Column; 6] = [
     Column::Criterion,
     Column::MaxPoints,
     Column::About,
-    Column::HandIn,
+    Column::Upload,
 ];
 
 pub struct Sheet {
@@ -160,7 +160,7 @@ impl Sheet {
         self.table.rows.iter().map(subject).collect()
     }
 
-    fn add_row(&mut self, plan: &Plan, entry: &Entry, criterion: &str) -> usize {
+    fn add_row(&mut self, plan: &BatchPlan, entry: &Entry, criterion: &str) -> usize {
         let row = self.table.rows.len();
         self.table.rows.push(Row::default());
         self.put(row, Column::Id, &entry.id);
@@ -181,42 +181,41 @@ impl Sheet {
     }
 
     /// Gives each thing that waits an empty row, drops the empty rows that nothing waits on, and
-    /// notes which hand-in each new mark is on.
-    pub fn refresh(&mut self, plan: &Plan, standings: &[Standing]) {
-        let by_id: HashMap<&str, &Standing> =
-            standings.iter().map(|s| (s.entry.id.as_str(), s)).collect();
+    /// notes which submission each new mark is on.
+    pub fn refresh(&mut self, plan: &BatchPlan, results: &[StudentResult]) {
+        let by_id: HashMap<&str, &StudentResult> =
+            results.iter().map(|s| (s.entry.id.as_str(), s)).collect();
         let (mut present, mut needless) = (HashSet::new(), HashSet::new());
         for (row, (entry, criterion)) in self.subjects(&Roster::of(plan)).into_iter().enumerate() {
-            let standing = entry.and_then(|entry| by_id.get(entry.id.as_str()));
+            let result = entry.and_then(|entry| by_id.get(entry.id.as_str()));
             let cells = &self.table.rows[row];
-            let waits =
-                standing.is_some_and(|one| one.open.iter().any(|o| o.criterion == criterion));
+            let waits = result.is_some_and(|one| one.open.iter().any(|o| o.criterion == criterion));
             if !waits && self.is_untouched(cells) {
                 needless.insert(row);
             }
-            let Some(standing) = standing else { continue };
+            let Some(result) = result else { continue };
             let is_marked = !self.cell(cells, Column::Points).is_empty();
-            let needs_stamp = !is_marked || self.stamp(cells, standing.entry).is_none();
-            if needs_stamp && standing.stamp != Stamp::default() {
-                self.put(row, Column::HandIn, &standing.stamp.0);
+            let needs_stamp = !is_marked || self.stamp(cells, result.entry).is_none();
+            if needs_stamp && result.stamp != Stamp::default() {
+                self.put(row, Column::Upload, &result.stamp.0);
             }
-            present.insert((standing.entry.id.as_str(), criterion));
+            present.insert((result.entry.id.as_str(), criterion));
         }
         self.remove_rows(&needless);
-        for standing in standings {
-            for open in &standing.open {
-                if present.insert((standing.entry.id.as_str(), open.criterion.clone())) {
-                    let row = self.add_row(plan, standing.entry, &open.criterion);
+        for result in results {
+            for open in &result.open {
+                if present.insert((result.entry.id.as_str(), open.criterion.clone())) {
+                    let row = self.add_row(plan, result.entry, &open.criterion);
                     self.put(row, Column::About, &open.text);
-                    self.put(row, Column::HandIn, &standing.stamp.0);
+                    self.put(row, Column::Upload, &result.stamp.0);
                 }
             }
         }
     }
 
     /// Puts `mark` in place of whatever the sheet had for that student and criterion.
-    pub fn set(&mut self, plan: &Plan, standing: &Standing, mark: &NewMark) {
-        let entry = standing.entry;
+    pub fn set(&mut self, plan: &BatchPlan, result: &StudentResult, mark: &NewMark) {
+        let entry = result.entry;
         let subjects = self.subjects(&Roster::of(plan));
         let mut rows = subjects
             .iter()
@@ -232,7 +231,7 @@ impl Sheet {
         self.put(row, Column::Points, &mark.points.to_string());
         self.put(row, Column::Comment, &mark.comment);
         self.put(row, Column::MarkedBy, &mark.by);
-        self.put(row, Column::HandIn, &standing.stamp.0);
+        self.put(row, Column::Upload, &result.stamp.0);
         if let Some(pin) = pin {
             self.put(row, Column::Pin, &pin);
         }

@@ -2,45 +2,34 @@
 
 use super::gradebook::Upload;
 use crate::batch::marks::Marks;
-use crate::batch::plan::Plan;
-use crate::batch::standing::{Open, Standing, Why};
+use crate::batch::plan::BatchPlan;
+use crate::batch::student_result::{Open, StudentResult, Why};
 use crate::html::{Attention, AttentionItem};
 
 pub fn gather(
-    plan: &Plan,
-    standings: &[Standing],
+    plan: &BatchPlan,
+    results: &[StudentResult],
     marks: &Marks,
     upload: Option<&Upload>,
 ) -> Vec<Attention> {
-    let of_students = |texts: &dyn Fn(&Standing) -> Vec<String>| {
-        let items = standings.iter().flat_map(|standing| {
-            texts(standing).into_iter().map(|text| AttentionItem {
-                student: Some(standing.entry.id.clone()),
+    let of_students = |texts: &dyn Fn(&StudentResult) -> Vec<String>| {
+        let items = results.iter().flat_map(|result| {
+            texts(result).into_iter().map(|text| AttentionItem {
+                student: Some(result.entry.id.clone()),
                 text,
             })
         });
         items.collect::<Vec<_>>()
     };
     let open = |kinds: &[Why]| {
-        of_students(&|standing| {
-            let open = standing
-                .open
-                .iter()
-                .filter(|open| kinds.contains(&open.why));
+        of_students(&|result| {
+            let open = result.open.iter().filter(|open| kinds.contains(&open.why));
             open.map(describe).collect()
         })
     };
-    let errors = of_students(&|standing| {
-        standing
-            .report
-            .as_ref()
-            .err()
-            .cloned()
-            .into_iter()
-            .collect()
-    });
+    let errors = of_students(&|result| result.report.as_ref().err().cloned().into_iter().collect());
     let orphans = marks.orphans.iter().map(|(row, id)| {
-        format!("Row {row} of review.csv is for `{id}`, who has no hand-in in this download.")
+        format!("Row {row} of review.csv is for `{id}`, who has no submission in this download.")
     });
     let mut unusable = open(&[Why::NoReason, Why::Unusable]);
     unusable.extend(plain(orphans));
@@ -50,16 +39,19 @@ pub fn gather(
     let sections = [
         ("Could not be graded", errors),
         ("Marks in conflict", open(&[Why::Conflict])),
-        ("Marks on a hand-in that has changed", open(&[Why::Changed])),
+        (
+            "Marks on a submission that has changed",
+            open(&[Why::Changed]),
+        ),
         ("Marks that do not count yet", unusable),
         (
             "Extensions that fit nobody",
             plain(plan.stray_extensions.iter().cloned()),
         ),
         ("Lateness to decide", open(&[Why::UnknownTime])),
-        ("Hand-ins to look at", open(&[Why::Doubt])),
+        ("Submissions to look at", open(&[Why::Doubt])),
         ("Left out of the gradebook", about(&upload.left_out)),
-        ("No hand-in", about(&upload.no_hand_in)),
+        ("No submission", about(&upload.no_hand_in)),
         (
             "Files that belong to nobody",
             plain(plan.strays.iter().cloned()),

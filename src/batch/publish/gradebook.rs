@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::Result;
 
 use crate::batch::folder::{self, Folder, GRADEBOOK};
-use crate::batch::plan::Plan;
-use crate::batch::standing::Standing;
+use crate::batch::plan::BatchPlan;
+use crate::batch::student_result::StudentResult;
 use crate::lms::{Gradebook, LATE, Lms, Score};
 use crate::points::Points;
 use crate::report::feedback;
@@ -24,24 +24,28 @@ pub struct Upload {
     pub warnings: Vec<String>,
 }
 
-pub fn write(folder: &Folder, plan: &Plan, standings: &[Standing]) -> Result<Option<Upload>> {
+pub fn write(
+    folder: &Folder,
+    plan: &BatchPlan,
+    results: &[StudentResult],
+) -> Result<Option<Upload>> {
     let Some(options) = plan.gradebook.as_ref().map(|gradebook| &gradebook.options) else {
         return Ok(None);
     };
     let gradebook = Gradebook::parse(&folder.export()?, options.column.as_deref())?;
     let mut upload = Upload::default();
     let (mut scores, mut ids) = (BTreeMap::new(), BTreeMap::new());
-    for standing in standings {
-        let entry = standing.entry;
+    for result in results {
+        let entry = result.entry;
         if let Some(why) = &entry.unmatched {
             upload
                 .left_out
                 .push((entry.id.clone(), format!("{why} Enter its score by hand.")));
         }
-        let (Some(person), Ok(report)) = (entry.person, &standing.report) else {
+        let (Some(person), Ok(report)) = (entry.person, &result.report) else {
             continue;
         };
-        if standing.open.is_empty() || options.scores_so_far {
+        if result.open.is_empty() || options.scores_so_far {
             let (points, feedback) = (report.score, feedback(report));
             scores.insert(person, Score { points, feedback });
             ids.insert(person, &entry.id);
@@ -72,13 +76,13 @@ pub fn write(folder: &Folder, plan: &Plan, standings: &[Standing]) -> Result<Opt
     upload.warnings = filled.warnings;
     upload
         .warnings
-        .extend(warnings(gradebook.lms, standings, &scores));
+        .extend(warnings(gradebook.lms, results, &scores));
     Ok(Some(upload))
 }
 
-/// The people with no hand-in, and a remark on each. With `zeros`, adds their scores.
+/// The people with no submission, and a remark on each. With `zeros`, adds their scores.
 fn absent(
-    plan: &Plan,
+    plan: &BatchPlan,
     gradebook: &Gradebook,
     zeros: bool,
     scores: &mut BTreeMap<usize, Score>,
@@ -98,13 +102,13 @@ fn absent(
     let mut absent = BTreeMap::new();
     for person in (0..gradebook.people.len()).filter(|person| !present.contains(person)) {
         let remark = if gradebook.shows_a_hand_in(person) {
-            "(no zero: the gradebook shows a hand-in that the download lacks)"
+            "(no zero: the gradebook shows a submission that the download lacks)"
         } else if !zeros {
             ""
         } else if may_be_unmatched {
-            "(no zero: a hand-in that fits no row may be theirs)"
+            "(no zero: a submission that fits no row may be theirs)"
         } else {
-            let (points, feedback) = (Points::ZERO, "Nothing was handed in.".to_owned());
+            let (points, feedback) = (Points::ZERO, "Nothing was submitted.".to_owned());
             scores.insert(person, Score { points, feedback });
             "(gets a zero)"
         };
@@ -113,8 +117,12 @@ fn absent(
     absent
 }
 
-fn warnings(lms: Lms, standings: &[Standing], scores: &BTreeMap<usize, Score>) -> Option<String> {
-    let reports = standings.iter().flat_map(|standing| &standing.report);
+fn warnings(
+    lms: Lms,
+    results: &[StudentResult],
+    scores: &BTreeMap<usize, Score>,
+) -> Option<String> {
+    let reports = results.iter().flat_map(|result| &result.report);
     let mut deductions = reports.flat_map(|report| &report.deductions);
     let has_zeros = scores.values().any(|score| score.points == Points::ZERO);
     match lms {

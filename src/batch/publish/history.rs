@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::pages;
 use crate::batch::folder::{self, FORMAT_VERSION, Folder, GRADEBOOK};
-use crate::batch::plan::Plan;
+use crate::batch::plan::BatchPlan;
 use crate::batch::record::Inputs;
-use crate::batch::standing::Standing;
+use crate::batch::student_result::StudentResult;
 use crate::lms::LATE;
 use crate::points::Points;
 use crate::report::{Status, wording};
@@ -32,14 +32,14 @@ struct Published {
     page: String,
     inputs: Inputs,
     marks: String,
-    /// `None` if the hand-in could not be graded.
+    /// `None` if the submission could not be graded.
     score: Option<Points>,
     /// What each settled criterion and each deduction came to.
     parts: IndexMap<String, String>,
 }
 
 impl History {
-    pub fn new(plan: &Plan) -> Self {
+    pub fn new(plan: &BatchPlan) -> Self {
         Self {
             format_version: FORMAT_VERSION,
             has_gradebook: plan.gradebook.is_some(),
@@ -61,8 +61,8 @@ impl History {
         self.students.get(id).map(|student| student.page.as_str())
     }
 
-    pub fn add(&mut self, standing: &Standing, page: String) {
-        let report = standing.report.as_ref().ok();
+    pub fn add(&mut self, result: &StudentResult, page: String) {
+        let report = result.report.as_ref().ok();
         let criteria = report.iter().flat_map(|report| &report.criteria);
         let criteria = criteria
             .filter(|criterion| criterion.status != Status::Review)
@@ -70,14 +70,14 @@ impl History {
         let deductions = report.iter().flat_map(|report| &report.deductions);
         let deductions = deductions.map(|cut| (cut.id.clone(), wording::taken_off(cut.points)));
         let published = Published {
-            file_stem: standing.entry.file_stem.clone(),
+            file_stem: result.entry.file_stem.clone(),
             page,
-            inputs: standing.inputs.clone(),
-            marks: standing.marks.clone(),
+            inputs: result.inputs.clone(),
+            marks: result.marks.clone(),
             score: report.map(|report| report.score),
             parts: criteria.chain(deductions).collect(),
         };
-        self.students.insert(standing.entry.id.clone(), published);
+        self.students.insert(result.entry.id.clone(), published);
     }
 
     /// A line for each student whose score is not what it was `before`.
@@ -114,7 +114,7 @@ impl History {
 fn explain(old: &Published, new: &Published) -> String {
     let late_changed = old.parts.get(LATE) != new.parts.get(LATE);
     let causes = [
-        (old.inputs.hand_in != new.inputs.hand_in, "the hand-in"),
+        (old.inputs.hand_in != new.inputs.hand_in, "the submission"),
         (old.inputs.spec != new.inputs.spec, "the spec"),
         (old.inputs.grader != new.inputs.grader, "the grader"),
         (old.marks != new.marks, "a mark"),

@@ -17,8 +17,8 @@ pub use summary::Summary;
 
 use super::folder::{self, FORMAT_VERSION, Folder};
 use super::marks::{Marks, Sheet};
-use super::plan::{Entry, Plan};
-use super::standing::Standing;
+use super::plan::{BatchPlan, Entry};
+use super::student_result::StudentResult;
 use crate::parallel;
 use crate::report::Report;
 use history::History;
@@ -28,7 +28,7 @@ const STUDENTS_AT_ONCE: usize = 64;
 
 /// One student in `results.json`.
 #[derive(Serialize)]
-struct StudentResult<'a> {
+struct ResultsEntry<'a> {
     id: &'a str,
     name: &'a str,
     submitted_at: Option<Timestamp>,
@@ -40,81 +40,81 @@ struct StudentResult<'a> {
 }
 
 /// The caller holds the folder's lock.
-pub fn publish(folder: &Folder, plan: &Plan, jobs: usize) -> Result<Summary> {
+pub fn publish(folder: &Folder, plan: &BatchPlan, jobs: usize) -> Result<Summary> {
     let marks = Sheet::load(&folder.review_file())?.marks(plan)?;
     let before = History::load(folder);
     let mut now = History::new(plan);
-    let standings = write_students(folder, plan, &marks, &before, &mut now, jobs)?;
+    let results = write_students(folder, plan, &marks, &before, &mut now, jobs)?;
 
     Sheet::edit(folder, |sheet| {
-        sheet.refresh(plan, &standings);
+        sheet.refresh(plan, &results);
         Ok(())
     })?;
-    tables::write_grades(folder, plan, &standings)?;
-    tables::write_feedback(folder, &standings)?;
-    let upload = gradebook::write(folder, plan, &standings)?;
-    let attention = attention::gather(plan, &standings, &marks, upload.as_ref());
+    tables::write_grades(folder, plan, &results)?;
+    tables::write_feedback(folder, &results)?;
+    let upload = gradebook::write(folder, plan, &results)?;
+    let attention = attention::gather(plan, &results, &marks, upload.as_ref());
     let summary = Summary::of(
         folder,
         plan,
-        &standings,
+        &results,
         &attention,
         upload.as_ref(),
         now.moves_since(&before),
     );
-    pages::write_index(folder, plan, &standings, attention)?;
+    pages::write_index(folder, plan, &results, attention)?;
     before.remove_what_is_gone(folder, &now)?;
     now.save(folder)?;
     Ok(summary)
 }
 
-/// Writes `results.json` and the students' pages, and gives the standings without their evidence.
+/// Writes `results.json` and the students' pages, and gives the results without their evidence.
 fn write_students<'a>(
     folder: &Folder,
-    plan: &'a Plan,
+    plan: &'a BatchPlan,
     marks: &Marks,
     before: &History,
     now: &mut History,
     jobs: usize,
-) -> Result<Vec<Standing<'a>>> {
+) -> Result<Vec<StudentResult<'a>>> {
     let pages = folder.file(folder::STUDENTS);
     std::fs::create_dir_all(&pages)
         .with_context(|| format!("cannot create {}", pages.display()))?;
     let own: Vec<&Entry> = plan.own().map(|(_, entry)| entry).collect();
-    let mut standings = Vec::new();
+    let mut results = Vec::new();
     folder::write_with(&folder.file(folder::RESULTS), |file| {
         write!(file, "{{\"format_version\":{FORMAT_VERSION},\"students\":[")?;
         for entries in own.chunks(STUDENTS_AT_ONCE) {
             let written = parallel::map(entries, jobs, |&entry| {
-                let standing = Standing::load(folder, entry, marks)?;
-                let page = pages::write_student(folder, &standing, before.page_of(&entry.id))?;
-                Ok((standing, page))
+                let result = StudentResult::load(folder, entry, marks)?;
+                let page = pages::write_student(folder, &result, before.page_of(&entry.id))?;
+                Ok((result, page))
             })?;
-            for (mut standing, page) in written {
-                file.write_all(if standings.is_empty() { b"\n" } else { b",\n" })?;
-                serde_json::to_writer(&mut *file, &result_of(&standing))?;
-                now.add(&standing, page);
-                standing.report.iter_mut().for_each(drop_evidence);
-                standings.push(standing);
+            for (mut result, page) in written {
+                file.write_all(if results.is_empty() { b"\n" } else { b",\n" })?;
+                serde_json::to_writer(&mut *file, &result_of(&result))?;
+                now.add(&result, page);
+                result.report.iter_mut().for_each(drop_evidence);
+                results.push(result);
             }
         }
         Ok(file.write_all(b"\n]}\n")?)
     })?;
-    Ok(standings)
+    Ok(results)
 }
 
-fn result_of<'a>(standing: &'a Standing) -> StudentResult<'a> {
-    StudentResult {
-        id: &standing.entry.id,
-        name: &standing.entry.name,
-        submitted_at: standing.entry.submitted_at,
-        waiting: standing
+fn result_of<'a>(result: &'a StudentResult) -> ResultsEntry<'a> {
+    ResultsEntry {
+        id: &result.entry.id,
+        name: &result.entry.name,
+        submitted_at: result.entry.submitted_at,
+        waiting: result
             .open
             .iter()
             .map(|open| open.criterion.as_str())
             .collect(),
-        error: standing.report.as_ref().err(),
-        report: standing.report.as_ref().ok(),
+        error: result.report.as_ref().err(),
+        report: result.report.as_ref().ok(),
     }
 }
 

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use anyhow::Result;
 
 use crate::batch::folder::{self, Folder, INDEX, STUDENTS};
-use crate::batch::plan::Plan;
+use crate::batch::plan::BatchPlan;
 use crate::batch::record::{Details, grader_identity};
-use crate::batch::standing::Standing;
+use crate::batch::student_result::StudentResult;
 use crate::html::{self, Attention, ClassPage, StudentPage};
 
 static RENDERER: LazyLock<String> = LazyLock::new(grader_identity);
@@ -18,14 +18,18 @@ pub fn path_of(file_stem: &str) -> String {
 }
 
 /// Writes the student's page unless its hash is still `before`, and gives the hash.
-pub fn write_student(folder: &Folder, standing: &Standing, before: Option<&str>) -> Result<String> {
-    let entry = standing.entry;
+pub fn write_student(
+    folder: &Folder,
+    result: &StudentResult,
+    before: Option<&str>,
+) -> Result<String> {
+    let entry = result.entry;
     let path = folder.file(&path_of(&entry.file_stem));
-    let Ok(report) = &standing.report else {
+    let Ok(report) = &result.report else {
         folder::remove(&path)?;
         return Ok(String::new());
     };
-    let content = folder::digest(&(&*RENDERER, entry, report, &standing.details))?;
+    let content = folder::digest(&(&*RENDERER, entry, report, &result.details))?;
     // With the file's own hash, since a run that was killed may have replaced the page.
     let with_file = |bytes: &[u8]| folder::digest(&(&content, blake3::hash(bytes).as_bytes()));
     if let Ok(bytes) = std::fs::read(&path)
@@ -51,12 +55,12 @@ pub fn write_student(folder: &Folder, standing: &Standing, before: Option<&str>)
 
 pub fn write_index(
     folder: &Folder,
-    plan: &Plan,
-    standings: &[Standing],
+    plan: &BatchPlan,
+    results: &[StudentResult],
     attention: Vec<Attention>,
 ) -> Result<()> {
-    let students = standings.iter().map(|standing| {
-        let (entry, report) = (standing.entry, standing.report.as_ref().ok());
+    let students = results.iter().map(|result| {
+        let (entry, report) = (result.entry, result.report.as_ref().ok());
         html::Student {
             id: &entry.id,
             name: &entry.name,

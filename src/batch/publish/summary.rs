@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 
 use super::gradebook::Upload;
 use crate::batch::folder::{Folder, GRADEBOOK, INDEX};
-use crate::batch::plan::Plan;
-use crate::batch::standing::Standing;
+use crate::batch::plan::BatchPlan;
+use crate::batch::student_result::StudentResult;
 use crate::html::Attention;
 use crate::points::Points;
 use crate::report::one_line;
@@ -19,9 +19,9 @@ const MOST_LINES: usize = 20;
 const MOST_IDS: usize = 8;
 
 pub struct Summary {
-    /// How many hand-ins this run graded, if it was a run that grades.
+    /// How many submissions this run graded, if it was a run that grades.
     pub graded_now: Option<usize>,
-    /// How many hand-ins could not be graded.
+    /// How many submissions could not be graded.
     pub failed: usize,
     heading: String,
     students: usize,
@@ -37,8 +37,8 @@ pub struct Summary {
 impl Summary {
     pub(super) fn of(
         folder: &Folder,
-        plan: &Plan,
-        standings: &[Standing],
+        plan: &BatchPlan,
+        results: &[StudentResult],
         attention: &[Attention],
         upload: Option<&Upload>,
         moves: Vec<String>,
@@ -47,12 +47,12 @@ impl Summary {
         let shard = plan
             .shard
             .map_or(String::new(), |shard| format!(", shard {shard}"));
-        let hand_ins = counted(standings.len(), "hand-in");
+        let hand_ins = counted(results.len(), "submission");
         let mut attention: Vec<_> = attention
             .iter()
             .map(|one| (one.heading.clone(), lines(one)))
             .collect();
-        let not_built: Vec<&str> = (standings.iter())
+        let not_built: Vec<&str> = (results.iter())
             .filter(|one| {
                 one.report
                     .as_ref()
@@ -65,21 +65,21 @@ impl Summary {
         }
         Self {
             graded_now: None,
-            failed: standings.iter().filter(|one| one.report.is_err()).count(),
+            failed: results.iter().filter(|one| one.report.is_err()).count(),
             heading: format!("{}: {hand_ins}{source}{shard}", plan.rubric.name),
-            students: standings.len(),
-            scores: scores(plan, standings),
+            students: results.len(),
+            scores: scores(plan, results),
             moves,
             attention,
-            waiting: standings.iter().filter(|one| !one.open.is_empty()).count(),
+            waiting: results.iter().filter(|one| !one.open.is_empty()).count(),
             upload: upload.map(|upload| (upload.rows, upload.waiting)),
             out: folder.root().to_owned(),
         }
     }
 }
 
-fn scores(plan: &Plan, standings: &[Standing]) -> Option<String> {
-    let reports = standings.iter().flat_map(|standing| &standing.report);
+fn scores(plan: &BatchPlan, results: &[StudentResult]) -> Option<String> {
+    let reports = results.iter().flat_map(|result| &result.report);
     let scores: Vec<Points> = reports.map(|report| report.score).collect();
     let (lowest, highest) = (scores.iter().min()?, scores.iter().max()?);
     let mean = scores.iter().copied().sum::<Points>().as_f64() / scores.len() as f64;

@@ -6,22 +6,22 @@ use anyhow::Result;
 
 use super::pages;
 use crate::batch::folder::{self, FEEDBACK, Folder, GRADES};
-use crate::batch::plan::Plan;
-use crate::batch::standing::Standing;
+use crate::batch::plan::BatchPlan;
+use crate::batch::student_result::StudentResult;
 use crate::lms::table::{Dialect, escape};
 use crate::points::Points;
 use crate::report::{self, Status, one_line};
 
 /// A criterion in review has an empty cell, and a student who could not be graded has only those.
-pub fn write_grades(folder: &Folder, plan: &Plan, standings: &[Standing]) -> Result<()> {
+pub fn write_grades(folder: &Folder, plan: &BatchPlan, results: &[StudentResult]) -> Result<()> {
     let criteria = plan.rubric.criteria.iter().map(|(id, _)| id.as_str());
     let header: Vec<&str> = (["id", "name"].into_iter())
         .chain(criteria)
         .chain(["deductions", "pending", "score"])
         .collect();
-    let row = |standing: &Standing| {
-        let mut row = vec![standing.entry.id.clone(), standing.entry.name.clone()];
-        if let Ok(report) = &standing.report {
+    let row = |result: &StudentResult| {
+        let mut row = vec![result.entry.id.clone(), result.entry.name.clone()];
+        if let Ok(report) = &result.report {
             row.extend(
                 report
                     .criteria
@@ -37,11 +37,11 @@ pub fn write_grades(folder: &Folder, plan: &Plan, standings: &[Standing]) -> Res
         row.resize(header.len(), String::new());
         row
     };
-    write(&folder.file(GRADES), &header, standings.iter().map(row))
+    write(&folder.file(GRADES), &header, results.iter().map(row))
 }
 
 /// A row for each student who has a report, for a mail merge.
-pub fn write_feedback(folder: &Folder, standings: &[Standing]) -> Result<()> {
+pub fn write_feedback(folder: &Folder, results: &[StudentResult]) -> Result<()> {
     let header = [
         "id",
         "name",
@@ -52,20 +52,15 @@ pub fn write_feedback(folder: &Folder, standings: &[Standing]) -> Result<()> {
         "feedback",
         "page",
     ];
-    let row = |standing: &Standing| {
-        let (entry, report) = (standing.entry, standing.report.as_ref().ok()?);
+    let row = |result: &StudentResult| {
+        let (entry, report) = (result.entry, result.report.as_ref().ok()?);
         Some(vec![
             entry.id.clone(),
             one_line(&entry.name),
             entry.email.clone(),
             report.score.to_string(),
             report.max_score.to_string(),
-            if standing.open.is_empty() {
-                "yes"
-            } else {
-                "no"
-            }
-            .to_owned(),
+            if result.open.is_empty() { "yes" } else { "no" }.to_owned(),
             report::feedback(report),
             pages::path_of(&entry.file_stem),
         ])
@@ -73,7 +68,7 @@ pub fn write_feedback(folder: &Folder, standings: &[Standing]) -> Result<()> {
     write(
         &folder.file(FEEDBACK),
         &header,
-        standings.iter().filter_map(row),
+        results.iter().filter_map(row),
     )
 }
 

@@ -16,11 +16,11 @@ pub use service::Services;
 
 use self::classes::{Class, main_class};
 use self::service::read_classes;
-use super::Outcome;
-use super::site::{Site, Verdict, argument};
+use super::BuildOutcome;
+use super::build_dir::{BuildDir, Verdict, argument};
 use crate::process::{Program, Sandbox};
 use crate::spec::Spec;
-use crate::submission::{File, Outline, Plan};
+use crate::submission::{ContentPlan, File, Outline};
 
 /// No file of a student's can have these names, since hidden files are left out.
 const CLASSES: &str = ".classes";
@@ -30,25 +30,25 @@ const NO_MAIN: &str = "The program has no class with a main method.";
 pub fn build(
     services: &Services,
     sources: &[File],
-    plan: &Plan,
+    plan: &ContentPlan,
     spec: &Spec,
     sandbox: &Sandbox,
-) -> Result<Outcome> {
+) -> Result<BuildOutcome> {
     let jdk = Jdk::with_compiler(sandbox)?;
-    let site = Site::open(sandbox, &jdk.readable())?;
+    let build_dir = BuildDir::open(sandbox, &jdk.readable())?;
     let files = [sources, &in_package_of(sources, &plan.added)].concat();
-    let class_path = class_path(&site, &plan.libraries)?;
+    let class_path = class_path(&build_dir, &plan.libraries)?;
 
     // A jar or a flag can make javac run other code, which a shared javac must never do.
     let is_plain = plan.libraries.is_empty() && spec.build.flags.is_empty();
     let by_service = is_plain.then(|| services.compile(&jdk, &files, &plan.units, sandbox));
     let compiled = if let Some(compiled) = by_service.flatten() {
         for file in &compiled {
-            site.put(&File::new(format!("{CLASSES}/{}", file.path), &*file.bytes))?;
+            build_dir.put(&File::new(format!("{CLASSES}/{}", file.path), &*file.bytes))?;
         }
         compiled
     } else {
-        site.put_all(&files)?;
+        build_dir.put_all(&files)?;
         let mut argv = jdk.compiler();
         argv.extend([
             "-d".into(),
@@ -58,7 +58,7 @@ pub fn build(
         ]);
         argv.extend(spec.build.flags.iter().map(OsString::from));
         argv.extend(plan.units.iter().map(|path| argument(path)));
-        if let Verdict::Rejected { code, output } = site.run(argv, &[])? {
+        if let Verdict::Rejected { code, output } = build_dir.run(argv, &[])? {
             let reason = output.lines().next().unwrap_or_default();
             ensure!(code == 1, "javac could not do its work: {reason}");
             let is_too_old =
@@ -66,9 +66,9 @@ pub fn build(
             if let Some(line) = output.lines().find(is_too_old) {
                 bail!("the program needs a newer JDK than this machine's: {line}");
             }
-            return Ok(Outcome::does_not_compile(&output));
+            return Ok(BuildOutcome::does_not_compile(&output));
         }
-        read_classes(&site.folder().join(CLASSES))?
+        read_classes(&build_dir.folder().join(CLASSES))?
     };
 
     let classes: Vec<_> = compiled.iter().filter_map(Class::read).collect();
@@ -86,10 +86,10 @@ pub fn build(
         )
     })?;
     let Some(main) = main else {
-        return Ok(Outcome::failed(NO_MAIN, ""));
+        return Ok(BuildOutcome::failed(NO_MAIN, ""));
     };
     let program = program(&jdk, class_path, &main, spec);
-    Ok(site.finish(program, &plan.data, Vec::new()))
+    Ok(build_dir.finish(program, &plan.data, Vec::new()))
 }
 
 pub fn prebuilt(
@@ -97,7 +97,7 @@ pub fn prebuilt(
     named: Option<&str>,
     spec: &Spec,
     sandbox: &Sandbox,
-) -> Result<Outcome> {
+) -> Result<BuildOutcome> {
     let jdk = Jdk::find(sandbox)?;
     let (jars, files): (Vec<_>, Vec<_>) = files
         .iter()
@@ -113,10 +113,10 @@ pub fn prebuilt(
             classes.len() == files.len(),
             "a class file is damaged; grade the source instead"
         );
-        return Ok(Outcome::failed(NO_MAIN, ""));
+        return Ok(BuildOutcome::failed(NO_MAIN, ""));
     };
 
-    let site = Site::open(sandbox, &jdk.readable())?;
+    let build_dir = BuildDir::open(sandbox, &jdk.readable())?;
     // The classes that lie with the main one go last, over any stale copies.
     let root_of = |class: &Class| {
         class
@@ -143,13 +143,13 @@ pub fn prebuilt(
         .iter()
         .partition(|class| root_of(class) == root_of(first));
     for class in elsewhere.into_iter().chain(beside) {
-        site.put(&File::new(
+        build_dir.put(&File::new(
             format!("{CLASSES}/{}", class.path()),
             &*class.file.bytes,
         ))?;
     }
-    let program = program(&jdk, class_path(&site, &jars)?, &main, spec);
-    Ok(site.finish(program, &[], Vec::new()))
+    let program = program(&jdk, class_path(&build_dir, &jars)?, &main, spec);
+    Ok(build_dir.finish(program, &[], Vec::new()))
 }
 
 fn program(jdk: &Jdk, class_path: OsString, main: &str, spec: &Spec) -> Program {
@@ -170,10 +170,10 @@ fn program(jdk: &Jdk, class_path: OsString, main: &str, spec: &Spec) -> Program 
     }
 }
 
-fn class_path(site: &Site, jars: &[File]) -> Result<OsString> {
-    let mut places: Vec<PathBuf> = vec![site.folder().join(CLASSES)];
+fn class_path(build_dir: &BuildDir, jars: &[File]) -> Result<OsString> {
+    let mut places: Vec<PathBuf> = vec![build_dir.folder().join(CLASSES)];
     for (number, jar) in jars.iter().enumerate() {
-        places.push(site.put(&File::new(format!("{LIBRARIES}/{number}.jar"), &*jar.bytes))?);
+        places.push(build_dir.put(&File::new(format!("{LIBRARIES}/{number}.jar"), &*jar.bytes))?);
     }
     Ok(env::join_paths(places)?)
 }

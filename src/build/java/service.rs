@@ -1,6 +1,6 @@
 //! One warm javac for many submissions, since starting it takes longer than compiling.
 //!
-//! It has a room of its own, sees one submission at a time and runs none of its code. Whatever
+//! It has a workspace of its own, sees one submission at a time and runs none of its code. Whatever
 //! it does not compile goes to an ordinary javac, which has the last word.
 
 use std::fs;
@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::jdk::{COMPILER_FLAGS, Jdk};
-use crate::build::site::Site;
+use crate::build::build_dir::BuildDir;
 use crate::process::{Sandbox, Service};
 use crate::submission::{File, read_folder};
 
@@ -34,7 +34,7 @@ pub struct Services {
 
 struct Javac {
     service: Service,
-    site: Site,
+    build_dir: BuildDir,
 }
 
 impl Services {
@@ -66,18 +66,18 @@ impl Services {
 
 impl Javac {
     fn start(jdk: &Jdk, sandbox: &Sandbox) -> Option<Self> {
-        let site = Site::open(sandbox, &jdk.readable()).ok()?;
+        let build_dir = BuildDir::open(sandbox, &jdk.readable()).ok()?;
         let source = File::new("CompileService.java", include_str!("CompileService.java"));
         let mut argv = jdk.for_compiler_service();
-        argv.push(site.put(&source).ok()?.into());
-        let service = site.start_service(argv).ok()?;
-        Some(Self { service, site })
+        argv.push(build_dir.put(&source).ok()?.into());
+        let service = build_dir.start_service(argv).ok()?;
+        Some(Self { service, build_dir })
     }
 
     /// An error means that the service is of no more use.
     fn compile(&mut self, files: &[File], units: &[String]) -> anyhow::Result<Option<Vec<File>>> {
         for file in files {
-            self.site.put(&File::new(
+            self.build_dir.put(&File::new(
                 format!("job/source/{}", file.path),
                 &*file.bytes,
             ))?;
@@ -96,7 +96,7 @@ impl Javac {
         self.service.stdout.read_exact(&mut answer)?;
         anyhow::ensure!(answer[0] <= 1, "javac is out of order");
 
-        let job = self.site.folder().join("job");
+        let job = self.build_dir.folder().join("job");
         let classes = (answer == [0])
             .then(|| read_classes(&job.join("classes")))
             .transpose()?;

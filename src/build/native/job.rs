@@ -11,8 +11,8 @@ use super::errors::Errors;
 use super::precompiled::{self, Headers};
 use super::repairs::Repairs;
 use super::{linker, windows};
+use crate::build::build_dir::{BuildDir, Verdict, argument};
 use crate::build::cache::Cache;
-use crate::build::site::{Site, Verdict, argument};
 use crate::language::Language;
 use crate::spec::BuildSettings;
 use crate::submission::File;
@@ -21,8 +21,8 @@ use crate::submission::File;
 pub const PROGRAM: &str = ".program";
 
 #[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub site: &'a Site,
+pub struct CompileJob<'a> {
+    pub build_dir: &'a BuildDir,
     pub cache: Option<&'a Cache>,
     pub compiler: &'a Compiler,
     pub files: &'a [File],
@@ -45,10 +45,10 @@ pub struct Failure {
     pub was_precompiled: bool,
 }
 
-impl Job<'_> {
+impl CompileJob<'_> {
     /// `None` when the program was built.
     pub fn attempt(&self, repairs: &Repairs, pace: Pace) -> Result<Option<Failure>> {
-        self.site.put_all(&repairs.files(self.files))?;
+        self.build_dir.put_all(&repairs.files(self.files))?;
         let flags = self.compiler.flags(repairs.standard, self.settings);
         let cache = self.cache.filter(|_| pace == Pace::Quick);
         let header = cache.and_then(|cache| self.precompiled(cache, &flags));
@@ -72,7 +72,7 @@ impl Job<'_> {
         }
         argv.extend(["-x", "none", "-o", PROGRAM].map(OsString::from));
         if repairs.uses_windows() {
-            argv.push(windows::library(self.site, cache, self.compiler)?.into());
+            argv.push(windows::library(self.build_dir, cache, self.compiler)?.into());
         }
         argv.extend(flags.iter().map(OsString::from));
         if uses_gold {
@@ -87,7 +87,7 @@ impl Job<'_> {
         }
 
         let output = match (
-            self.site.run(argv, &[("LC_ALL".into(), "C".into())]),
+            self.build_dir.run(argv, &[("LC_ALL".into(), "C".into())]),
             &header,
         ) {
             (Ok(Verdict::Accepted(_)), _) => return Ok(None),

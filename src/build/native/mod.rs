@@ -17,25 +17,25 @@ use anyhow::Result;
 pub use compiler::Compilers;
 
 use self::errors::Errors;
-use self::job::{Job, Pace};
+use self::job::{CompileJob, Pace};
 use self::repairs::Repairs;
-use super::Outcome;
+use super::BuildOutcome;
+use super::build_dir::BuildDir;
 use super::cache::Cache;
-use super::site::Site;
 use crate::language::Language;
 use crate::process::{Program, Sandbox};
 use crate::spec::Spec;
-use crate::submission::{File, Plan};
+use crate::submission::{ContentPlan, File};
 
 const MAX_TRIES: usize = 10;
 
 pub fn build(
     compilers: &Compilers,
     sources: &[File],
-    plan: &Plan,
+    plan: &ContentPlan,
     spec: &Spec,
     sandbox: &Sandbox,
-) -> Result<Outcome> {
+) -> Result<BuildOutcome> {
     let mut files = sources.to_vec();
     if plan.has_driver {
         files = files.iter().map(edits::without_main).collect();
@@ -55,10 +55,10 @@ pub fn build(
     let cache = Cache::open(sandbox);
     let mut readable = compiler.installed.readable.clone();
     readable.extend(cache.as_ref().map(|cache| cache.folder().to_owned()));
-    let site = Site::open(sandbox, &readable)?;
-    site.put_all(&plan.added)?;
-    let job = Job {
-        site: &site,
+    let build_dir = BuildDir::open(sandbox, &readable)?;
+    build_dir.put_all(&plan.added)?;
+    let job = CompileJob {
+        build_dir: &build_dir,
         cache: cache.as_ref(),
         compiler,
         files: &files,
@@ -78,22 +78,22 @@ pub fn build(
         },
     };
     let program = Program {
-        argv: vec![site.folder().join(job::PROGRAM).into()],
+        argv: vec![build_dir.folder().join(job::PROGRAM).into()],
         env: Vec::new(),
         follows_clock: !spec.build.flags.iter().any(|flag| flag == "-static"),
     };
-    Ok(site.finish(program, &plan.data, notes))
+    Ok(build_dir.finish(program, &plan.data, notes))
 }
 
 /// The notes on a program that was built, or the compiler's errors.
-fn compile(job: &Job) -> Result<Result<Vec<String>, String>> {
+fn compile(job: &CompileJob) -> Result<Result<Vec<String>, String>> {
     let is_lenient = job.settings.lenient;
     let mut repairs = if is_lenient {
         Repairs::for_behaviour(job.files)
     } else {
         Repairs::default()
     };
-    job.site.put_all(job.files)?;
+    job.build_dir.put_all(job.files)?;
     let (mut pace, mut shown) = (Pace::Quick, None::<(Repairs, String)>);
     for _ in 0..MAX_TRIES {
         let Some(failure) = job.attempt(&repairs, pace)? else {
@@ -122,7 +122,7 @@ fn compile(job: &Job) -> Result<Result<Vec<String>, String>> {
 
 /// C in a `.cpp` file may build only as C, and C++ in a `.c` file only as C++.
 fn in_other_language(
-    job: &Job,
+    job: &CompileJob,
     compilers: &Compilers,
     output: &str,
 ) -> Result<Option<Result<Vec<String>, String>>> {
@@ -136,7 +136,7 @@ fn in_other_language(
     let Some(compiler) = compilers.get(other).ok().filter(|_| job.settings.lenient) else {
         return Ok(None);
     };
-    let job = Job {
+    let job = CompileJob {
         compiler,
         by_extension: false,
         ..*job
@@ -150,9 +150,9 @@ fn in_other_language(
     ))
 }
 
-fn failure(output: &str) -> Outcome {
+fn failure(output: &str) -> BuildOutcome {
     if Errors::of(output).unknown_names() == ["main"] {
-        return Outcome::failed("The program has no main function.", "");
+        return BuildOutcome::failed("The program has no main function.", "");
     }
-    Outcome::does_not_compile(&output.replace(&format!("{}/../", windows::FOLDER), ""))
+    BuildOutcome::does_not_compile(&output.replace(&format!("{}/../", windows::FOLDER), ""))
 }

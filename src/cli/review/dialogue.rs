@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 
-use crate::batch::{Entry, NewMark, Review, Standing, Why, parse_points};
+use crate::batch::{Entry, NewMark, Review, StudentResult, Why, parse_points};
 use crate::points::Points;
 use crate::report::{self, Report, one_line, printable, wording};
 use crate::submission::File;
@@ -28,18 +28,15 @@ impl Dialogue<'_> {
     /// With `insist`, asks about [`Self::only`] even where it does not wait.
     pub fn go_through(&self, students: &[&Entry], insist: bool) -> Result<()> {
         for (position, entry) in students.iter().enumerate() {
-            let standing = self.review.standing(entry)?;
-            let open = standing
-                .open
-                .iter()
-                .filter(|open| open.why != Why::Unusable);
+            let result = self.review.result(entry)?;
+            let open = result.open.iter().filter(|open| open.why != Why::Unusable);
             let ids: Vec<&str> = match self.only {
                 Some(only) if insist => vec![only],
                 only => (open.map(|open| open.criterion.as_str()))
                     .filter(|&id| only.is_none_or(|only| only == id))
                     .collect(),
             };
-            let (Ok(report), [_, ..]) = (&standing.report, &ids[..]) else {
+            let (Ok(report), [_, ..]) = (&result.report, &ids[..]) else {
                 continue;
             };
             let person = one_line(format!("{} {}", entry.id, entry.name).trim());
@@ -53,8 +50,8 @@ impl Dialogue<'_> {
             }
             show(&format!("\n{BOLD}{person}{BOLD:#}  {}", overview(report)))?;
             for id in ids {
-                show(&question(&standing, report, id))?;
-                if self.ask_for_mark(&standing, id)?.is_break() {
+                show(&question(&result, report, id))?;
+                if self.ask_for_mark(&result, id)?.is_break() {
                     return show("");
                 }
             }
@@ -64,14 +61,14 @@ impl Dialogue<'_> {
 
     fn show_sources(&self, entry: &Entry) -> Result<()> {
         match &self.review.sources(entry)?[..] {
-            [] => show("\nNo source code was handed in."),
+            [] => show("\nNo source code was submitted."),
             sources => sources.iter().try_for_each(|file| show(&listing(file))),
         }
     }
 
-    fn ask_for_mark(&self, standing: &Standing, id: &str) -> Result<ControlFlow<()>> {
+    fn ask_for_mark(&self, result: &StudentResult, id: &str) -> Result<ControlFlow<()>> {
         let max = self.review.max_points(id)?;
-        let present = self.review.mark_on(standing.entry, id)?;
+        let present = self.review.mark_on(result.entry, id)?;
         let mut earlier = self.review.earlier_comments(id)?;
         earlier.truncate(MOST_COMMENTS);
         for (number, (points, comment)) in (1..).zip(&earlier) {
@@ -86,7 +83,7 @@ impl Dialogue<'_> {
             .as_ref()
             .map_or(String::new(), |mark| format!("k keeps {}, ", mark.points));
         show(&format!(
-            "{DIM}{reuse}{keep}Return skips, s shows the source, q leaves{DIM:#}"
+            "{DIM}{reuse}{keep}Enter skips, s shows the source, q leaves{DIM:#}"
         ))?;
         let (points, comment) = loop {
             let Some(answer) = ask(&format!("{} (0 to {max}): ", one_line(id)))? else {
@@ -95,11 +92,11 @@ impl Dialogue<'_> {
             match (answer.to_lowercase().as_str(), &present) {
                 ("q", _) => return Ok(Break(())),
                 ("", _) => return Ok(Continue(())),
-                ("s", _) => self.show_sources(standing.entry)?,
+                ("s", _) => self.show_sources(result.entry)?,
                 ("k", Some(mark))
-                    if !mark.comment.is_empty() || !standing.needs_reason(id, mark.points) =>
+                    if !mark.comment.is_empty() || !result.needs_reason(id, mark.points) =>
                 {
-                    return self.review.mark(standing, mark).map(Continue);
+                    return self.review.mark(result, mark).map(Continue);
                 }
                 ("k", Some(mark)) => break (mark.points, None),
                 _ => match (reused(&earlier, &answer), parse_points(&answer, max)) {
@@ -113,7 +110,7 @@ impl Dialogue<'_> {
             }
         };
         let comment = match comment {
-            None => ask_for_comment(&earlier, standing.needs_reason(id, points))?,
+            None => ask_for_comment(&earlier, result.needs_reason(id, points))?,
             reused => reused,
         };
         let Some(comment) = comment else {
@@ -126,7 +123,7 @@ impl Dialogue<'_> {
             by: self.marker.to_owned(),
             pin: None,
         };
-        self.review.mark(standing, &mark).map(Continue)
+        self.review.mark(result, &mark).map(Continue)
     }
 }
 
@@ -168,7 +165,7 @@ fn overview(report: &Report) -> String {
 }
 
 /// The evidence on a criterion or a deduction, and why it is being asked about.
-fn question(standing: &Standing, report: &Report, id: &str) -> String {
+fn question(result: &StudentResult, report: &Report, id: &str) -> String {
     let mut text = match report.criteria.iter().find(|one| one.id == id) {
         Some(criterion) => format!("\n{}", report::details(criterion).trim()),
         None => {
@@ -183,7 +180,7 @@ fn question(standing: &Standing, report: &Report, id: &str) -> String {
             )
         }
     };
-    let mut open = standing.open.iter();
+    let mut open = result.open.iter();
     if let Some(open) = open.find(|open| open.criterion == id && open.why != Why::Review) {
         text += &format!("\n{WARNING}{}{WARNING:#}", one_line(&open.text));
     }

@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long, value_name = "N", help_heading = ONE_MARK)]
     #[arg(requires_all = ["student", "comment"], conflicts_with_all = ["criterion", "pin_copy"])]
     pin_attempt: Option<NonZeroUsize>,
-    /// Grade this corrected file, folder or zip in place of the student's hand-in
+    /// Grade this corrected file, folder or zip in place of the student's submission
     #[arg(long, value_name = "PATH", help_heading = ONE_MARK)]
     #[arg(requires_all = ["student", "comment"], conflicts_with = "criterion")]
     pin_copy: Option<PathBuf>,
@@ -90,7 +90,7 @@ fn mark(review: &Review, entry: &Entry, args: &Args) -> Result<()> {
             .zip(args.points.as_deref())
             .context("a mark needs both --criterion and --points")?,
     };
-    let standing = review.standing(entry)?;
+    let result = review.result(entry)?;
     let mark = NewMark {
         criterion: criterion.to_owned(),
         points: parse_points(points, review.max_points(criterion)?)?,
@@ -104,10 +104,10 @@ fn mark(review: &Review, entry: &Entry, args: &Args) -> Result<()> {
         pin,
     };
     ensure!(
-        !mark.comment.is_empty() || !standing.needs_reason(criterion, mark.points),
+        !mark.comment.is_empty() || !result.needs_reason(criterion, mark.points),
         "this overrides the automatic points, so give the reason with --comment"
     );
-    review.mark(&standing, &mark)
+    review.mark(&result, &mark)
 }
 
 fn pin(entry: &Entry, args: &Args) -> Result<Option<Pin>> {

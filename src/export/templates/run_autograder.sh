@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Gradescope runs this as root for each hand-in. Only the staff see what it prints.
+# Gradescope runs this as root for each submission. Only the staff see what it prints.
 set -euo pipefail
 root=${AUTOGRADER_ROOT:-/autograder}
 results=$root/results/results.json

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use minijinja::{Error, Value};
 
 use super::expression::shown;
-use super::{Checked, Failure, Outcome, not_found};
-use crate::judge::view::{Scope, View};
-use crate::read::Spot;
+use super::{CheckOutcome, Checked, Failure, not_found};
+use crate::judge::view::{ReplyView, Scope};
+use crate::read::Span;
 use crate::spec::{Expr, items_of};
 
 /// Two values could be a coin toss on a fixed pair; twelve fair draws of a letter all but never give so few.
 const ENOUGH_VALUES: usize = 3;
 
-fn values(view: &View, expr: &Expr) -> Result<(Vec<Value>, Scope), Error> {
+fn values(view: &ReplyView, expr: &Expr) -> Result<(Vec<Value>, Scope), Error> {
     let scope = view.scope(expr)?;
     let values = scope
         .sets
@@ -23,15 +23,15 @@ fn values(view: &View, expr: &Expr) -> Result<(Vec<Value>, Scope), Error> {
     Ok((values, scope))
 }
 
-fn spots(scope: &Scope) -> Vec<Spot> {
+fn spans(scope: &Scope) -> Vec<Span> {
     scope
         .readings
         .iter()
-        .flat_map(|reading| reading.spots())
+        .flat_map(|reading| reading.spans())
         .collect()
 }
 
-pub fn same(view: &View, expr: &Expr, dialogue: &str) -> Checked {
+pub fn same(view: &ReplyView, expr: &Expr, dialogue: &str) -> Checked {
     let twin = view
         .judge
         .spec
@@ -43,17 +43,17 @@ pub fn same(view: &View, expr: &Expr, dialogue: &str) -> Checked {
     };
     // The fault is then in the other run, and costs the criterion that judges it.
     let Some(first) = wanted.first() else {
-        return Ok(Outcome::LeftOut(Failure::new(
+        return Ok(CheckOutcome::LeftOut(Failure::new(
             "a run to compare with",
             "no other run shows this",
         )));
     };
     let (own, scope) = values(view, expr)?;
     if own.iter().any(|value| wanted.contains(value)) {
-        return Ok(Outcome::Pass);
+        return Ok(CheckOutcome::Pass);
     }
     let Some(own) = own.first() else {
-        let lacking = Outcome::Absent(Failure::new(
+        let lacking = CheckOutcome::Absent(Failure::new(
             "the same as in a fresh run",
             "it shows nothing like it",
         ));
@@ -66,12 +66,12 @@ pub fn same(view: &View, expr: &Expr, dialogue: &str) -> Checked {
         shown(own),
         shown(first)
     );
-    Ok(Outcome::Fail(
-        Failure::new("the same as in a fresh run", found).among(spots(&scope)),
+    Ok(CheckOutcome::Fail(
+        Failure::new("the same as in a fresh run", found).among(spans(&scope)),
     ))
 }
 
-pub fn varies(views: &[View], expr: &Expr) -> Checked {
+pub fn varies(views: &[ReplyView], expr: &Expr) -> Checked {
     let mut seen = Vec::new();
     for view in views {
         seen.extend(values(view, expr)?.0.into_iter().next());
@@ -79,7 +79,7 @@ pub fn varies(views: &[View], expr: &Expr) -> Checked {
     let scope = views[0].scope(expr)?;
     let expected = format!("`{}` differs from run to run", expr.source);
     let Some(first) = seen.first() else {
-        let lacking = Outcome::Absent(Failure::new(expected, "no run shows it"));
+        let lacking = CheckOutcome::Absent(Failure::new(expected, "no run shows it"));
         return Ok(scope
             .missing
             .map_or(lacking, |reader| not_found(&views[0], &reader)));
@@ -108,9 +108,9 @@ pub fn varies(views: &[View], expr: &Expr) -> Checked {
         ..ENOUGH_VALUES => {
             format!("{runs} runs, made at different times, give only {distinct} different values")
         }
-        _ => return Ok(Outcome::Pass),
+        _ => return Ok(CheckOutcome::Pass),
     };
-    Ok(Outcome::Fail(
-        Failure::new(expected, found).among(spots(&scope)),
+    Ok(CheckOutcome::Fail(
+        Failure::new(expected, found).among(spans(&scope)),
     ))
 }

@@ -2,18 +2,18 @@
 
 use minijinja::{Error, ErrorKind, Value};
 
-use super::{Checked, Failure, Outcome, not_found};
+use super::{CheckOutcome, Checked, Failure, not_found};
 use crate::judge::reading::Reading;
-use crate::judge::view::{Scope, View};
+use crate::judge::view::{ReplyView, Scope};
 use crate::spec::{Expr, Formula, describe, items_of};
 use crate::text::shortened;
 
-pub fn that(view: &View, claim: &Expr) -> Checked {
+pub fn that(view: &ReplyView, claim: &Expr) -> Checked {
     let scope = view.scope(claim)?;
     let mut trouble = None;
     for variables in &scope.sets {
         match claim.value(variables) {
-            Ok(value) if value.is_true() => return Ok(Outcome::Pass),
+            Ok(value) if value.is_true() => return Ok(CheckOutcome::Pass),
             Ok(_) => {}
             Err(error) => trouble = Some(error),
         }
@@ -21,13 +21,13 @@ pub fn that(view: &View, claim: &Expr) -> Checked {
     let mut failure = Failure::new(claim.source.clone(), found_in(&scope, claim));
     for reading in &scope.readings {
         failure = match **reading {
-            Reading::Simple(..) | Reading::Verdict(_) => failure.at(reading.spots()),
-            _ => failure.among(reading.spots()),
+            Reading::Simple(..) | Reading::Verdict(_) => failure.at(reading.spans()),
+            _ => failure.among(reading.spans()),
         };
     }
     if scope.unsettled {
         failure.found = "its wording does not settle which reply is the yes".into();
-        return Ok(Outcome::Unsure(failure));
+        return Ok(CheckOutcome::Unsure(failure));
     }
     if let Some(reader) = &scope.missing {
         return Ok(not_found(view, reader));
@@ -39,16 +39,16 @@ pub fn that(view: &View, claim: &Expr) -> Checked {
                 "the check cannot be worked out for this reply: {}",
                 describe(&error)
             );
-            Ok(Outcome::Unsure(failure))
+            Ok(CheckOutcome::Unsure(failure))
         }
-        _ => Ok(Outcome::Fail(failure)),
+        _ => Ok(CheckOutcome::Fail(failure)),
     }
 }
 
-pub fn shows(view: &View, thing: &Expr) -> Checked {
+pub fn shows(view: &ReplyView, thing: &Expr) -> Checked {
     let scope = view.scope(thing)?;
     if thing.value(&scope.sets[0]).is_ok() {
-        return Ok(Outcome::Pass);
+        return Ok(CheckOutcome::Pass);
     }
     if let Some(reader) = &scope.missing {
         return Ok(not_found(view, reader));
@@ -60,7 +60,7 @@ pub fn shows(view: &View, thing: &Expr) -> Checked {
             .into_iter()
             .flat_map(|whole| whole.written().map(|(line, _)| line).take(8)),
     );
-    Ok(Outcome::Fail(failure))
+    Ok(CheckOutcome::Fail(failure))
 }
 
 fn is_specs_fault(error: &Error) -> bool {

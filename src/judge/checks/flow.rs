@@ -1,10 +1,10 @@
 //! Checks on when the program waits and how it ends.
 
-use super::{Checked, Failure, Outcome, not_found};
-use crate::judge::view::View;
+use super::{CheckOutcome, Checked, Failure, not_found};
+use crate::judge::view::ReplyView;
 use crate::read::fields::{instructs, word_count};
 use crate::read::prompts::is_pause;
-use crate::read::{Passage, Spot};
+use crate::read::{Passage, Span};
 use crate::run::Transcript;
 use crate::spec::{Expr, Pauses};
 use crate::text::quoted;
@@ -12,7 +12,7 @@ use crate::text::quoted;
 const FEWEST_WORDS_OF_INSTRUCTIONS: usize = 4;
 
 /// Why the program did not take all of its input.
-pub fn stopped_early(view: &View) -> String {
+pub fn stopped_early(view: &ReplyView) -> String {
     let transcript = view.transcript();
     let verb = if transcript.limit().is_some() {
         "was stopped"
@@ -33,23 +33,26 @@ pub fn stopped_early(view: &View) -> String {
 }
 
 /// The last lines that the run showed.
-fn closing(transcript: &Transcript) -> Vec<Spot> {
+fn closing(transcript: &Transcript) -> Vec<Span> {
     let all = Passage::of(&transcript.lines, 0..transcript.lines.len());
     all.written()
         .rev()
         .take(4)
-        .map(|(line, text)| Spot::line(line, text))
+        .map(|(line, text)| Span::line(line, text))
         .collect()
 }
 
-pub fn prompt(view: &View) -> Checked {
+pub fn prompt(view: &ReplyView) -> Checked {
     let transcript = view.transcript();
     let expected = "a prompt, and then a wait for input";
     if !transcript.waits_after(0) {
-        return Ok(Outcome::Fail(Failure::new(expected, stopped_early(view))));
+        return Ok(CheckOutcome::Fail(Failure::new(
+            expected,
+            stopped_early(view),
+        )));
     }
     let opening = Passage::of(&transcript.lines, transcript.reply_from(0));
-    Ok(Outcome::of(opening.written().next().is_some(), || {
+    Ok(CheckOutcome::of(opening.written().next().is_some(), || {
         Failure {
             context: vec![0],
             ..Failure::new(expected, "it waits for input without showing anything")
@@ -57,28 +60,31 @@ pub fn prompt(view: &View) -> Checked {
     }))
 }
 
-pub fn asks_again(view: &View) -> Checked {
+pub fn asks_again(view: &ReplyView) -> Checked {
     let transcript = view.transcript();
     let turn = transcript.turn_of(view.after).unwrap_or(0);
     // Input that was typed on one line has no waits inside it.
     let is_inside_line = matches!(view.after, crate::spec::After::Line(line) if transcript.turns[turn].step > usize::try_from(line).ok() && line > 0);
     let waits = transcript.waits_after(turn)
         && (transcript.took_all_input || view.after != crate::spec::After::Last);
-    Ok(Outcome::of(waits || is_inside_line, || {
+    Ok(CheckOutcome::of(waits || is_inside_line, || {
         Failure::new("that it asks for input again", stopped_early(view)).among(closing(transcript))
     }))
 }
 
-pub fn ends(view: &View) -> Checked {
+pub fn ends(view: &ReplyView) -> Checked {
     let transcript = view.transcript();
     let expected = "that it takes the input and then ends, with no crash";
     if !transcript.took_all_input {
-        return Ok(Outcome::Absent(Failure::new(expected, stopped_early(view))));
+        return Ok(CheckOutcome::Absent(Failure::new(
+            expected,
+            stopped_early(view),
+        )));
     }
     let after = transcript.steps().next_back().map_or(String::new(), |_| {
         format!(" after {}", quoted(view.typed()))
     });
-    Ok(Outcome::of(transcript.ended(), || {
+    Ok(CheckOutcome::of(transcript.ended(), || {
         let found = match transcript.ending {
             None => format!("it did not end{after}, and still waits for input"),
             Some(_) => format!("it did not end properly{after}"),
@@ -87,10 +93,10 @@ pub fn ends(view: &View) -> Checked {
     }))
 }
 
-pub fn exit_code(view: &View, codes: &Expr) -> Checked {
+pub fn exit_code(view: &ReplyView, codes: &Expr) -> Checked {
     let wanted = view.numbers_of(codes)?;
     let code = view.transcript().exit_code();
-    Ok(Outcome::of(
+    Ok(CheckOutcome::of(
         code.is_some_and(|code| wanted.contains(&code.into())),
         || {
             let wanted: Vec<String> = wanted.iter().map(f64::to_string).collect();
@@ -108,13 +114,13 @@ pub fn exit_code(view: &View, codes: &Expr) -> Checked {
     ))
 }
 
-pub fn pauses(view: &View, pauses: &Pauses) -> Checked {
+pub fn pauses(view: &ReplyView, pauses: &Pauses) -> Checked {
     let transcript = view.transcript();
     let (first, second) = (&*pauses.after, &*pauses.before);
-    let Some(earlier) = view.reading(first)?.map(|reading| reading.spots()) else {
+    let Some(earlier) = view.reading(first)?.map(|reading| reading.spans()) else {
         return Ok(not_found(view, first));
     };
-    let Some(later) = view.reading(second)?.map(|reading| reading.spots()) else {
+    let Some(later) = view.reading(second)?.map(|reading| reading.spans()) else {
         return Ok(not_found(view, second));
     };
     let (Some(top), Some(bottom), Some(&answer)) = (
@@ -124,7 +130,7 @@ pub fn pauses(view: &View, pauses: &Pauses) -> Checked {
     ) else {
         return Ok(not_found(view, second));
     };
-    let expected = format!("the {first}, a wait, and the {second} only after a bare Return");
+    let expected = format!("the {first}, a wait, and the {second} only after a bare Enter");
     let answer_turn = transcript.turn_at(answer.line);
     let waits = transcript
         .turns
@@ -135,7 +141,7 @@ pub fn pauses(view: &View, pauses: &Pauses) -> Checked {
         failure
             .context
             .extend(answer.line.saturating_sub(2)..answer.line);
-        Ok(Outcome::Fail(failure))
+        Ok(CheckOutcome::Fail(failure))
     };
     if waits.is_empty() {
         return fail(format!(
@@ -148,7 +154,7 @@ pub fn pauses(view: &View, pauses: &Pauses) -> Checked {
         .find(|typed| !typed.is_empty())
     {
         return fail(format!(
-            "a bare Return does not bring the {second}; it came only when {} was typed first",
+            "a bare Enter does not bring the {second}; it came only when {} was typed first",
             quoted(key)
         ));
     }
@@ -169,5 +175,5 @@ pub fn pauses(view: &View, pauses: &Pauses) -> Checked {
     if pauses.instructions && words < FEWEST_WORDS_OF_INSTRUCTIONS {
         return fail("it shows no instructions before it waits".into());
     }
-    Ok(Outcome::Pass)
+    Ok(CheckOutcome::Pass)
 }

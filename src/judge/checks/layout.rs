@@ -2,29 +2,29 @@
 
 use minijinja::Value;
 
-use super::{Checked, Failure, Outcome, not_found};
+use super::{CheckOutcome, Checked, Failure, not_found};
 use crate::judge::reading::Reading;
-use crate::judge::view::View;
+use crate::judge::view::ReplyView;
 use crate::read::grid::{self, Grid};
 use crate::read::numbers::{is_near, listed};
-use crate::read::{Passage, Spot, align};
+use crate::read::{Passage, Span, align};
 use crate::spec::{Expr, Reader};
 
-pub fn complete(view: &View, name: &str) -> Checked {
+pub fn complete(view: &ReplyView, name: &str) -> Checked {
     let Some(reading) = view.reading(name)? else {
         return Ok(not_found(view, name));
     };
     let wanted = view.numbers_of(view.judge.spec.readers[name].formulas()[0])?;
-    let shown: Vec<(f64, Spot)> = match &*reading {
-        Reading::List(list) if list.complete => return Ok(Outcome::Pass),
+    let shown: Vec<(f64, Span)> = match &*reading {
+        Reading::List(list) if list.complete => return Ok(CheckOutcome::Pass),
         Reading::List(list) => list
             .items
             .iter()
-            .map(|item| (item.value, item.spot))
+            .map(|item| (item.value, item.span))
             .collect(),
         Reading::Table(table) => table
             .cells()
-            .map(|cell| (cell.label as f64, cell.spot))
+            .map(|cell| (cell.label as f64, cell.span))
             .collect(),
         _ => Vec::new(),
     };
@@ -33,37 +33,37 @@ pub fn complete(view: &View, name: &str) -> Checked {
         .zip(&wanted)
         .take_while(|((value, _), wanted)| value == *wanted)
         .count();
-    let (found, spot) = match (shown.get(agreeing), wanted.get(agreeing)) {
-        (None, None) if matches!(*reading, Reading::Table(_)) => return Ok(Outcome::Pass),
+    let (found, span) = match (shown.get(agreeing), wanted.get(agreeing)) {
+        (None, None) if matches!(*reading, Reading::Table(_)) => return Ok(CheckOutcome::Pass),
         (None, None) => (
             "the values are in rows, not on one line or one to a line".to_owned(),
             None,
         ),
-        (Some(&(value, spot)), Some(wanted)) => {
-            (format!("{value} stands where {wanted} should"), Some(spot))
+        (Some(&(value, span)), Some(wanted)) => {
+            (format!("{value} stands where {wanted} should"), Some(span))
         }
-        (Some(&(value, spot)), None) => {
-            (format!("it goes on with {value} after the end"), Some(spot))
+        (Some(&(value, span)), None) => {
+            (format!("it goes on with {value} after the end"), Some(span))
         }
         (None, Some(wanted)) => (
             format!("it stops before {wanted}"),
-            shown.last().map(|&(_, spot)| spot),
+            shown.last().map(|&(_, span)| span),
         ),
     };
     let failure = Failure::new(format!("{}, in order", listed(wanted)), found);
-    Ok(Outcome::Fail(failure.at(spot).among(reading.spots())))
+    Ok(CheckOutcome::Fail(failure.at(span).among(reading.spans())))
 }
 
-pub fn aligned(view: &View, name: &str) -> Checked {
+pub fn aligned(view: &ReplyView, name: &str) -> Checked {
     let Some(reading) = view.reading(name)? else {
         return Ok(not_found(view, name));
     };
     let expected = "the cells in each column share a left edge, a right edge or a centre";
-    let fault = |rows: Vec<Vec<Spot>>, needs_gap: bool| {
+    let fault = |rows: Vec<Vec<Span>>, needs_gap: bool| {
         let starts = rows.iter().map(|row| row[0]);
         if let Some((left, right)) = align::touching(&rows).filter(|_| needs_gap) {
             let found = format!("two numbers touch at position {}", right.start + 1);
-            let both = Spot {
+            let both = Span {
                 end: right.end,
                 ..left
             };
@@ -74,15 +74,15 @@ pub fn aligned(view: &View, name: &str) -> Checked {
             );
         }
         let misfit = align::misfit(&rows)?;
-        let place = |spot: Spot| {
+        let place = |span: Span| {
             let row = rows
                 .iter()
-                .position(|row| row[0].line == spot.line)
+                .position(|row| row[0].line == span.line)
                 .unwrap_or(0)
                 + 1;
-            match spot.end - spot.start {
-                1 => format!("position {} in row {row}", spot.end),
-                _ => format!("positions {} to {} in row {row}", spot.start + 1, spot.end),
+            match span.end - span.start {
+                1 => format!("position {} in row {row}", span.end),
+                _ => format!("positions {} to {} in row {row}", span.start + 1, span.end),
             }
         };
         let found = format!(
@@ -102,7 +102,7 @@ pub fn aligned(view: &View, name: &str) -> Checked {
             let rows = |grid: &Grid| {
                 grid.rows
                     .iter()
-                    .map(|row| row.iter().map(|cell| cell.spot).collect())
+                    .map(|row| row.iter().map(|cell| cell.span).collect())
                     .collect()
             };
             let faults: Option<Vec<Failure>> =
@@ -110,22 +110,22 @@ pub fn aligned(view: &View, name: &str) -> Checked {
             faults.and_then(|faults| faults.into_iter().next())
         }
         Reading::Table(table) if table.rows.len() == 1 => {
-            Some(Failure::new(expected, "all the cells are on one line").among(reading.spots()))
+            Some(Failure::new(expected, "all the cells are on one line").among(reading.spans()))
         }
         Reading::Table(table) => fault(
             table
                 .rows
                 .iter()
-                .map(|row| row.iter().map(|cell| cell.spot).collect())
+                .map(|row| row.iter().map(|cell| cell.span).collect())
                 .collect(),
             false,
         ),
         _ => None,
     };
-    Ok(failure.map_or(Outcome::Pass, Outcome::Fail))
+    Ok(failure.map_or(CheckOutcome::Pass, CheckOutcome::Fail))
 }
 
-pub fn cells(view: &View, name: &str, equal: &Expr) -> Checked {
+pub fn cells(view: &ReplyView, name: &str, equal: &Expr) -> Checked {
     let reading = view.reading(name)?;
     let (Some(reading @ Reading::Grids(grids)), Reader::Grid { rows, columns, .. }) =
         (reading.as_deref(), &view.judge.spec.readers[name])
@@ -140,10 +140,10 @@ pub fn cells(view: &View, name: &str, equal: &Expr) -> Checked {
         "a grid of {} by {} in which each cell is {}",
         shape.0, shape.1, equal.source
     );
-    let failure = |found: String| Failure::new(&expected, found).among(reading.spots());
+    let failure = |found: String| Failure::new(&expected, found).among(reading.spans());
     if grids[0].shape() != shape {
         let (height, width) = grids[0].shape();
-        return Ok(Outcome::Fail(failure(format!(
+        return Ok(CheckOutcome::Fail(failure(format!(
             "its grid is {height} by {width}"
         ))));
     }
@@ -166,7 +166,7 @@ pub fn cells(view: &View, name: &str, equal: &Expr) -> Checked {
         .map(first_wrong)
         .collect::<Option<Vec<usize>>>()
     else {
-        return Ok(Outcome::Pass);
+        return Ok(CheckOutcome::Pass);
     };
     let (row, column) = (wrong[0] / shape.1, wrong[0] % shape.1);
     let cell = &grids[0].rows[row][column];
@@ -177,34 +177,34 @@ pub fn cells(view: &View, name: &str, equal: &Expr) -> Checked {
         cell.value,
         wanted[wrong[0]]
     );
-    Ok(Outcome::Fail(failure(found).at([cell.spot])))
+    Ok(CheckOutcome::Fail(failure(found).at([cell.span])))
 }
 
-pub fn no_grid(view: &View) -> Checked {
+pub fn no_grid(view: &ReplyView) -> Checked {
     let transcript = view.transcript();
     let opening = Passage::of(&transcript.lines, transcript.turns[0].lines.clone());
     // A banner with a sample grid may be shown again.
     let is_in_opening = |grid: &Grid| {
-        let is_later = view.file.is_none() && grid.rows[0][0].spot.line >= opening.lines.len();
+        let is_later = view.file.is_none() && grid.rows[0][0].span.line >= opening.lines.len();
         is_later
             && grid
                 .rows
                 .iter()
-                .all(|row| opening.lines.contains(&transcript.lines[row[0].spot.line]))
+                .all(|row| opening.lines.contains(&transcript.lines[row[0].span.line]))
     };
     let Some(grid) = view
         .answer()
         .and_then(grid::any)
         .filter(|grid| !is_in_opening(grid))
     else {
-        return Ok(Outcome::Pass);
+        return Ok(CheckOutcome::Pass);
     };
     let (height, width) = grid.shape();
     let failure = Failure::new(
         "no grid of numbers",
         format!("it shows a grid of {height} by {width}"),
     );
-    Ok(Outcome::Fail(
-        failure.among(grid.rows.iter().map(|row| row[0].spot)),
+    Ok(CheckOutcome::Fail(
+        failure.among(grid.rows.iter().map(|row| row[0].span)),
     ))
 }

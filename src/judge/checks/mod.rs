@@ -11,12 +11,12 @@ use anyhow::{Result, anyhow};
 use minijinja::{Error, ErrorKind};
 
 use super::Judge;
-use super::view::View;
-use crate::read::Spot;
-use crate::spec::{After, Check, Criterion, Demand, Reader, Text, describe};
+use super::view::ReplyView;
+use crate::read::Span;
+use crate::spec::{After, Assertion, Check, Criterion, Reader, Text, describe};
 
 #[derive(Debug, Clone)]
-pub enum Outcome {
+pub enum CheckOutcome {
     Pass,
     Fail(Failure),
     /// There was nothing to judge, as when the program is stuck.
@@ -33,7 +33,7 @@ pub struct Failure {
     /// A clause that can follow "With n = 5, ".
     pub found: String,
     /// What to underline.
-    pub marks: Vec<Spot>,
+    pub marks: Vec<Span>,
     /// The lines to show besides; with neither these nor marks, the start of the reply.
     pub context: Vec<usize>,
 }
@@ -47,18 +47,18 @@ impl Failure {
         }
     }
 
-    fn at(mut self, marks: impl IntoIterator<Item = Spot>) -> Self {
+    fn at(mut self, marks: impl IntoIterator<Item = Span>) -> Self {
         self.marks.extend(marks);
         self
     }
 
-    fn among(mut self, spots: impl IntoIterator<Item = Spot>) -> Self {
-        self.context.extend(spots.into_iter().map(|spot| spot.line));
+    fn among(mut self, spans: impl IntoIterator<Item = Span>) -> Self {
+        self.context.extend(spans.into_iter().map(|span| span.line));
         self
     }
 }
 
-impl Outcome {
+impl CheckOutcome {
     fn of(holds: bool, failure: impl FnOnce() -> Failure) -> Self {
         if holds {
             Self::Pass
@@ -82,18 +82,18 @@ impl Outcome {
     }
 }
 
-type Checked = Result<Outcome, Error>;
+type Checked = Result<CheckOutcome, Error>;
 
 pub fn apply(
     judge: &Judge,
     criterion: &Criterion,
     check: &Check,
     cases: &[usize],
-) -> Result<Vec<(usize, Outcome)>> {
+) -> Result<Vec<(usize, CheckOutcome)>> {
     let views = cases
         .iter()
-        .map(|&case| View::for_check(judge, case, check));
-    let views: Vec<View> = views.collect::<Result<_>>()?;
+        .map(|&case| ReplyView::for_check(judge, case, check));
+    let views: Vec<ReplyView> = views.collect::<Result<_>>()?;
     let blame_spec = |error: Error| {
         let place = format!("{}:{}", judge.spec.origin.file_name, criterion.line);
         anyhow!(
@@ -102,15 +102,15 @@ pub fn apply(
             describe(&error)
         )
     };
-    let judged = match check.demand() {
-        Demand::Varies(_) if views.is_empty() => Vec::new(),
-        Demand::Varies(value) => vec![(&views[0], across::varies(&views, value))],
+    let judged = match check.assertion() {
+        Assertion::Varies(_) if views.is_empty() => Vec::new(),
+        Assertion::Varies(value) => vec![(&views[0], across::varies(&views, value))],
         _ => views
             .iter()
             .map(|view| (view, if_applicable(view, check)))
             .collect(),
     };
-    let settle = |(view, outcome): (&View, Checked)| {
+    let settle = |(view, outcome): (&ReplyView, Checked)| {
         Ok((
             view.index,
             reworded(view, check, outcome.map_err(blame_spec)?),
@@ -119,17 +119,17 @@ pub fn apply(
     judged.into_iter().map(settle).collect()
 }
 
-fn if_applicable(view: &View, check: &Check) -> Checked {
+fn if_applicable(view: &ReplyView, check: &Check) -> Checked {
     if let Some(condition) = &check.when {
         match expression::that(view, condition)? {
-            Outcome::Pass => {}
-            unsure @ Outcome::Unsure(_) => return Ok(unsure),
+            CheckOutcome::Pass => {}
+            unsure @ CheckOutcome::Unsure(_) => return Ok(unsure),
             _ => {
                 let why = Failure::new(
                     format!("a case in which `{}`", condition.source),
                     "no run got as far as this",
                 );
-                return Ok(Outcome::LeftOut(why));
+                return Ok(CheckOutcome::LeftOut(why));
             }
         }
     }
@@ -140,51 +140,51 @@ fn if_applicable(view: &View, check: &Check) -> Checked {
             }
             None => Failure::new("that it goes on reading", flow::stopped_early(view)),
         };
-        return Ok(Outcome::Absent(failure));
+        return Ok(CheckOutcome::Absent(failure));
     }
     match judged(view, check) {
         // An expected value that rests on something that the program did not show.
-        Err(error) if error.kind() == ErrorKind::UndefinedError => Ok(Outcome::Absent(
+        Err(error) if error.kind() == ErrorKind::UndefinedError => Ok(CheckOutcome::Absent(
             Failure::new("an answer", "its reply lacks what this check needs"),
         )),
         outcome => outcome,
     }
 }
 
-fn judged(view: &View, check: &Check) -> Checked {
-    match check.demand() {
-        Demand::Number(value) => numbers::one(view, check, value),
-        Demand::Numbers(values) => numbers::several(view, check, values),
-        Demand::Text(phrases) => wording::all(view, check, &strings(view, phrases)?),
-        Demand::AnyText(phrases) => wording::any(view, &strings(view, phrases)?),
-        Demand::NoText(phrases) => wording::none(view, &strings(view, phrases)?),
-        Demand::Exact(lines) => wording::exact(view, check, &strings(view, lines)?.join("\n")),
-        Demand::Regex(pattern) => wording::regex(view, &strings(view, pattern)?.join("\n")),
-        Demand::Message => wording::message(view, check),
-        Demand::Says(reader, yes) => wording::says(view, reader, yes),
-        Demand::That(claim) => expression::that(view, claim),
-        Demand::Shows(thing) => expression::shows(view, thing),
-        Demand::Complete(reader) => layout::complete(view, reader),
-        Demand::Aligned(reader) => layout::aligned(view, reader),
-        Demand::Cells(reader, equal) => layout::cells(view, reader, equal),
-        Demand::NoGrid => layout::no_grid(view),
-        Demand::Prompt => flow::prompt(view),
-        Demand::AsksAgain => flow::asks_again(view),
-        Demand::Ends => flow::ends(view),
-        Demand::ExitCode(codes) => flow::exit_code(view, codes),
-        Demand::Pauses(pauses) => flow::pauses(view, pauses),
-        Demand::Same(value, dialogue) => across::same(view, value, dialogue),
-        Demand::Varies(_) => unreachable!("judged over all the cases at once"),
-        Demand::Checker(command) => Ok(super::checker::outcome(view, command)),
+fn judged(view: &ReplyView, check: &Check) -> Checked {
+    match check.assertion() {
+        Assertion::Number(value) => numbers::one(view, check, value),
+        Assertion::Numbers(values) => numbers::several(view, check, values),
+        Assertion::Text(phrases) => wording::all(view, check, &strings(view, phrases)?),
+        Assertion::AnyText(phrases) => wording::any(view, &strings(view, phrases)?),
+        Assertion::NoText(phrases) => wording::none(view, &strings(view, phrases)?),
+        Assertion::Exact(lines) => wording::exact(view, check, &strings(view, lines)?.join("\n")),
+        Assertion::Regex(pattern) => wording::regex(view, &strings(view, pattern)?.join("\n")),
+        Assertion::Message => wording::message(view, check),
+        Assertion::Says(reader, yes) => wording::says(view, reader, yes),
+        Assertion::That(claim) => expression::that(view, claim),
+        Assertion::Shows(thing) => expression::shows(view, thing),
+        Assertion::Complete(reader) => layout::complete(view, reader),
+        Assertion::Aligned(reader) => layout::aligned(view, reader),
+        Assertion::Cells(reader, equal) => layout::cells(view, reader, equal),
+        Assertion::NoGrid => layout::no_grid(view),
+        Assertion::Prompt => flow::prompt(view),
+        Assertion::AsksAgain => flow::asks_again(view),
+        Assertion::Ends => flow::ends(view),
+        Assertion::ExitCode(codes) => flow::exit_code(view, codes),
+        Assertion::Pauses(pauses) => flow::pauses(view, pauses),
+        Assertion::Same(value, dialogue) => across::same(view, value, dialogue),
+        Assertion::Varies(_) => unreachable!("judged over all the cases at once"),
+        Assertion::Checker(command) => Ok(super::checker::outcome(view, command)),
     }
 }
 
-fn strings(view: &View, text: &Text) -> Result<Vec<String>, Error> {
+fn strings(view: &ReplyView, text: &Text) -> Result<Vec<String>, Error> {
     text.strings(&view.variables_for(text)?)
 }
 
 /// Puts in the spec's own words, and leaves out what the spec says need not be shown.
-fn reworded(view: &View, check: &Check, outcome: Outcome) -> Outcome {
+fn reworded(view: &ReplyView, check: &Check, outcome: CheckOutcome) -> CheckOutcome {
     let own = |text: &Option<Text>| {
         strings(view, text.as_ref()?)
             .ok()
@@ -195,21 +195,23 @@ fn reworded(view: &View, check: &Check, outcome: Outcome) -> Outcome {
         ..failure
     };
     match outcome {
-        Outcome::Pass => Outcome::Pass,
-        Outcome::Fail(failure) => Outcome::Fail(Failure {
+        CheckOutcome::Pass => CheckOutcome::Pass,
+        CheckOutcome::Fail(failure) => CheckOutcome::Fail(Failure {
             found: own(&check.found).unwrap_or_else(|| failure.found.clone()),
             ..expecting(failure)
         }),
-        Outcome::Absent(failure) if !check.if_shown => Outcome::Absent(expecting(failure)),
-        Outcome::Absent(failure) | Outcome::LeftOut(failure) => {
-            Outcome::LeftOut(expecting(failure))
+        CheckOutcome::Absent(failure) if !check.if_shown => {
+            CheckOutcome::Absent(expecting(failure))
         }
-        Outcome::Unsure(failure) => Outcome::Unsure(expecting(failure)),
+        CheckOutcome::Absent(failure) | CheckOutcome::LeftOut(failure) => {
+            CheckOutcome::LeftOut(expecting(failure))
+        }
+        CheckOutcome::Unsure(failure) => CheckOutcome::Unsure(expecting(failure)),
     }
 }
 
 /// The outcome when `reader` finds nothing.
-fn not_found(view: &View, reader: &str) -> Outcome {
+fn not_found(view: &ReplyView, reader: &str) -> CheckOutcome {
     let thing = match &view.judge.spec.readers[reader] {
         Reader::Number { label } => format!(
             "number labelled \"{}\"",
@@ -228,12 +230,12 @@ fn not_found(view: &View, reader: &str) -> Outcome {
     };
     let mut failure = Failure::new(format!("{article} {thing}"), format!("it shows no {thing}"));
     if matches!(view.judge.spec.readers[reader], Reader::Table { .. }) {
-        let whole = View::new(view.judge, view.index, After::All).passage();
+        let whole = ReplyView::new(view.judge, view.index, After::All).passage();
         failure.context.extend(
             whole
                 .into_iter()
                 .flat_map(|whole| whole.written().map(|(line, _)| line).take(12)),
         );
     }
-    Outcome::Absent(failure)
+    CheckOutcome::Absent(failure)
 }

@@ -1,14 +1,14 @@
 //! Checks that a reply holds the right numbers.
 
-use super::{Checked, Failure, Outcome};
-use crate::judge::view::View;
+use super::{CheckOutcome, Checked, Failure};
+use crate::judge::view::ReplyView;
 use crate::read::labelled;
 use crate::read::numbers::{self, Number, Spelling, is_near, listed};
 use crate::spec::{Check, Expr};
 
 const SPELLINGS: [Spelling; 3] = [Spelling::Grouped, Spelling::Plain, Spelling::DecimalComma];
 
-pub fn one(view: &View, check: &Check, value: &Expr) -> Checked {
+pub fn one(view: &ReplyView, check: &Check, value: &Expr) -> Checked {
     let wanted = value.number(&view.variables_for(value)?)?;
     let tolerance = check.tolerance.unwrap_or(0.0);
     let answer = view.answer().unwrap_or_default();
@@ -25,7 +25,7 @@ pub fn one(view: &View, check: &Check, value: &Expr) -> Checked {
         })
         .any(|number| is_near(number.value, wanted, tolerance))
     {
-        return Ok(Outcome::Pass);
+        return Ok(CheckOutcome::Pass);
     }
     let label = match check.label.is_empty() {
         true => String::new(),
@@ -38,15 +38,15 @@ pub fn one(view: &View, check: &Check, value: &Expr) -> Checked {
     );
     let shown = candidates(Spelling::Grouped);
     if shown.is_empty() {
-        return Ok(Outcome::Absent(Failure::new(
+        return Ok(CheckOutcome::Absent(Failure::new(
             expected,
             format!("it shows no number{label}"),
         )));
     }
-    Ok(Outcome::Fail(showing(expected, &shown)))
+    Ok(CheckOutcome::Fail(showing(expected, &shown)))
 }
 
-pub fn several(view: &View, check: &Check, values: &Expr) -> Checked {
+pub fn several(view: &ReplyView, check: &Check, values: &Expr) -> Checked {
     let mut wanted = view.numbers_of(values)?;
     if check.any_order {
         wanted.sort_by(f64::total_cmp);
@@ -80,7 +80,7 @@ pub fn several(view: &View, check: &Check, values: &Expr) -> Checked {
         .filter(|shown| !shown.is_empty() || wanted.is_empty())
         .any(|shown| holds(&shown))
     {
-        return Ok(Outcome::Pass);
+        return Ok(CheckOutcome::Pass);
     }
     let order = if check.any_order {
         ", in any order"
@@ -98,12 +98,12 @@ pub fn several(view: &View, check: &Check, values: &Expr) -> Checked {
     };
     let shown = numbers::in_passage(answer, Spelling::Plain);
     if shown.is_empty() {
-        return Ok(Outcome::Absent(Failure::new(
+        return Ok(CheckOutcome::Absent(Failure::new(
             expected,
             "it shows no numbers",
         )));
     }
-    Ok(Outcome::Fail(showing(expected, &shown)))
+    Ok(CheckOutcome::Fail(showing(expected, &shown)))
 }
 
 /// With one more decimal than `tolerance` calls for.
@@ -126,12 +126,12 @@ fn showing(expected: String, shown: &[Number]) -> Failure {
         listed(shown.iter().map(|number| number.value))
     );
     Failure::new(expected, found)
-        .at(shown.last().map(|number| number.spot))
-        .among(shown.iter().take(20).map(|number| number.spot))
+        .at(shown.last().map(|number| number.span))
+        .among(shown.iter().take(20).map(|number| number.span))
 }
 
 /// Drops one repeat of the input, as in `3 + 4 = 7`, if there is an answer besides.
-fn without_echo(view: &View, mut shown: Vec<Number>) -> Vec<Number> {
+fn without_echo(view: &ReplyView, mut shown: Vec<Number>) -> Vec<Number> {
     let given = view
         .case()
         .input
@@ -159,7 +159,7 @@ fn without_echo(view: &View, mut shown: Vec<Number>) -> Vec<Number> {
 /// The second number of each line that has two, where the first ones count up.
 fn without_line_numbers(shown: &[Number]) -> Vec<Number> {
     let pairs: Vec<&[Number]> = shown
-        .chunk_by(|a, b| a.spot.line == b.spot.line)
+        .chunk_by(|a, b| a.span.line == b.span.line)
         .filter(|line| line.len() == 2)
         .collect();
     let counts = pairs.len() > 1

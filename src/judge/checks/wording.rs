@@ -2,22 +2,22 @@
 
 use std::collections::HashSet;
 
-use super::{Checked, Failure, Outcome, not_found};
-use crate::judge::view::View;
+use super::{CheckOutcome, Checked, Failure, not_found};
+use crate::judge::view::ReplyView;
 use crate::read::message::Message;
 use crate::read::phrases::Tokens;
-use crate::read::{Passage, Spot};
+use crate::read::{Passage, Span};
 use crate::spec::{Check, with_regex};
 use crate::text::{is_blank, quoted};
 
-fn answer<'a>(view: &View<'a>) -> Passage<'a> {
+fn answer<'a>(view: &ReplyView<'a>) -> Passage<'a> {
     view.answer().unwrap_or_default()
 }
 
-fn lacking(view: &View, failure: Failure) -> Outcome {
+fn lacking(view: &ReplyView, failure: Failure) -> CheckOutcome {
     match answer(view).written().next() {
-        Some(_) => Outcome::Fail(failure),
-        None => Outcome::Absent(Failure::new(failure.expected, "it shows no reply")),
+        Some(_) => CheckOutcome::Fail(failure),
+        None => CheckOutcome::Absent(Failure::new(failure.expected, "it shows no reply")),
     }
 }
 
@@ -30,7 +30,7 @@ fn in_quotes(phrases: &[String], joint: &str) -> String {
     quoted.join(joint) + if phrases.len() > 8 { ", ..." } else { "" }
 }
 
-pub fn all(view: &View, check: &Check, phrases: &[String]) -> Checked {
+pub fn all(view: &ReplyView, check: &Check, phrases: &[String]) -> Checked {
     let tokens = Tokens::of(answer(view));
     let mut from = 0;
     for phrase in phrases {
@@ -50,16 +50,16 @@ pub fn all(view: &View, check: &Check, phrases: &[String]) -> Checked {
             }
         }
     }
-    Ok(Outcome::Pass)
+    Ok(CheckOutcome::Pass)
 }
 
-pub fn any(view: &View, phrases: &[String]) -> Checked {
+pub fn any(view: &ReplyView, phrases: &[String]) -> Checked {
     let tokens = Tokens::of(answer(view));
     if phrases
         .iter()
         .any(|phrase| tokens.find(phrase, 0).is_some())
     {
-        return Ok(Outcome::Pass);
+        return Ok(CheckOutcome::Pass);
     }
     Ok(lacking(
         view,
@@ -67,24 +67,24 @@ pub fn any(view: &View, phrases: &[String]) -> Checked {
     ))
 }
 
-pub fn none(view: &View, phrases: &[String]) -> Checked {
+pub fn none(view: &ReplyView, phrases: &[String]) -> Checked {
     let tokens = Tokens::of(answer(view));
     let Some((phrase, place)) = phrases
         .iter()
         .find_map(|phrase| Some((phrase, tokens.find(phrase, 0)?)))
     else {
-        return Ok(Outcome::Pass);
+        return Ok(CheckOutcome::Pass);
     };
     let failure = Failure::new(
         format!("no {}", in_quotes(phrases, " or ")),
         format!("it says {}", quoted(phrase)),
     );
-    Ok(Outcome::Fail(failure.at(tokens.spot(place.start))))
+    Ok(CheckOutcome::Fail(failure.at(tokens.span(place.start))))
 }
 
-pub fn regex(view: &View, pattern: &str) -> Checked {
+pub fn regex(view: &ReplyView, pattern: &str) -> Checked {
     if with_regex(pattern, |regex| regex.is_match(&answer(view).text()))? {
-        return Ok(Outcome::Pass);
+        return Ok(CheckOutcome::Pass);
     }
     Ok(lacking(
         view,
@@ -95,7 +95,7 @@ pub fn regex(view: &View, pattern: &str) -> Checked {
     ))
 }
 
-pub fn exact(view: &View, check: &Check, text: &str) -> Checked {
+pub fn exact(view: &ReplyView, check: &Check, text: &str) -> Checked {
     let wanted: Vec<&str> = text.trim_matches('\n').lines().map(str::trim_end).collect();
     let lines: Vec<(usize, &str)> = answer(view)
         .numbered()
@@ -120,7 +120,7 @@ pub fn exact(view: &View, check: &Check, text: &str) -> Checked {
     });
     let fail = |found: String, at: Option<&(usize, &str)>| {
         let mut failure =
-            Failure::new(&expected, found).at(at.map(|&(line, text)| Spot::line(line, text)));
+            Failure::new(&expected, found).at(at.map(|&(line, text)| Span::line(line, text)));
         failure.context.extend(
             lines
                 .iter()
@@ -176,11 +176,11 @@ pub fn exact(view: &View, check: &Check, text: &str) -> Checked {
         .find(|((_, text), used)| !used && is_extra(text))
     {
         Some((place, _)) => fail("it shows a line too many".into(), Some(place)),
-        None => Ok(Outcome::Pass),
+        None => Ok(CheckOutcome::Pass),
     }
 }
 
-pub fn message(view: &View, check: &Check) -> Checked {
+pub fn message(view: &ReplyView, check: &Check) -> Checked {
     let transcript = view.transcript();
     let expected = "a message, besides the usual prompt";
     let turn = transcript.turn_of(view.after).unwrap_or(0);
@@ -188,7 +188,7 @@ pub fn message(view: &View, check: &Check) -> Checked {
         .passage()
         .filter(|_| transcript.took_all_input || view.after != crate::spec::After::Last)
     else {
-        return Ok(Outcome::Absent(Failure::new(
+        return Ok(CheckOutcome::Absent(Failure::new(
             expected,
             super::flow::stopped_early(view),
         )));
@@ -196,24 +196,27 @@ pub fn message(view: &View, check: &Check) -> Checked {
     if check.or_later {
         reply = Passage::of(&transcript.lines, reply.first..transcript.own_end());
     }
-    let habits = view.judge.habits(check);
+    let usual_output = view.judge.usual_output(check);
     // A program that never asks twice shows its usual prompt only in its opening.
-    if turn > 0 && !habits.asks_again && transcript.waits_after(turn) {
+    if turn > 0 && !usual_output.asks_again && transcript.waits_after(turn) {
         reply = reply.without_repeat_of(Passage::of(
             &transcript.lines,
             transcript.turns[0].lines.clone(),
         ));
     }
     Ok(
-        match habits.usual.message_in(reply, view.typed(), &check.about) {
-            Message::Found => Outcome::Pass,
-            Message::Unclear(spot) => Outcome::Unsure(
-                Failure::new(expected, "it prints the same as when it is told to quit").at([spot]),
+        match usual_output
+            .usual
+            .message_in(reply, view.typed(), &check.about)
+        {
+            Message::Found => CheckOutcome::Pass,
+            Message::Unclear(span) => CheckOutcome::Unsure(
+                Failure::new(expected, "it prints the same as when it is told to quit").at([span]),
             ),
             Message::Missing if turn == 0 => {
-                Outcome::Fail(Failure::new(expected, "it shows no message"))
+                CheckOutcome::Fail(Failure::new(expected, "it shows no message"))
             }
-            Message::Missing => Outcome::Fail(Failure::new(
+            Message::Missing => CheckOutcome::Fail(Failure::new(
                 expected,
                 format!(
                     "{} gets no message: good input brings the same words",
@@ -224,16 +227,16 @@ pub fn message(view: &View, check: &Check) -> Checked {
     )
 }
 
-pub fn says(view: &View, reader: &str, yes: bool) -> Checked {
+pub fn says(view: &ReplyView, reader: &str, yes: bool) -> Checked {
     let word = |yes: bool| if yes { "yes" } else { "no" };
     let Some(verdict) = view.judge.verdict(reader, view.index) else {
         return Ok(not_found(view, reader));
     };
     let failure = |found: String| {
-        Failure::new(format!("a {}, in any wording", word(yes)), found).at([verdict.spot])
+        Failure::new(format!("a {}, in any wording", word(yes)), found).at([verdict.span])
     };
     Ok(match verdict.yes {
-        None => Outcome::Unsure(failure(
+        None => CheckOutcome::Unsure(failure(
             "its wording does not settle which reply is the yes".into(),
         )),
         Some(said) if view.judge.gives_one_verdict(reader) => {
@@ -243,11 +246,11 @@ pub fn says(view: &View, reader: &str, yes: bool) -> Checked {
             ));
             // The reply may be no verdict at all, but a complaint about the last line.
             if view.transcript().ending.is_none() {
-                Outcome::Absent(failure)
+                CheckOutcome::Absent(failure)
             } else {
-                Outcome::Fail(failure)
+                CheckOutcome::Fail(failure)
             }
         }
-        Some(said) => Outcome::of(said == yes, || failure(format!("it says {}", word(said)))),
+        Some(said) => CheckOutcome::of(said == yes, || failure(format!("it says {}", word(said)))),
     })
 }

@@ -1,4 +1,4 @@
-//! A class's hand-ins, in whichever layout they came.
+//! A class's submissions, in whichever layout they came.
 
 mod blackboard;
 mod brightspace;
@@ -39,7 +39,7 @@ pub struct Student {
     pub name: String,
     /// Earliest first, and never empty.
     pub attempts: Vec<Attempt>,
-    /// What the instructor should check about this hand-in.
+    /// What the instructor should check about this submission.
     pub doubts: Vec<String>,
     /// The attempts' times could not be read, so which is the latest is not known.
     pub unordered: bool,
@@ -97,7 +97,7 @@ impl Student {
     fn doubt_missing_files(&mut self) {
         let latest = self.latest();
         if self.attempts[latest].files.is_empty() {
-            let doubt = "No file was handed in. Look in the LMS for typed text or a link.";
+            let doubt = "No file was submitted. Look in the LMS for typed text or a link.";
             self.doubts.push(doubt.to_owned());
         } else if latest + 1 < self.attempts.len() {
             let doubt = format!(
@@ -128,7 +128,7 @@ impl Download {
         let mut students: Vec<Student> = sorted.students.into_values().collect();
         if students.is_empty() {
             bail!(
-                "{} holds no hand-in: expected an LMS download, or a folder or file for each student",
+                "{} holds no submission: expected an LMS download, or a folder or file for each student",
                 path.display()
             );
         }
@@ -153,15 +153,15 @@ impl Download {
                 continue;
             }
             if files.len() == MAX_FILES {
-                bail!("the hand-in has more than {MAX_FILES} files");
+                bail!("the submission has more than {MAX_FILES} files");
             }
             let bytes = if is_never_read(path) {
                 let limit = room.min(LARGEST_DOCUMENT);
                 self.container.read(entry, limit)?.unwrap_or_default()
             } else {
-                self.container
-                    .read(entry, room)?
-                    .with_context(|| format!("{path} makes the hand-in larger than {MAX_MB} MB"))?
+                self.container.read(entry, room)?.with_context(|| {
+                    format!("{path} makes the submission larger than {MAX_MB} MB")
+                })?
             };
             room -= bytes.len() as u64;
             files.push(File::new(path, bytes));

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::Sorted;
 use super::container::Entry;
 
-/// Files that lie beside hand-ins, and are none.
+/// Files that lie beside submissions, and are none.
 const DOCUMENTS: [&str; 17] = [
     "csv", "doc", "docx", "htm", "html", "json", "log", "md", "ods", "pdf", "toml", "tsv", "txt",
     "xls", "xlsx", "yaml", "yml",

@@ -28,7 +28,7 @@ pub struct FillOptions {
     /// Replace grades that are already entered; excused students stay excused
     #[arg(long, requires = "gradebook")]
     pub overwrite: bool,
-    /// Give a zero to each student with no hand-in
+    /// Give a zero to each student with no submission
     #[arg(long, requires = "gradebook")]
     pub zero_missing: bool,
     /// Scale the scores to the points that the column has in the LMS

@@ -1,4 +1,4 @@
-//! Which row of the export each hand-in belongs to. It never guesses.
+//! Which row of the export each submission belongs to. It never guesses.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -9,7 +9,7 @@ use super::Gradebook;
 use crate::lms::Lms;
 use crate::lms::names::{loose_id, name_words};
 
-/// For each hand-in, a position in [`Gradebook::people`] or the reason why there is none.
+/// For each submission, a position in [`Gradebook::people`] or the reason why there is none.
 pub type Join = Vec<Result<usize, String>>;
 
 struct Index<K>(HashMap<K, Vec<usize>>);
@@ -32,7 +32,7 @@ impl<K: Hash + Eq> Index<K> {
 }
 
 impl Gradebook {
-    /// Matches the id and the name of each hand-in of a download from `lms`.
+    /// Matches the id and the name of each submission of a download from `lms`.
     pub fn join(&self, lms: Option<Lms>, hand_ins: &[(&str, &str)]) -> Result<Join> {
         if let Some(lms) = lms.filter(|&lms| lms != self.lms) {
             bail!("it is from {}, but the download is from {lms}", self.lms);
@@ -58,10 +58,10 @@ impl Gradebook {
                     .or(by_name.get(&name_words(id))),
             };
             match rows.unwrap_or_default() {
-                [] => Err("The gradebook has no row for this hand-in.".to_owned()),
+                [] => Err("The gradebook has no row for this submission.".to_owned()),
                 &[person] => self.confirm(person, name),
                 several => Err(format!(
-                    "The gradebook has {} rows that this hand-in could belong to.",
+                    "The gradebook has {} rows that this submission could belong to.",
                     several.len()
                 )),
             }
@@ -95,7 +95,7 @@ impl Gradebook {
             {
                 let name = &self.people[person].name;
                 *found = Err(format!(
-                    "{} hand-ins fit the gradebook's row for {name}.",
+                    "{} submissions fit the gradebook's row for {name}.",
                     claims[person]
                 ));
             }

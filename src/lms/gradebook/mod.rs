@@ -69,7 +69,7 @@ impl Gradebook {
         })
     }
 
-    /// The hand-in times and extensions that the export holds.
+    /// The submission times and extensions that the export holds.
     pub fn times(&self, zone: &TimeZone) -> Vec<TimeRow> {
         match self.lms {
             Lms::Moodle => worksheet_times(&self.table, zone),

@@ -48,7 +48,7 @@ pub fn landlock_version() -> i32 {
     (version as i32).clamp(0, NEWEST)
 }
 
-/// The rules that all of a keeper's jobs have in common.
+/// The rules that all of a supervisor's jobs have in common.
 pub struct Files {
     version: ABI,
     granted: Vec<(PathFd, BitFlags<AccessFs>)>,

@@ -1,4 +1,4 @@
-//! The restrictions that a keeper puts on itself and on each job. Linux only.
+//! The restrictions that a supervisor puts on itself and on each job. Linux only.
 
 mod files;
 mod syscalls;
@@ -23,12 +23,12 @@ pub struct Confinement {
     files: Option<Files>,
     scopes_signals: bool,
     reads_any_owner: bool,
-    /// Lets the keeper's own children start a session, which no job may.
+    /// Lets the supervisor's own children start a session, which no job may.
     password: u64,
 }
 
 impl Confinement {
-    /// Restricts the keeper, and through it all of its jobs.
+    /// Restricts the supervisor, and through it all of its jobs.
     pub fn enter(setup: &Setup) -> Result<Self> {
         let Setup {
             backend, landlock, ..
@@ -60,7 +60,7 @@ impl Confinement {
         }
     }
 
-    /// Restricts a child of the keeper to what its job may do.
+    /// Restricts a child of the supervisor to what its job may do.
     pub fn tighten(&self, order: &Order, streams: &[OwnedFd; 3]) -> Result<()> {
         if let Some(files) = &self.files {
             let terminal = order.on_terminal.then_some(&streams[0]);

@@ -7,7 +7,7 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use rustix::process::Pid;
 
 use super::Activity;
-use crate::process::census;
+use crate::process::resource_usage;
 
 /// The device number of `/dev/tty`.
 const OWN_TERMINAL: u64 = libc::makedev(5, 0);
@@ -64,7 +64,7 @@ impl Watcher {
         }
         // In `cat | program`, the input is only dealt with once no process has work left.
         let mut most_telling = own;
-        for pid in census::members(self.group)
+        for pid in resource_usage::members(self.group)
             .into_iter()
             .filter(|&pid| pid != leader)
         {
@@ -76,7 +76,7 @@ impl Watcher {
     /// A process reads if any thread does, whatever a runtime's other threads are busy with.
     fn look_at_process(&mut self, pid: i32) -> io::Result<Activity> {
         let mut most_telling = Activity::Asleep;
-        for id in census::threads(pid) {
+        for id in resource_usage::threads(pid) {
             let thread = Thread::open(pid, id)?;
             let activity = thread.activity(self.terminal)?;
             if activity == Activity::Reading {

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::census;
+use super::resource_usage;
 use super::terminal::Terminal;
 use super::user::User;
 
-/// A census is slow, so none is taken of a program that has only just printed.
+/// A resource_usage is slow, so none is taken of a program that has only just printed.
 const SILENCE_BEFORE_CENSUS: Duration = Duration::from_millis(3);
 
 /// What a program is doing. Of several processes, the greatest value holds for all.
@@ -52,7 +52,7 @@ impl Sight {
         };
         match self.look_at_calls(terminal, group) {
             Activity::Unknown if silence < SILENCE_BEFORE_CENSUS => Activity::Busy,
-            Activity::Unknown => match census::usage(group) {
+            Activity::Unknown => match resource_usage::usage(group) {
                 usage if usage.processes > 0 && !usage.busy => Activity::Unknown,
                 _ => Activity::Busy,
             },

@@ -10,8 +10,8 @@ use anyhow::{Result, bail};
 use super::compiler::Compiler;
 use super::errors::Errors;
 use super::standard;
+use crate::build::build_dir::{BuildDir, Verdict};
 use crate::build::cache::{self, Cache};
-use crate::build::site::{Site, Verdict};
 use crate::submission::File;
 
 /// Where the stand-ins are written, beside the source.
@@ -136,8 +136,12 @@ pub fn is_extra(name: &str) -> bool {
         && BEHAVIOUR.iter().all(|(other, _)| *other != name)
 }
 
-/// The object file with the functions behind the stand-ins, which `site` must hold already.
-pub fn library(site: &Site, cache: Option<&Cache>, compiler: &Compiler) -> Result<PathBuf> {
+/// The object file with the functions behind the stand-ins, which `build_dir` must hold already.
+pub fn library(
+    build_dir: &BuildDir,
+    cache: Option<&Cache>,
+    compiler: &Compiler,
+) -> Result<PathBuf> {
     const FLAGS: [&str; 6] = ["-c", "-fPIC", "-o", OBJECT, "-x", "c"];
     let texts = SUPPORT.map(|(_, text)| text);
     let key = format!("windows-{}", cache::fingerprint(&texts, [compiler.path()]));
@@ -155,12 +159,12 @@ pub fn library(site: &Site, cache: Option<&Cache>, compiler: &Compiler) -> Resul
         return Ok(entry.join(OBJECT));
     }
 
-    let object = site.folder().join(OBJECT);
+    let object = build_dir.folder().join(OBJECT);
     if !object.exists() {
         let mut argv = vec![OsString::from(compiler.path())];
         argv.extend(FLAGS.map(OsString::from));
         argv.push(format!("{FOLDER}/{LIBRARY}").into());
-        if let Verdict::Rejected { output, .. } = site.run(argv, &[])? {
+        if let Verdict::Rejected { output, .. } = build_dir.run(argv, &[])? {
             bail!("the stand-ins for Windows do not compile on this machine: {output}");
         }
     }

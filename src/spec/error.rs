@@ -5,13 +5,13 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Debug)]
-pub struct Mistake {
+pub struct SpecError {
     span: Range<usize>,
     message: String,
     advice: String,
 }
 
-impl Mistake {
+impl SpecError {
     pub fn new(span: Range<usize>, message: impl Into<String>) -> Self {
         Self {
             span,

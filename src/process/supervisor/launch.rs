@@ -1,4 +1,4 @@
-//! From the keeper's `fork` to the job's `exec`.
+//! From the supervisor's `fork` to the job's `exec`.
 
 use std::convert::Infallible;
 use std::io;
@@ -12,15 +12,15 @@ use anyhow::{Context, Result};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, ioctl_tiocsctty, setrlimit};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
-use crate::process::census;
 use crate::process::confine::Confinement;
-use crate::process::protocol::{self, Budget, Order, Outcome};
+use crate::process::protocol::{self, Budget, JobOutcome, Order};
+use crate::process::resource_usage;
 
 const STACK_BYTES: u64 = 8 << 20;
 const OPEN_FILES: u64 = 1024;
 
 /// The kernel's limit on processes counts all that the user has, other students' too. So it is only
-/// a backstop, this far above today's number, for a fork bomb that outruns the keeper.
+/// a backstop, this far above today's number, for a fork bomb that outruns the supervisor.
 const FORK_BOMB: u64 = 4096;
 
 /// Starts the job as the leader of a new session. If that fails, the child says so on `socket`.
@@ -30,7 +30,7 @@ pub fn launch(
     socket: &UnixStream,
     confinement: &Confinement,
 ) -> io::Result<Pid> {
-    // SAFETY: the keeper has one thread, and the child never returns from this function.
+    // SAFETY: the supervisor has one thread, and the child never returns from this function.
     let child = unsafe { libc::fork() };
     if child < 0 {
         return Err(io::Error::last_os_error());
@@ -39,8 +39,8 @@ pub fn launch(
         return Ok(child);
     }
     let Err(error) = become_job(order, &streams, confinement);
-    let _ = protocol::send(socket, &Outcome::Err(format!("{error:#}")));
-    // SAFETY: ends the child without running the keeper's destructors.
+    let _ = protocol::send(socket, &JobOutcome::Err(format!("{error:#}")));
+    // SAFETY: ends the child without running the supervisor's destructors.
     unsafe { libc::_exit(127) }
 }
 
@@ -75,7 +75,7 @@ fn set_limits(budget: &Budget) -> io::Result<()> {
         (Resource::Nofile, OPEN_FILES),
         (
             Resource::Nproc,
-            census::threads_on_machine().saturating_add(FORK_BOMB),
+            resource_usage::threads_on_machine().saturating_add(FORK_BOMB),
         ),
     ];
     for (resource, wanted) in limits {

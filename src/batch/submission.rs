@@ -9,7 +9,7 @@ use super::marks::{Pin, Stamp};
 use super::plan::Entry;
 use crate::lms::{Attempt, Download, Lms, Student};
 use crate::spec::Spec;
-use crate::submission::{File, HandIn, Submission, read_file, read_folder};
+use crate::submission::{File, Submission, Upload, read_file, read_folder};
 
 /// Which of a student's work counts.
 pub struct Choice<'a> {
@@ -21,7 +21,7 @@ pub struct Choice<'a> {
 
 /// The files of a [`Choice`].
 pub struct Loaded {
-    original: HandIn,
+    original: Upload,
     copy: Option<Vec<File>>,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Choice<'a> {
     pub fn note(&self) -> Option<String> {
         let (number, count) = (self.attempt + 1, self.student.attempts.len());
         match self.copy {
-            Some(_) => Some("A corrected copy of the hand-in was graded.".to_owned()),
+            Some(_) => Some("A corrected copy of the submission was graded.".to_owned()),
             None => (number < count).then(|| format!("Attempt {number} of {count} was graded.")),
         }
     }
@@ -75,7 +75,7 @@ impl<'a> Choice<'a> {
             attempts.extend(earlier.filter_map(|attempt| download.read(attempt).ok()));
         }
         let is_lone_zip = matches!(&attempts[0][..], [file] if file.extension() == "zip");
-        let original = HandIn {
+        let original = Upload {
             attempts,
             is_upload: download.lms.is_some() || is_lone_zip,
             user: (download.lms == Some(Lms::Blackboard)).then(|| self.student.id.clone()),
@@ -90,7 +90,7 @@ impl<'a> Choice<'a> {
 }
 
 impl Loaded {
-    /// Changes with anything in the hand-in that could change the report.
+    /// Changes with anything in the submission that could change the report.
     pub fn digest(&self) -> String {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&[u8::from(self.original.is_upload)]);

@@ -2,26 +2,26 @@
 
 use std::collections::HashSet;
 
-use super::checks::{Failure, Outcome};
+use super::checks::{CheckOutcome, Failure};
 use super::{Judge, Outcomes};
 use crate::run::Transcript;
-use crate::spec::{After, Check, Demand};
+use crate::spec::{After, Assertion, Check};
 
 /// A check that asks for an answer, which one fixed output may happen to be in some case.
 fn wants_answer(check: &Check) -> bool {
-    use Demand::*;
+    use Assertion::*;
     check.after != After::Line(0)
         && matches!(
-            check.demand(),
+            check.assertion(),
             Number(_) | Numbers(_) | Text(_) | AnyText(_) | Exact(_) | Regex(_) | Checker(_)
         )
 }
 
 /// A check that silence can satisfy.
 pub fn is_passive(check: &Check) -> bool {
-    use Demand::*;
+    use Assertion::*;
     matches!(
-        check.demand(),
+        check.assertion(),
         Ends | AsksAgain | NoGrid | NoText(_) | ExitCode(_) | Same(..)
     )
 }
@@ -92,15 +92,16 @@ pub fn withhold(judge: &Judge, outcomes: &mut Outcomes) {
         _ => "it does the same whatever the input",
     };
     for (check, cases) in checks().zip(outcomes.0.iter_mut().flatten()) {
-        let is_claim = matches!(check.demand(), Demand::That(_)) && check.after != After::Line(0);
+        let is_claim =
+            matches!(check.assertion(), Assertion::That(_)) && check.after != After::Line(0);
         let by_accident = is_constant && gives_wrong_answers && wants_answer(check)
             || is_constant && is_silent && !is_passive(check)
             || (is_passive(check) || is_claim) && !answers_well && !follows_input;
         for (_, outcome) in cases
             .iter_mut()
-            .filter(|(_, outcome)| by_accident && matches!(outcome, Outcome::Pass))
+            .filter(|(_, outcome)| by_accident && matches!(outcome, CheckOutcome::Pass))
         {
-            *outcome = Outcome::Fail(Failure::new("a program that acts on its input", found));
+            *outcome = CheckOutcome::Fail(Failure::new("a program that acts on its input", found));
         }
     }
 }

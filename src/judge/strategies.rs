@@ -1,11 +1,11 @@
 //! Telling that a program is stuck, and what might get it past that step.
 
-use super::accident::is_passive;
-use super::checks::Outcome;
+use super::checks::CheckOutcome;
+use super::vacuous::is_passive;
 use super::{Judge, Outcomes};
 use crate::read::prompts::{menu_key, named_keys};
-use crate::run::{Approach, Transcript};
-use crate::spec::{Check, Demand};
+use crate::run::{InputStrategy, Transcript};
+use crate::spec::{Assertion, Check};
 use crate::text::{any_of, words};
 
 const MOST_KEYS: usize = 6;
@@ -17,12 +17,12 @@ pub fn is_stuck(judge: &Judge, outcomes: &Outcomes) -> bool {
     checks
         .filter(|(check, _)| wants_reply(check))
         .any(|(_, cases)| {
-            let is_stuck = |(case, outcome): &&(usize, Outcome)| {
+            let is_stuck = |(case, outcome): &&(usize, CheckOutcome)| {
                 let run = judge.runs[case];
                 let waited = run.turns.len() > 1 || run.ending.is_none();
                 let lost_a_line = || asks_for_name(run) && run.steps().next() == Some(1);
                 waited
-                    && (matches!(outcome, Outcome::Absent(_))
+                    && (matches!(outcome, CheckOutcome::Absent(_))
                         || outcome.is_lost() && (!run.took_all_input || lost_a_line()))
             };
             2 * cases.iter().filter(is_stuck).count() > cases.len()
@@ -32,17 +32,17 @@ pub fn is_stuck(judge: &Judge, outcomes: &Outcomes) -> bool {
 /// A check that every working program gives something to judge.
 fn wants_reply(check: &Check) -> bool {
     let is_optional = check.note.is_some() || check.when.is_some() || check.if_shown;
-    !is_optional && !is_passive(check) && !matches!(check.demand(), Demand::Message)
+    !is_optional && !is_passive(check) && !matches!(check.assertion(), Assertion::Message)
 }
 
 /// The cases whose runs did not vary as they should.
 pub fn unvaried(judge: &Judge, outcomes: &Outcomes) -> Vec<usize> {
     let mut cases = Vec::new();
     for (criterion, outcomes) in judge.spec.criteria.iter().zip(&outcomes.0) {
-        let did_not_vary = |(check, outcomes): (&Check, &Vec<(usize, Outcome)>)| {
+        let did_not_vary = |(check, outcomes): (&Check, &Vec<(usize, CheckOutcome)>)| {
             matches!(
-                (check.demand(), outcomes.first()),
-                (Demand::Varies(_), Some((_, Outcome::Fail(_))))
+                (check.assertion(), outcomes.first()),
+                (Assertion::Varies(_), Some((_, CheckOutcome::Fail(_))))
             )
         };
         if criterion.check.iter().zip(outcomes).any(did_not_vary) {
@@ -55,17 +55,17 @@ pub fn unvaried(judge: &Judge, outcomes: &Outcomes) -> Vec<usize> {
 }
 
 /// Other ways to talk to the program, the likeliest first. Each changes one thing in `current`.
-pub fn approaches(judge: &Judge, current: &Approach) -> Vec<Approach> {
+pub fn strategies(judge: &Judge, current: &InputStrategy) -> Vec<InputStrategy> {
     let Some(&sample) = judge.runs.values().next() else {
         return Vec::new();
     };
-    let mut approaches = Vec::new();
+    let mut strategies = Vec::new();
     if judge
         .runs
         .values()
         .any(|run| run.turns[1..].iter().any(|turn| turn.step.is_none()))
     {
-        approaches.push(Approach {
+        strategies.push(InputStrategy {
             no_asides: true,
             ..current.clone()
         });
@@ -75,7 +75,7 @@ pub fn approaches(judge: &Judge, current: &Approach) -> Vec<Approach> {
         keys.truncate(MOST_KEYS);
         keys.extend(help.instead.iter().cloned());
         keys.retain(|key| *key != help.key);
-        approaches.extend(keys.into_iter().map(|key| Approach {
+        strategies.extend(keys.into_iter().map(|key| InputStrategy {
             key: Some(key),
             ..current.clone()
         }));
@@ -96,22 +96,22 @@ pub fn approaches(judge: &Judge, current: &Approach) -> Vec<Approach> {
     for apart in ways.filter(|(first, last)| {
         longest > first + last + 1 && (ends_early || judge.spec.help.is_some() && *first == 0)
     }) {
-        approaches.push(Approach {
+        strategies.push(InputStrategy {
             one_line: Some(apart),
             ..current.clone()
         });
     }
-    approaches.extend(openings(sample).into_iter().map(|line| Approach {
+    strategies.extend(openings(sample).into_iter().map(|line| InputStrategy {
         opening: Some(line),
         ..current.clone()
     }));
-    let mut distinct: Vec<Approach> = Vec::new();
-    for approach in approaches
+    let mut distinct: Vec<InputStrategy> = Vec::new();
+    for strategy in strategies
         .into_iter()
-        .filter(|approach| approach != current)
+        .filter(|strategy| strategy != current)
     {
-        if !distinct.contains(&approach) {
-            distinct.push(approach);
+        if !distinct.contains(&strategy) {
+            distinct.push(strategy);
         }
     }
     distinct

@@ -1,10 +1,10 @@
-//! The keeper: the parent of all of a room's processes.
+//! The supervisor: the parent of all of a workspace's processes.
 //!
 //! It has one thread, so a child may run any code between `fork` and `exec`. It outlives a grader
 //! that is killed just long enough to stop every job and remove the scratch folder.
 
 mod launch;
-mod ward;
+mod supervised;
 
 use std::io::{self, Read};
 use std::os::fd::AsFd;
@@ -19,13 +19,13 @@ use rustix::process::Pid;
 use signal_hook::consts::SIGCHLD;
 
 use super::confine::Confinement;
-use super::protocol::{self, KEEPER_FLAG, Order, Outcome, Ready, Setup};
+use super::protocol::{self, JobOutcome, Order, Ready, SUPERVISOR_FLAG, Setup};
 use super::scratch;
-use ward::Ward;
+use supervised::Supervised;
 
-/// Does a keeper's whole work, if this process was started as one.
-pub fn act_as_keeper_if_asked() -> Option<ExitCode> {
-    if std::env::args_os().nth(1)? != KEEPER_FLAG {
+/// Does a supervisor's whole work, if this process was started as one.
+pub fn act_as_supervisor_if_asked() -> Option<ExitCode> {
+    if std::env::args_os().nth(1)? != SUPERVISOR_FLAG {
         return None;
     }
     Some(match keep() {
@@ -44,10 +44,10 @@ fn keep() -> Result<()> {
     for _ in 0..setup.pids_to_skip {
         let _ = std::thread::spawn(|| ()).join();
     }
-    let mut keeper = Keeper::new(grader, Confinement::enter(&setup)?)?;
-    let result = keeper.serve();
-    for ward in keeper.wards {
-        ward.stop();
+    let mut supervisor = Supervisor::new(grader, Confinement::enter(&setup)?)?;
+    let result = supervisor.serve();
+    for job in supervisor.jobs {
+        job.stop();
     }
     if let Some(scratch) = &setup.scratch
         && let Some(name) = scratch.file_name()
@@ -70,22 +70,22 @@ fn close_inherited_descriptors() {
     }
 }
 
-struct Keeper {
+struct Supervisor {
     grader: UnixStream,
     /// Readable when a child has ended.
     deaths: UnixStream,
-    wards: Vec<Ward>,
+    jobs: Vec<Supervised>,
     confinement: Confinement,
 }
 
-impl Keeper {
+impl Supervisor {
     fn new(grader: UnixStream, confinement: Confinement) -> Result<Self> {
         let (deaths, bell) = UnixStream::pair()?;
         signal_hook::low_level::pipe::register(SIGCHLD, bell)?;
         Ok(Self {
             grader,
             deaths,
-            wards: Vec::new(),
+            jobs: Vec::new(),
             confinement,
         })
     }
@@ -97,9 +97,9 @@ impl Keeper {
             let [order_came, child_ended, ref stop_asked @ ..] = ready[..] else {
                 unreachable!("two sockets are always watched");
             };
-            for index in (0..self.wards.len()).rev() {
-                if stop_asked[index] || self.wards[index].is_over_budget() {
-                    self.wards.swap_remove(index).stop();
+            for index in (0..self.jobs.len()).rev() {
+                if stop_asked[index] || self.jobs[index].is_over_budget() {
+                    self.jobs.swap_remove(index).stop();
                 }
             }
             if child_ended {
@@ -112,14 +112,14 @@ impl Keeper {
         }
     }
 
-    /// Which are readable: the grader's socket, `deaths`, and then each ward's socket.
+    /// Which are readable: the grader's socket, `deaths`, and then each job's socket.
     fn await_event(&self) -> io::Result<Vec<bool>> {
         let sockets = [&self.grader, &self.deaths].into_iter();
         let mut watched: Vec<PollFd> = sockets
-            .chain(self.wards.iter().map(Ward::socket))
+            .chain(self.jobs.iter().map(Supervised::socket))
             .map(|socket| PollFd::new(socket, PollFlags::IN))
             .collect();
-        let patience = self.wards.iter().map(Ward::time_to_next_check).min();
+        let patience = self.jobs.iter().map(Supervised::time_to_next_check).min();
         protocol::await_any(&mut watched, patience.unwrap_or(Duration::MAX))?;
         Ok(watched
             .iter()
@@ -128,10 +128,10 @@ impl Keeper {
     }
 
     fn bury_children(&mut self) {
-        while let Some(death) = ward::reap(-1, libc::WNOHANG) {
-            let led_by = |ward: &Ward| Some(ward.leader()) == Pid::from_raw(death.pid);
-            if let Some(index) = self.wards.iter().position(led_by) {
-                self.wards.swap_remove(index).conclude(&death);
+        while let Some(death) = supervised::reap(-1, libc::WNOHANG) {
+            let led_by = |job: &Supervised| Some(job.leader()) == Pid::from_raw(death.pid);
+            if let Some(index) = self.jobs.iter().position(led_by) {
+                self.jobs.swap_remove(index).conclude(&death);
             }
         }
     }
@@ -148,9 +148,9 @@ impl Keeper {
         let files_before = scratch::size(&order.folder);
         match launch::launch(&order, streams, &socket, &self.confinement) {
             Ok(leader) => self
-                .wards
-                .push(Ward::new(leader, socket, order, files_before)),
-            Err(error) => drop(protocol::send(&socket, &Outcome::Err(error.to_string()))),
+                .jobs
+                .push(Supervised::new(leader, socket, order, files_before)),
+            Err(error) => drop(protocol::send(&socket, &JobOutcome::Err(error.to_string()))),
         }
         true
     }

@@ -32,7 +32,7 @@ fn message_for(spec: impl AsRef<[u8]>) -> String {
 }
 
 #[test]
-fn each_kind_of_mistake_is_pointed_at() {
+fn each_kind_of_error_is_pointed_at() {
     let mistakes = [
         ("points", "ponts"),
         ("points = 10", ""),

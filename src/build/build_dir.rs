@@ -1,4 +1,4 @@
-//! A room with a submission's files in it, where compilers run.
+//! A workspace with a submission's files in it, where compilers run.
 
 use std::ffi::OsString;
 use std::fs;
@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Built, Outcome, message};
-use crate::process::{Ending, Limit, Program, Room, Sandbox, Service, Tool};
+use super::{BuildOutcome, Built, message};
+use crate::process::{Ending, Limit, Program, Sandbox, Service, Tool, Workspace};
 use crate::submission::File;
 
 /// What compilers say when the machine, not the source, is at fault.
@@ -32,8 +32,8 @@ const MACHINE_FAULTS: &[&str] = &[
     "error while loading shared libraries",
 ];
 
-pub struct Site {
-    room: Room,
+pub struct BuildDir {
+    workspace: Workspace,
 }
 
 /// How a tool ended, where that says something of the student's code.
@@ -42,15 +42,15 @@ pub enum Verdict {
     Rejected { code: i32, output: String },
 }
 
-impl Site {
+impl BuildDir {
     pub fn open(sandbox: &Sandbox, readable: &[PathBuf]) -> Result<Self> {
         Ok(Self {
-            room: sandbox.open(readable)?,
+            workspace: sandbox.open(readable)?,
         })
     }
 
     pub fn folder(&self) -> &Path {
-        self.room.folder()
+        self.workspace.folder()
     }
 
     /// Writes a file that may also be run, and returns its whole path.
@@ -90,7 +90,7 @@ impl Site {
             env: env.to_vec(),
             ..Tool::default()
         };
-        let ran = self.room.run_tool(&tool)?;
+        let ran = self.workspace.run_tool(&tool)?;
         let output = message::clean(&[ran.stdout, ran.stderr].concat(), self.folder());
         match ran.ending {
             Ending::Exited(0) => Ok(Verdict::Accepted(output)),
@@ -115,15 +115,15 @@ impl Site {
     }
 
     pub fn start_service(&self, argv: Vec<OsString>) -> Result<Service> {
-        self.room.start_service(&Tool {
+        self.workspace.start_service(&Tool {
             argv,
             ..Tool::default()
         })
     }
 
-    pub fn finish(self, program: Program, data: &[File], notes: Vec<String>) -> Outcome {
-        Outcome::Built(Box::new(Built {
-            room: self.room,
+    pub fn finish(self, program: Program, data: &[File], notes: Vec<String>) -> BuildOutcome {
+        BuildOutcome::Built(Box::new(Built {
+            workspace: self.workspace,
             program,
             data: data
                 .iter()

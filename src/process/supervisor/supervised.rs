@@ -1,4 +1,4 @@
-//! One job as the keeper sees it: measured while it lives, and stopped as a whole.
+//! One job as the supervisor sees it: measured while it lives, and stopped as a whole.
 
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
@@ -7,20 +7,20 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use crate::process::protocol::{self, Finished, Order, Outcome};
-use crate::process::{Ending, Limit, census, scratch};
+use crate::process::protocol::{self, Finished, JobOutcome, Order};
+use crate::process::{Ending, Limit, resource_usage, scratch};
 
 /// Short enough that a program overshoots its memory by tens of megabytes at most.
 const CHECK_EVERY: Duration =
     Duration::from_millis(if cfg!(target_os = "linux") { 15 } else { 100 });
 
-/// Far more than any runtime needs, and far below the kernel's limit that rooms may share.
+/// Far more than any runtime needs, and far below the kernel's limit that workspaces may share.
 const MOST_THREADS: u64 = 1000;
 
 /// What the preloaded library ends a program with when it sleeps without end.
 const ENDLESS_SLEEP: i32 = libc::SIGVTALRM;
 
-pub struct Ward {
+pub struct Supervised {
     leader: Pid,
     socket: UnixStream,
     order: Order,
@@ -30,7 +30,7 @@ pub struct Ward {
     exceeded: Option<Limit>,
 }
 
-impl Ward {
+impl Supervised {
     pub fn new(leader: Pid, socket: UnixStream, order: Order, files_before: u64) -> Self {
         Self {
             leader,
@@ -65,7 +65,7 @@ impl Ward {
     }
 
     fn exceeded_limit(&mut self) -> Option<Limit> {
-        let (usage, budget) = (census::usage(self.leader), self.order.budget);
+        let (usage, budget) = (resource_usage::usage(self.leader), self.order.budget);
         self.idle = match usage.busy {
             true => Duration::ZERO,
             false => self.idle + CHECK_EVERY,
@@ -117,7 +117,7 @@ impl Ward {
         self.report(ending, left_processes);
     }
 
-    /// Waits for the killed group, whose orphans all fall to the keeper, and counts them.
+    /// Waits for the killed group, whose orphans all fall to the supervisor, and counts them.
     fn clear_group(&self) -> u64 {
         std::iter::from_fn(|| reap(-self.leader.as_raw_pid(), 0)).count() as u64
     }
@@ -127,7 +127,7 @@ impl Ward {
             ending,
             left_processes,
         };
-        let _ = protocol::send(&self.socket, &Outcome::Ok(finished));
+        let _ = protocol::send(&self.socket, &JobOutcome::Ok(finished));
     }
 }
 

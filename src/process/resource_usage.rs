@@ -6,7 +6,7 @@ use rustix::process::Pid;
 
 /// What a group's live processes use together.
 #[derive(Debug, Default)]
-pub struct Usage {
+pub struct ResourceUsage {
     pub processes: u64,
     pub threads: u64,
     pub cpu: Duration,
@@ -33,7 +33,7 @@ mod linux {
 
     use rustix::param::{clock_ticks_per_second, page_size};
 
-    use super::{Duration, Pid, Usage};
+    use super::{Duration, Pid, ResourceUsage};
 
     pub fn members(group: Pid) -> Vec<i32> {
         let mut processes = numbered_entries("/proc");
@@ -53,8 +53,8 @@ mod linux {
             .collect()
     }
 
-    pub fn usage(group: Pid) -> Usage {
-        let mut usage = Usage::default();
+    pub fn usage(group: Pid) -> ResourceUsage {
+        let mut usage = ResourceUsage::default();
         for pid in members(group) {
             let Some(stat) = Stat::read(&format!("/proc/{pid}/stat")) else {
                 continue;
@@ -102,7 +102,7 @@ mod linux {
 
 /// Asks `ps`, where there is no `/proc`.
 #[cfg(not(target_os = "linux"))]
-pub fn usage(group: Pid) -> Usage {
+pub fn usage(group: Pid) -> ResourceUsage {
     let mut ps = std::process::Command::new("/bin/ps");
     let listing = ps.args(["-A", "-o", "pgid=,state=,rss=,time="]).output();
     let listing = listing.map(|output| output.stdout).unwrap_or_default();
@@ -110,8 +110,8 @@ pub fn usage(group: Pid) -> Usage {
 }
 
 #[cfg(any(test, not(target_os = "linux")))]
-fn usage_in_listing(listing: &str, group: Pid) -> Usage {
-    let mut usage = Usage::default();
+fn usage_in_listing(listing: &str, group: Pid) -> ResourceUsage {
+    let mut usage = ResourceUsage::default();
     for line in listing.lines() {
         let fields: Vec<&str> = line.split_whitespace().collect();
         let [its_group, state, kilobytes, time] = fields[..] else {

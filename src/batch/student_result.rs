@@ -7,14 +7,14 @@ use super::folder::{self, Folder};
 use super::lateness::Lateness;
 use super::marks::{DEDUCTIONS, Mark, Marks, OTHER, REGRADE, Stamp};
 use super::plan::Entry;
-use super::record::{Inputs, Outcome, Record};
+use super::record::{GradingOutcome, Inputs, Record};
 use crate::lms::LATE;
 use crate::points::Points;
 use crate::report::{Deduction, ManualMark, Report, Status};
 
-pub struct Standing<'a> {
+pub struct StudentResult<'a> {
     pub entry: &'a Entry,
-    /// The report, or why the hand-in could not be graded.
+    /// The report, or why the submission could not be graded.
     pub report: Result<Report, String>,
     /// What keeps the score from being final.
     pub open: Vec<Open>,
@@ -39,9 +39,9 @@ pub struct Open {
 pub enum Why {
     Review,
     UnknownTime,
-    /// Part of the hand-in may be elsewhere than in the download.
+    /// Part of the submission may be elsewhere than in the download.
     Doubt,
-    /// The mark counts, but is on a hand-in that has changed since.
+    /// The mark counts, but is on a submission that has changed since.
     Changed,
     Conflict,
     /// An override came without a reason, and does not count yet.
@@ -50,13 +50,13 @@ pub enum Why {
     Unusable,
 }
 
-impl<'a> Standing<'a> {
+impl<'a> StudentResult<'a> {
     pub(super) fn load(folder: &Folder, entry: &'a Entry, marks: &Marks) -> Result<Self> {
         let record = Record::load(folder, entry)?;
         let mut open = Vec::new();
         let report = match record.outcome {
-            Outcome::Error(why) => Err(why),
-            Outcome::Report(report) => {
+            GradingOutcome::Error(why) => Err(why),
+            GradingOutcome::Report(report) => {
                 let marking = Marking {
                     entry,
                     stamp: &record.stamp,
@@ -138,9 +138,10 @@ impl Marking<'_> {
         }
         self.wait_for_reviews();
         if self.entry.lateness == Lateness::Unknown && !groups.contains_key(LATE) {
-            let text = "The time of the hand-in is not known. Give the points to take off, or 0.";
+            let text =
+                "The time of the submission is not known. Give the points to take off, or 0.";
             self.wait(LATE, Why::UnknownTime, text);
-            let note = "The time of the hand-in is not known, so lateness waits for review.";
+            let note = "The time of the submission is not known, so lateness waits for review.";
             self.report.notes.push(note.to_owned());
         }
         let entry = self.entry;
@@ -164,7 +165,7 @@ impl Marking<'_> {
 
     /// The marks on one criterion or deduction: more than one where markers overlapped.
     fn apply_group(&mut self, id: &str, group: &[&Mark]) {
-        // A pin holds whatever the hand-in is, since it changes the hand-in itself.
+        // A pin holds whatever the submission is, since it changes the submission itself.
         let is_current =
             |mark: &&Mark| id == REGRADE || mark.stamp.as_ref().is_none_or(|s| s == self.stamp);
         let current: Vec<&Mark> = group.iter().copied().filter(is_current).collect();
@@ -191,12 +192,12 @@ impl Marking<'_> {
         }
         if current.is_empty() {
             let text = format!(
-                "The hand-in has changed since this mark: {}.",
+                "The submission has changed since this mark: {}.",
                 describe(first)
             );
             self.wait(id, Why::Changed, text);
             self.report.notes.push(format!(
-                "The mark for `{id}` was given to an earlier version of the hand-in, and is to be checked."
+                "The mark for `{id}` was given to an earlier version of the submission, and is to be checked."
             ));
         }
     }
@@ -232,7 +233,7 @@ impl Marking<'_> {
             deduction.manual = Some(manual);
         } else if points > Points::ZERO {
             let message = match id {
-                LATE => "Handed in late.",
+                LATE => "Submitted late.",
                 REGRADE => "For the regrade.",
                 _ => "Taken off in review.",
             };

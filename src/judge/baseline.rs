@@ -7,24 +7,24 @@ use std::rc::Rc;
 use minijinja::Error;
 
 use super::Judge;
-use super::view::View;
+use super::view::ReplyView;
 use crate::read::Passage;
 use crate::read::message::Usual;
 use crate::read::symbol::{self, Symbol};
 use crate::read::verdict::{self, Verdict};
-use crate::spec::{After, Check, Demand, Reader};
+use crate::spec::{After, Assertion, Check, Reader};
 
 /// Each by the name of its reader, or of the dialogues that teach it.
 #[derive(Default)]
-pub struct Learnt {
+pub struct Baseline {
     verdicts: RefCell<HashMap<String, Rc<Verdicts>>>,
     symbols: RefCell<HashMap<String, BTreeMap<usize, Option<Symbol>>>>,
-    habits: RefCell<HashMap<Vec<String>, Rc<Habits>>>,
+    usual_output: RefCell<HashMap<Vec<String>, Rc<UsualOutput>>>,
     /// The cases in which some check was lost.
     mishandled: RefCell<BTreeSet<usize>>,
 }
 
-impl Learnt {
+impl Baseline {
     pub fn note_mishandled(&self, cases: impl Iterator<Item = usize>) {
         self.mishandled.borrow_mut().extend(cases);
     }
@@ -36,7 +36,7 @@ struct Verdicts {
 }
 
 /// What a program prints when all is well.
-pub struct Habits {
+pub struct UsualOutput {
     pub usual: Usual,
     /// After good input, it asks for more.
     pub asks_again: bool,
@@ -57,7 +57,7 @@ impl Judge<'_> {
                 unreachable!("checked when the spec was loaded");
             };
             let sample = |&index: &usize| {
-                let view = View::new(self, index, After::Last);
+                let view = ReplyView::new(self, index, After::Last);
                 let dialogue = &*view.case().dialogue;
                 verdict::Sample {
                     passage: view.answer().unwrap_or_default(),
@@ -73,7 +73,7 @@ impl Judge<'_> {
                 uniform: found.uniform,
             })
         };
-        self.learnt
+        self.baseline
             .verdicts
             .borrow_mut()
             .entry(reader.to_owned())
@@ -85,7 +85,7 @@ impl Judge<'_> {
         let known = |symbols: &HashMap<String, BTreeMap<usize, Option<Symbol>>>| {
             symbols.get(reader)?.get(&case).copied()
         };
-        if let Some(symbol) = known(&self.learnt.symbols.borrow()) {
+        if let Some(symbol) = known(&self.baseline.symbols.borrow()) {
             return Ok(symbol);
         }
         let Reader::Symbol {
@@ -99,7 +99,7 @@ impl Judge<'_> {
         let cases = self.cases_of(std::slice::from_ref(&self.spec.cases[case].dialogue));
         let mut samples = Vec::new();
         for &index in &cases {
-            let view = View::new(self, index, After::Last);
+            let view = ReplyView::new(self, index, After::Last);
             let transcript = view.transcript();
             let table = after
                 .as_ref()
@@ -122,7 +122,7 @@ impl Judge<'_> {
                 likely: likely.and_then(|value| value.to_string().chars().next()),
             });
         }
-        let mut symbols = self.learnt.symbols.borrow_mut();
+        let mut symbols = self.baseline.symbols.borrow_mut();
         symbols
             .entry(reader.to_owned())
             .or_default()
@@ -130,25 +130,27 @@ impl Judge<'_> {
         Ok(known(&symbols).flatten())
     }
 
-    pub(super) fn habits(&self, check: &Check) -> Rc<Habits> {
+    pub(super) fn usual_output(&self, check: &Check) -> Rc<UsualOutput> {
         let dialogues: Vec<String> = match check.unlike.is_empty() {
             true => self
                 .spec
                 .dialogues
                 .keys()
-                .filter(|name| !self.is_asked(name, |demand| matches!(demand, Demand::Message)))
+                .filter(|name| {
+                    !self.is_asked(name, |assertion| matches!(assertion, Assertion::Message))
+                })
                 .cloned()
                 .collect(),
             false => check.unlike.to_vec(),
         };
-        let mut known = self.learnt.habits.borrow_mut();
+        let mut known = self.baseline.usual_output.borrow_mut();
         known
             .entry(dialogues)
-            .or_insert_with_key(|dialogues| Rc::new(self.learn_habits(dialogues)))
+            .or_insert_with_key(|dialogues| Rc::new(self.learn_usual_output(dialogues)))
             .clone()
     }
 
-    fn is_asked(&self, dialogue: &str, is_demand: fn(Demand) -> bool) -> bool {
+    fn is_asked(&self, dialogue: &str, is_wanted: fn(Assertion) -> bool) -> bool {
         let users = self
             .spec
             .criteria
@@ -156,10 +158,10 @@ impl Judge<'_> {
             .filter(|criterion| criterion.dialogue.has(dialogue));
         users
             .flat_map(|criterion| &criterion.check)
-            .any(|check| is_demand(check.demand()))
+            .any(|check| is_wanted(check.assertion()))
     }
 
-    fn learn_habits(&self, dialogues: &[String]) -> Habits {
+    fn learn_usual_output(&self, dialogues: &[String]) -> UsualOutput {
         let mut usual = Usual::default();
         let (mut asks_again, mut asks_silently) = (false, false);
         let lines = |case: usize, turn: usize| {
@@ -169,7 +171,7 @@ impl Judge<'_> {
                 .map(String::as_str)
         };
         let mut good = self.cases_of(dialogues);
-        let is_handled = |case: &usize| !self.learnt.mishandled.borrow().contains(case);
+        let is_handled = |case: &usize| !self.baseline.mishandled.borrow().contains(case);
         if good.iter().any(is_handled) {
             good.retain(is_handled);
         }
@@ -191,8 +193,11 @@ impl Judge<'_> {
             }
             // Where a message is due as it ends, its last words are no plain goodbye.
             let dialogue = &self.spec.cases[case].dialogue;
-            let should_end = self.is_asked(dialogue, |demand| matches!(demand, Demand::Ends))
-                && !self.is_asked(dialogue, |demand| matches!(demand, Demand::Message));
+            let should_end = self
+                .is_asked(dialogue, |assertion| matches!(assertion, Assertion::Ends))
+                && !self.is_asked(dialogue, |assertion| {
+                    matches!(assertion, Assertion::Message)
+                });
             if let Some(last) = transcript
                 .steps()
                 .next_back()
@@ -201,6 +206,6 @@ impl Judge<'_> {
                 usual.add_goodbye(lines(case, last));
             }
         }
-        Habits { usual, asks_again }
+        UsualOutput { usual, asks_again }
     }
 }

@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 
 use super::bubblewrap::{self, Mounts};
 use super::interrupt::{InterruptGuard, catch_interrupts};
-use super::job::{Job, Keeper};
+use super::job::{Job, Supervisor};
 use super::protocol::{Budget, Order, Setup};
 use super::scratch::{self, Scratch};
 use super::terminal::Terminal;
@@ -24,8 +24,8 @@ use crate::spec::Limits;
 const BUILD_FOLDER: &str = "build";
 const LIBRARY: &str = "preload.so";
 
-/// How a room is confined.
-pub(super) struct Plan {
+/// How a workspace is confined.
+pub(super) struct SandboxPlan {
     pub backend: Backend,
     /// The version of Landlock to use, or 0.
     pub landlock: i32,
@@ -35,10 +35,10 @@ pub(super) struct Plan {
 }
 
 /// One submission's confined space. Shared between threads; dropping it stops and removes all.
-pub struct Room {
+pub struct Workspace {
     scratch: Scratch,
-    keeper: Arc<Keeper>,
-    plan: Plan,
+    supervisor: Arc<Supervisor>,
+    plan: SandboxPlan,
     setup: Setup,
     folder: PathBuf,
     user: Option<User>,
@@ -46,8 +46,8 @@ pub struct Room {
     _interrupts: InterruptGuard,
 }
 
-impl Room {
-    pub(super) fn open(mut plan: Plan) -> Result<Self> {
+impl Workspace {
+    pub(super) fn open(mut plan: SandboxPlan) -> Result<Self> {
         let interrupts = catch_interrupts();
         let scratch = Scratch::new()?;
         let user = User::for_folder(scratch.path());
@@ -73,11 +73,11 @@ impl Room {
             scratch: Some(scratch.path().to_owned()),
             pids_to_skip: 0,
         };
-        let keeper = start_keeper(&setup, scratch.path())?;
+        let supervisor = start_supervisor(&setup, scratch.path())?;
         let runs = AtomicU32::new(0);
         Ok(Self {
             scratch,
-            keeper,
+            supervisor,
             plan,
             setup,
             folder,
@@ -117,7 +117,7 @@ impl Room {
             budget: limits.into(),
         };
         let job = self
-            .keeper_for(&order, number)?
+            .supervisor_for(&order, number)?
             .launch(&order, [terminal.slave(); 3])?;
         let sight = Sight::new(self.plan.sees_calls, user);
         Ok(Running::new(job, terminal, order.folder, *limits, sight))
@@ -139,7 +139,7 @@ impl Room {
             on_terminal: false,
             budget,
         };
-        self.keeper_for(&order, 0)?.launch(&order, streams)
+        self.supervisor_for(&order, 0)?.launch(&order, streams)
     }
 
     /// With no sandbox, a command that names a file which only root can reach has to stay root.
@@ -154,22 +154,22 @@ impl Room {
     }
 
     /// Landlock keeps apart the jobs that share a bubblewrap. Without it, each gets its own.
-    fn keeper_for(&self, order: &Order, number: u32) -> Result<Arc<Keeper>> {
+    fn supervisor_for(&self, order: &Order, number: u32) -> Result<Arc<Supervisor>> {
         if self.plan.backend != Backend::Bubblewrap || self.plan.landlock > 0 {
-            return Ok(self.keeper.clone());
+            return Ok(self.supervisor.clone());
         }
         let setup = Setup {
             scratch: None,
             pids_to_skip: number % 100,
             ..self.setup.clone()
         };
-        start_keeper(&setup, &order.folder)
+        start_supervisor(&setup, &order.folder)
     }
 }
 
-fn start_keeper(setup: &Setup, writable: &Path) -> Result<Arc<Keeper>> {
+fn start_supervisor(setup: &Setup, writable: &Path) -> Result<Arc<Supervisor>> {
     if setup.backend != Backend::Bubblewrap {
-        return Keeper::start(Command::new(std::env::current_exe()?), setup);
+        return Supervisor::start(Command::new(std::env::current_exe()?), setup);
     }
     let mut visible = setup.visible.clone();
     visible.retain(|path| !path.starts_with(writable));
@@ -178,7 +178,7 @@ fn start_keeper(setup: &Setup, writable: &Path) -> Result<Arc<Keeper>> {
         writable,
         refined_by_landlock: setup.landlock > 0,
     };
-    Keeper::start(bubblewrap::command(&mounts)?, setup)
+    Supervisor::start(bubblewrap::command(&mounts)?, setup)
 }
 
 fn make_folder(folder: &Path, files: &[(String, Vec<u8>)], owner: Option<User>) -> Result<()> {

@@ -19,7 +19,9 @@ pub fn map<'a, T: Sync, R: Send>(
     work: impl Fn(&'a T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
     let next = AtomicUsize::new(0);
+    let span = tracing::Span::current();
     let worker = || -> Result<Vec<(usize, R)>> {
+        let _entered = span.enter();
         let mut done = Vec::new();
         loop {
             let position = next.fetch_add(1, Ordering::Relaxed);

@@ -4,6 +4,7 @@ mod batch;
 mod doctor;
 mod export;
 mod init;
+mod logging;
 mod manual;
 mod merge;
 mod reference;
@@ -66,7 +67,7 @@ enum Task {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let result = match cli.task {
+    let result = logging::start().and_then(|()| match cli.task {
         None => single::run(cli.single),
         Some(Task::Export(args)) => export::run(args),
         Some(Task::Completions(args)) => manual::completions(args, Cli::command()),
@@ -79,7 +80,7 @@ pub fn main() -> ExitCode {
         Some(Task::Init(args)) => init::run(args),
         Some(Task::Verify(args)) => verify::run(args),
         Some(Task::Schema) => print(&crate::spec::json_schema()),
-    };
+    });
     result.unwrap_or_else(|error| {
         if process::interrupted() {
             return ExitCode::from(INTERRUPTED);

@@ -50,6 +50,7 @@ impl Examination<'_> {
     }
 
     fn judge<'a>(&'a self, runs: &'a Recorded) -> Result<(Judge<'a>, Outcomes)> {
+        let _stage = tracing::debug_span!("judge").entered();
         let mut judge = Judge::new(&self.grader.spec, as_runs(runs), self.solution);
         judge.hear(self.grader.checkers.ask(self.grader, judge.questions()?)?);
         let outcomes = judge.outcomes()?;
@@ -78,6 +79,7 @@ impl Examination<'_> {
                 continue;
             }
             let tally = self.tally(&runs)?;
+            tracing::debug!(?strategy, ?tally, "tried another input strategy");
             if tally > best.0 {
                 best = (tally, Some(strategy));
                 if tally.is_perfect() {

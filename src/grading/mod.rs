@@ -60,6 +60,7 @@ impl Grader {
 
     /// The instructor's view of the result. An error is never the student's fault.
     pub fn grade(&self, submission: &Submission, options: Options) -> Result<Report> {
+        let _stage = tracing::debug_span!("grade").entered();
         let spec = &self.spec;
         let mut report = Report {
             format_version: FORMAT_VERSION,
@@ -95,10 +96,13 @@ impl Grader {
         report.notes.extend(spec.notes.iter().cloned());
         report.sandbox = self.sandbox.name().to_owned();
         report.add_up();
+        tracing::debug!(score = %report.score, "reports");
         Ok(report)
     }
 
     pub fn build(&self, submission: &Submission) -> Result<BuildOutcome> {
+        let _stage = tracing::debug_span!("build").entered();
+        tracing::debug!("starts");
         self.builder.build(submission, &self.spec, &self.sandbox)
     }
 

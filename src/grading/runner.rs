@@ -13,7 +13,7 @@ use crate::judge::{Runs, play};
 use crate::parallel;
 use crate::process::{Limit, Start};
 use crate::run::{self, InputStrategy, Script, Transcript};
-use crate::spec::{Limits, Spec};
+use crate::spec::{Case, Limits, Spec};
 
 /// After this many runs have run out of time, the next get only a part of it,
 /// so that a program that hangs on everything is graded in seconds.
@@ -124,6 +124,10 @@ impl<'a> Runner<'a> {
     }
 
     fn run_one(&self, case: usize, script: &Script) -> Result<Transcript> {
+        let Case {
+            dialogue, title, ..
+        } = &self.spec.cases[case];
+        let _stage = tracing::debug_span!("run", %dialogue, case = %title).entered();
         // A stale copy of a file that the program should write must not earn its points.
         let own_files = self
             .built

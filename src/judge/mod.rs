@@ -72,6 +72,9 @@ impl<'a> Judge<'a> {
                 for (check, outcomes) in criterion.check.iter().zip(outcomes) {
                     if matches!(check.assertion(), Assertion::Message) == messages {
                         *outcomes = checks::apply(self, criterion, check, &cases)?;
+                        for (case, outcome) in outcomes.iter() {
+                            tracing::debug!(criterion = %criterion.id, case, ?outcome, "checked");
+                        }
                         let lost = outcomes
                             .iter()
                             .filter(|(_, outcome)| !messages && outcome.is_lost());

@@ -62,7 +62,9 @@ fn statuses(output: impl Fn(&Case) -> [Vec<u8>; 2]) -> Vec<(Status, String)> {
     let spec = Spec::parse(SPEC, Path::new("spec.toml"), None).unwrap();
     let transcript = |case: &Case| {
         let [opening, reply] = output(case);
-        Transcript::of_output(&opening, &case.input[0].text, &reply)
+        let run = Transcript::of_output(&opening, &case.input[0].text, &reply);
+        // Judged as it would be after storing.
+        serde_json::from_value(serde_json::to_value(run).unwrap()).unwrap()
     };
     let runs: Vec<Transcript> = spec.cases.iter().map(transcript).collect();
     let judge = Judge::new(&spec, runs.iter().enumerate().collect(), None);

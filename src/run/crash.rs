@@ -1,10 +1,12 @@
 //! Telling a crash from an exit, and saying what happened in a beginner's words.
 
+use serde::{Deserialize, Serialize};
+
 use crate::process::{Ending, Limit};
 use crate::spec::Limits;
 use crate::text::shortened;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Crash {
     /// Where the run-time system's report begins; the end of the output if there is none.
     pub first_line: usize,

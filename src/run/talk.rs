@@ -50,6 +50,7 @@ pub fn talk(
         match state {
             State::Waiting { by_key: raw } => by_key = raw,
             State::Ended(ending) => {
+                tracing::debug!(?ending, "ends");
                 talk.transcript.end(ending);
                 break;
             }
@@ -57,6 +58,7 @@ pub fn talk(
         let Some(answer) = talk.answer(player)? else {
             break;
         };
+        tracing::debug!(line = answer.typed, step = answer.step, "types");
         turn = answer;
     }
     let remains = running.finish(&script.wanted_files)?;

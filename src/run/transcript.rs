@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::crash::{self, Crash};
 use crate::process::{Ending, Limit, Remains};
 use crate::spec::{After, Limits};
 use crate::text::is_blank;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Transcript {
     /// All that the program showed, without the echo of what was typed.
     pub lines: Vec<String>,
@@ -24,7 +26,7 @@ pub struct Transcript {
 }
 
 /// A line typed, and what was shown from then until the next wait.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Turn {
     pub typed: Option<String>,
     /// How many of the case's lines are typed by now; `None` for a line that the case does not have.

@@ -12,7 +12,7 @@ use crate::built_in;
 use crate::export::late_by_metadata;
 use crate::grading::{Grader, Options};
 use crate::process::{Sandbox, SandboxOptions};
-use crate::report::{self, Format};
+use crate::report::{self, Format, StudentReport};
 use crate::spec::Spec;
 use crate::submission::Submission;
 
@@ -105,7 +105,8 @@ fn grade(grader: &Grader, args: &Args) -> Result<ExitCode> {
             .deductions
             .extend(late_by_metadata(&grader.spec, metadata)?);
         report.add_up();
-        anstream::eprint!("{}", report::render(&report, Format::Text, false)?);
+        let for_staff = report::render_for_staff(&report, Format::Text, false)?;
+        anstream::eprint!("{for_staff}");
     }
     // Every case is still run: a criterion is judged with what the others teach about the program.
     if let Some(id) = &args.only {
@@ -113,14 +114,11 @@ fn grade(grader: &Grader, args: &Args) -> Result<ExitCode> {
         report.deductions.clear();
         report.add_up();
     }
-    if !args.show_hidden {
-        report = report.for_student();
-    }
-    write!(
-        anstream::stdout(),
-        "{}",
-        report::render(&report, args.format, args.verbose)?
-    )?;
+    let text = match args.show_hidden {
+        true => report::render_for_staff(&report, args.format, args.verbose)?,
+        false => report::render(&StudentReport::of(&report), args.format, args.verbose)?,
+    };
+    write!(anstream::stdout(), "{text}")?;
     Ok(ExitCode::from(u8::from(report.loses_points())))
 }
 

@@ -19,11 +19,11 @@ pub struct ClassPage<'a> {
 pub struct Student<'a> {
     pub id: &'a str,
     pub name: &'a str,
-    /// In a form that sorts as text, such as `2026-03-01 17:00`.
+    /// The time of the submission, in a form that sorts as text, such as `2026-03-01 17:00`.
     pub submitted_at: Option<String>,
     /// The path of the student's own page, relative to this one.
     pub page: Option<String>,
-    /// It needs no runs. `None` if the submission could not be graded.
+    /// The report, which needs no runs. `None` if the submission could not be graded.
     pub report: Option<&'a Report>,
 }
 
@@ -46,7 +46,7 @@ struct ClassView<'a> {
     waiting: usize,
     pass_rates: Vec<PassRate<'a>>,
     failures: Vec<Failure<'a>>,
-    /// Everything else names a student by an index into these.
+    /// The students. Everything else names one by its index here.
     rows: Vec<Row<'a>>,
 }
 
@@ -70,7 +70,7 @@ struct Row<'a> {
     name: &'a str,
     submitted_at: Option<&'a str>,
     page: Option<&'a str>,
-    /// One for each of the pass rates.
+    /// The result of each criterion, in the order of the pass rates.
     cells: Vec<Option<Cell>>,
     totals: Option<Totals>,
 }
@@ -163,7 +163,7 @@ fn row<'a>(student: &'a Student, columns: &[PassRate]) -> Row<'a> {
         page: student.page.as_deref(),
         cells: columns.iter().map(cell).collect(),
         totals: student.report.map(|report| Totals {
-            deducted: report.deductions.iter().map(|cut| cut.points).sum(),
+            deducted: report.deductions.iter().map(|one| one.points).sum(),
             pending: report.pending,
             score: report.score,
         }),

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::source::{Token, highlight};
 use crate::submission::File;
 
-/// A page stays quick to open, even if a data table was pasted into the program.
+/// The most lines shown of one file, so that a pasted data table does not slow the page.
 const MOST_LINES: usize = 5000;
 
 #[derive(Serialize)]
@@ -43,7 +43,7 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// A piece that spans lines, such as a block comment, becomes one piece on each.
+/// Adds `text` to the lines. Text that spans lines, such as a block comment, gets a piece on each.
 fn append(lines: &mut Vec<Vec<Piece>>, text: &str, kind: Option<&'static str>) {
     for (index, part) in text.split('\n').enumerate() {
         if index > 0 {

@@ -1,4 +1,4 @@
-//! What a class's reports say when they are taken together.
+//! A class's mean, median, histogram, pass rates and common failures.
 
 use std::cmp::Reverse;
 use std::sync::LazyLock;
@@ -106,7 +106,7 @@ pub fn pass_rates<'a>(reports: &[&'a Report]) -> Vec<PassRate<'a>> {
     rates.into_values().collect()
 }
 
-/// The largest group first.
+/// Groups the students who lose a criterion in the same way, the largest group first.
 pub fn failures<'a>(graded: &[(usize, &'a Report)]) -> Vec<Failure<'a>> {
     let mut groups: IndexMap<(&str, String), Failure> = IndexMap::new();
     for &(student, report) in graded {

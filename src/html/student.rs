@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::listing::Listing;
 use crate::report::excerpt::{self, ShownLine};
-use crate::report::{CriterionResult, Deduction, Evidence, Report, Status, wording};
+use crate::report::{CriterionResult, Evidence, Report, Status, StudentReport, wording};
 use crate::submission::File;
 
 const EXCERPT_WIDTH: usize = 100;
@@ -17,8 +17,7 @@ pub struct StudentPage<'a> {
     pub id: &'a str,
     /// The time of the submission, as it should read.
     pub submitted_at: Option<String>,
-    /// The instructor's view, with its runs; the page leaves out the hidden cases.
-    pub report: &'a Report,
+    pub report: &'a StudentReport,
     pub sources: &'a [File],
 }
 
@@ -31,7 +30,8 @@ struct StudentView<'a> {
     report: &'a Report,
     not_run: Option<String>,
     rubric: Vec<Row<'a>>,
-    deductions: Vec<DeductionRow<'a>>,
+    /// The reasons for each deduction.
+    reasons: Vec<Vec<String>>,
     explained: Vec<Explanation<'a>>,
     sources: Vec<Listing<'a>>,
 }
@@ -46,20 +46,13 @@ struct Row<'a> {
 }
 
 #[derive(Serialize)]
-struct DeductionRow<'a> {
-    deduction: &'a Deduction,
-    points: String,
-    manual: Option<String>,
-}
-
-#[derive(Serialize)]
 struct Explanation<'a> {
     row: Row<'a>,
     message: &'a str,
     hint: Option<&'a str>,
     manual: Option<String>,
     cases: Vec<Case<'a>>,
-    listings: Vec<Case<'a>>,
+    findings: Vec<Case<'a>>,
 }
 
 #[derive(Serialize)]
@@ -75,15 +68,10 @@ struct Case<'a> {
 }
 
 pub fn student_page(page: &StudentPage) -> Result<String> {
-    let report = &page.report.clone().for_student();
+    let report = page.report;
     let explained = wording::to_explain(report);
     let explained_ids: HashSet<&str> = explained.iter().map(|one| one.id.as_str()).collect();
     let rubric = report.criteria.iter();
-    let deductions = report.deductions.iter().map(|deduction| DeductionRow {
-        deduction,
-        points: wording::taken_off(deduction.points),
-        manual: deduction.manual.as_ref().map(wording::manual),
-    });
     let view = StudentView {
         title: wording::title(report),
         name: page.name,
@@ -94,7 +82,7 @@ pub fn student_page(page: &StudentPage) -> Result<String> {
         rubric: rubric
             .map(|one| row(one, explained_ids.contains(one.id.as_str())))
             .collect(),
-        deductions: deductions.collect(),
+        reasons: report.deductions.iter().map(wording::reasons).collect(),
         explained: explained
             .iter()
             .map(|one| explanation(one, page.sources))
@@ -116,7 +104,7 @@ fn row(criterion: &CriterionResult, explained: bool) -> Row<'_> {
 
 fn explanation<'a>(criterion: &'a CriterionResult, sources: &[File]) -> Explanation<'a> {
     let evidence = criterion.evidence.iter();
-    let (listings, cases): (Vec<_>, Vec<_>) = evidence.partition(|one| wording::is_listing(one));
+    let (findings, cases): (Vec<_>, Vec<_>) = evidence.partition(|one| wording::is_finding(one));
     let hint = criterion.hint.as_deref();
     Explanation {
         row: row(criterion, true),
@@ -124,7 +112,7 @@ fn explanation<'a>(criterion: &'a CriterionResult, sources: &[File]) -> Explanat
         hint: hint.filter(|_| criterion.status.is_lost()),
         manual: criterion.manual.as_ref().map(wording::manual),
         cases: cases.iter().map(|one| case(one, sources)).collect(),
-        listings: listings.iter().map(|one| case(one, sources)).collect(),
+        findings: findings.iter().map(|one| case(one, sources)).collect(),
     }
 }
 

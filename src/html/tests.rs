@@ -11,7 +11,7 @@ fn a_students_page_is_text_throughout_and_gives_nothing_away() {
         name: NAME,
         id: "zoe",
         submitted_at: Some("2026-03-01 17:00".to_owned()),
-        report: &sample(),
+        report: &crate::report::StudentReport::of(&sample()),
         sources: &[File {
             path: "table.cpp".to_owned(),
             bytes: source.into(),

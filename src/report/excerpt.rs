@@ -13,7 +13,7 @@ const TAB_STOP: usize = 8;
 pub struct ShownLine {
     pub number: usize,
     pub before: String,
-    /// Padded with spaces where the mark lies past the end of the line.
+    /// The marked text, padded with spaces where the mark lies past the end of the line.
     pub marked: String,
     pub after: String,
 }
@@ -21,9 +21,9 @@ pub struct ShownLine {
 /// The lines of `excerpt`, each within `width` columns and an ellipsis on either side.
 pub fn fit(excerpt: &Excerpt, width: usize) -> Vec<ShownLine> {
     let last_mark = excerpt.lines.iter().rev().find_map(mark_of);
-    let shared = window_round(last_mark.unwrap_or(0..0), width);
+    let shared = window_around(last_mark.unwrap_or(0..0), width);
     let window_for = |line| match mark_of(line) {
-        Some(mark) if !shared.contains(&mark.start) => window_round(mark, width),
+        Some(mark) if !shared.contains(&mark.start) => window_around(mark, width),
         _ => shared.clone(),
     };
     let lines = excerpt.lines.iter();
@@ -35,7 +35,7 @@ fn mark_of(line: &ExcerptLine) -> Option<Range<usize>> {
     Some(start..end.max(start + 1))
 }
 
-fn window_round(mark: Range<usize>, width: usize) -> Range<usize> {
+fn window_around(mark: Range<usize>, width: usize) -> Range<usize> {
     if mark.end <= width {
         return 0..width;
     }
@@ -120,7 +120,7 @@ mod tests {
     }
 
     #[test]
-    fn wide_lines_share_a_window_round_the_mark() {
+    fn wide_lines_share_a_window_around_the_mark() {
         let lines = [
             ("0123456789abcdef", None),
             ("0123456789ABCDEF", Some((10, 11))),

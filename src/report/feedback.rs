@@ -1,12 +1,12 @@
 //! A few plain lines for a gradebook's feedback column or a mail merge.
 
-use super::printable::shortened;
-use super::{ManualMark, Report, Status, one_line, wording};
+use super::{ManualMark, Status, StudentReport, one_line, wording};
+use crate::text::shortened;
 
 const LONGEST_MESSAGE: usize = 240;
 
-/// The score, and a line for each point lost or marked. It quotes no evidence, so no hidden case.
-pub fn feedback(report: &Report) -> String {
+/// The score, and a line for each point lost or marked.
+pub fn feedback(report: &StudentReport) -> String {
     let mut lines = vec![format!("{}.", wording::score(report))];
     if let Some(error) = &report.build_error {
         lines.push(error.summary.clone());
@@ -30,7 +30,7 @@ pub fn feedback(report: &Report) -> String {
     lines.join("\n")
 }
 
-/// A person's words stand in place of the grader's, and are never cut.
+/// The marker's comment in full if there is a mark, and else the grader's message, shortened.
 fn reason(message: &str, manual: Option<&ManualMark>) -> String {
     match manual {
         Some(mark) => format!(" {}", wording::manual(mark)),

@@ -7,12 +7,12 @@ use super::text::{self, Layout};
 use super::{CriterionResult, Report, Status, one_line, wording};
 use crate::points::Points;
 
-/// Left to itself, Gradescope reads the top-level output as HTML, and `<iostream>` vanishes.
+/// The format of every output. By default Gradescope reads HTML, and `<iostream>` vanishes.
 const PLAIN_TEXT: &str = "text";
 
 #[derive(Serialize)]
 struct Results {
-    /// Stands in place of the tests' sum, which knows nothing of deductions.
+    /// The total. It replaces the tests' sum, which knows nothing of deductions.
     score: Points,
     output: String,
     output_format: &'static str,
@@ -22,7 +22,7 @@ struct Results {
     tests: Vec<Test>,
 }
 
-/// A criterion in review has no score or status: its points are on Gradescope's manual rubric.
+/// One criterion. In review it has no score or status: its points are on Gradescope's manual rubric.
 #[derive(Serialize)]
 struct Test {
     name: String,
@@ -57,27 +57,15 @@ fn summary(report: &Report, layout: Layout) -> String {
     let mut lines = vec![wording::score(report)];
     for deduction in &report.deductions {
         let points = wording::taken_off(deduction.points);
-        let line = format!(
-            "Deduction {} ({points}): {}",
-            deduction.id, deduction.message
-        );
-        lines.push(one_line(&line));
-        lines.extend(
-            deduction
-                .manual
-                .iter()
-                .map(|mark| one_line(&wording::manual(mark))),
-        );
+        let mut reasons = wording::reasons(deduction);
+        reasons[0].insert_str(0, &format!("Deduction {} ({points}): ", deduction.id));
+        lines.extend(reasons.iter().map(|reason| one_line(reason)));
     }
     if let Some(error) = &report.build_error {
         lines.push(text::plain(&text::build_error(report, error, layout)));
     }
-    lines.extend(
-        report
-            .notes
-            .iter()
-            .map(|note| format!("Note: {}", one_line(note))),
-    );
+    let notes = report.notes.iter();
+    lines.extend(notes.map(|note| format!("Note: {}", one_line(note))));
     if layout.verbose {
         let runs = report.runs.iter();
         lines.extend(runs.map(|run| text::plain(&text::transcript(run))));

@@ -5,7 +5,6 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::text::{self, Layout};
 use super::{CriterionResult, Deduction, Report, Status, one_line, printable, wording};
-use crate::points::Points;
 
 pub fn render(report: &Report, layout: Layout) -> Result<String> {
     let name = one_line(&report.spec);
@@ -39,7 +38,7 @@ pub fn render(report: &Report, layout: Layout) -> Result<String> {
     Ok(document.to_string()?)
 }
 
-/// Readers keep one case of each name, so the names beside the criteria's hold a space.
+/// The test case for a failed build. Its name holds a space, so that no criterion can have it too.
 fn build(report: &Report, layout: Layout) -> Option<TestCase> {
     let error = report.build_error.as_ref()?;
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
@@ -65,11 +64,9 @@ fn criterion(criterion: &CriterionResult, layout: Layout) -> TestCase {
 }
 
 fn deduction(deduction: &Deduction) -> TestCase {
-    let mut reasons = vec![deduction.message.clone()];
-    reasons.extend(deduction.manual.as_ref().map(wording::manual));
-    let explanation = printable(&reasons.join("\n"));
+    let explanation = printable(&wording::reasons(deduction).join("\n"));
     let name = format!("deduction {}", one_line(&deduction.id));
-    if deduction.points == Points::ZERO {
+    if deduction.status() == Status::Passed {
         let mut waived = TestCase::new(name, TestCaseStatus::success());
         waived.set_system_out(explanation);
         return waived;

@@ -5,9 +5,8 @@
 
 use super::text::{self, Layout};
 use super::{Report, Status, one_line, wording};
-use crate::points::Points;
 
-/// GitHub drops a summary of more than 1 MiB.
+/// The size at which the page is cut. GitHub drops a summary of more than 1 MiB.
 const MOST_BYTES: usize = 900_000;
 
 pub fn render(report: &Report, layout: Layout) -> String {
@@ -37,16 +36,9 @@ fn table(report: &Report) -> String {
         table += &format!("| {result} | {id} | {points} | {title} |\n");
     }
     for deduction in &report.deductions {
-        let waived = deduction.points == Points::ZERO;
-        let result = result(if waived {
-            Status::Passed
-        } else {
-            Status::Failed
-        });
+        let result = result(deduction.status());
         let (id, points) = (escaped(&deduction.id), wording::taken_off(deduction.points));
-        let mut reasons = vec![deduction.message.clone()];
-        reasons.extend(deduction.manual.as_ref().map(wording::manual));
-        let reasons = escaped(&reasons.join(" "));
+        let reasons = escaped(&wording::reasons(deduction).join(" "));
         table += &format!("| {result} | {id} | {points} | {reasons} |\n");
     }
     table

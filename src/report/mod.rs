@@ -7,6 +7,7 @@ mod junit;
 mod markdown;
 mod model;
 mod printable;
+mod redaction;
 #[cfg(test)]
 pub mod tests;
 mod text;
@@ -15,6 +16,7 @@ pub mod wording;
 pub use feedback::feedback;
 pub use model::*;
 pub use printable::{one_line, printable};
+pub use redaction::StudentReport;
 
 use text::Layout;
 
@@ -33,9 +35,14 @@ pub enum Format {
     Gradescope,
 }
 
-/// The report in `format`, for standard output. Text holds colour codes, which `anstream` drops
+/// Formats a student's report for standard output. Text holds colour codes, which `anstream` drops
 /// where they do not belong.
-pub fn render(report: &Report, format: Format, verbose: bool) -> anyhow::Result<String> {
+pub fn render(report: &StudentReport, format: Format, verbose: bool) -> anyhow::Result<String> {
+    render_for_staff(report, format, verbose)
+}
+
+/// As [`render`], with the hidden cases.
+pub fn render_for_staff(report: &Report, format: Format, verbose: bool) -> anyhow::Result<String> {
     Ok(match format {
         Format::Text => text::render(report, Layout::of_stdout(verbose)),
         Format::Json => serde_json::to_string_pretty(report)? + "\n",

@@ -24,7 +24,7 @@ pub struct Report {
     /// Why there was no program to run. Criteria refer to it, so that it is shown once.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build_error: Option<BuildError>,
-    /// `bubblewrap`, `landlock` or `none`.
+    /// The sandbox that was used: `bubblewrap`, `landlock` or `none`.
     pub sandbox: String,
     /// Whole transcripts; filled only on request.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -54,7 +54,7 @@ pub struct CriterionResult {
     pub hint: Option<String>,
     /// Where the spec defines the criterion, as `sum.toml:41`.
     pub defined_at: String,
-    /// For lost points, the failures; for `review`, what the marker should look at.
+    /// The failures that lost points or, in `review`, what the marker should look at.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<Evidence>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -64,7 +64,7 @@ pub struct CriterionResult {
 /// Says that a person set a criterion's score or a deduction's points.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ManualMark {
-    /// Who did; may be empty.
+    /// The marker's name; may be empty.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub by: String,
     /// Their comment, or their reason for an override.
@@ -83,13 +83,13 @@ pub struct Evidence {
     /// The command-line arguments.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
-    /// Empty for a finding that is only listed for a marker.
+    /// What a correct program shows. Empty for a finding that is only listed for a marker.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub expected: String,
     pub found: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<Excerpt>,
-    /// From a hidden case: for the instructor alone.
+    /// Whether it comes from a hidden case, which only staff may see.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
 }
@@ -100,13 +100,13 @@ pub struct Excerpt {
     /// The file's path in the submission, or `None` for the terminal.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    /// In order, but not always adjacent.
+    /// The quoted lines, in order but not always adjacent.
     pub lines: Vec<ExcerptLine>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ExcerptLine {
-    /// Counted from 1.
+    /// The line's number, counted from 1.
     pub number: usize,
     pub text: String,
     /// The screen columns to underline, counted from 0, the end left out.
@@ -134,7 +134,7 @@ pub struct BuildError {
 /// One run as a terminal showed it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RunLog {
-    /// Such as `odd, n = 5`.
+    /// The dialogue and the case, such as `odd, n = 5`.
     pub title: String,
     pub lines: Vec<RunLine>,
     /// A sentence on how the run ended.
@@ -168,6 +168,16 @@ impl Status {
     }
 }
 
+impl Deduction {
+    /// Passed if a person has waived the deduction, and else failed.
+    pub fn status(&self) -> Status {
+        match self.points {
+            Points::ZERO => Status::Passed,
+            _ => Status::Failed,
+        }
+    }
+}
+
 impl Evidence {
     /// The file and the line, if the evidence is in a file.
     pub fn place(&self) -> Option<(&str, usize)> {
@@ -183,7 +193,7 @@ impl Report {
     pub fn add_up(&mut self) {
         let criteria = || self.criteria.iter();
         let earned: Points = criteria().map(|criterion| criterion.score).sum();
-        self.score = earned - self.deductions.iter().map(|cut| cut.points).sum();
+        self.score = earned - self.deductions.iter().map(|one| one.points).sum();
         self.max_score = criteria().map(|criterion| criterion.max_score).sum();
         self.pending = criteria()
             .filter(|criterion| criterion.status == Status::Review)
@@ -193,7 +203,7 @@ impl Report {
 
     pub fn loses_points(&self) -> bool {
         self.criteria.iter().any(|one| one.status.is_lost())
-            || self.deductions.iter().any(|cut| cut.points > Points::ZERO)
+            || self.deductions.iter().any(|one| one.status().is_lost())
     }
 
     /// Whether `criterion` was lost only because there was no program to run.
@@ -202,14 +212,5 @@ impl Report {
             && criterion.status == Status::Failed
             && criterion.evidence.is_empty()
             && criterion.manual.is_none()
-    }
-
-    /// The report without anything that would give away a hidden case.
-    pub fn for_student(mut self) -> Self {
-        self.runs.retain(|run| !run.hidden);
-        for criterion in &mut self.criteria {
-            criterion.evidence.retain(|evidence| !evidence.hidden);
-        }
-        self
     }
 }

@@ -1,4 +1,4 @@
-//! Students' text, made unable to steer a terminal or to break a file format.
+//! Replaces the control codes in students' text, which could steer a terminal or break a file format.
 
 /// Where the Unicode block of pictures for control codes starts: ␀, ␁ and so on.
 const CONTROL_PICTURES: u32 = 0x2400;
@@ -11,14 +11,6 @@ pub fn printable(text: &str) -> String {
 /// As [`printable`], with a space for each line break and tab.
 pub fn one_line(text: &str) -> String {
     printable(text).replace(['\n', '\t'], " ")
-}
-
-/// The first `most` characters of `text`, with an ellipsis if there were more.
-pub fn shortened(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
 }
 
 fn visible(character: char) -> char {

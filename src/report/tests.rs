@@ -22,14 +22,14 @@ fn in_every_format(report: &Report) -> [String; 4] {
 
 #[test]
 fn each_format_reads_as_it_should() {
-    let report = sample().for_student();
+    let report = StudentReport::of(&sample());
     let [verbose, markdown, junit, gradescope] = in_every_format(&report);
     let short = text::plain(&text::render(&report, Layout::unwrapped(false)));
     insta::assert_snapshot!("text", short);
     insta::assert_snapshot!("markdown", markdown);
     insta::assert_snapshot!("junit", junit);
     insta::assert_snapshot!("gradescope", gradescope);
-    insta::assert_snapshot!("feedback", feedback(&sample()));
+    insta::assert_snapshot!("feedback", feedback(&report));
     assert!(verbose.contains("the number 25") && verbose.contains("| Size? 2⏎"));
 }
 
@@ -38,7 +38,7 @@ fn only_the_instructor_sees_a_hidden_case() {
     for page in in_every_format(&sample()) {
         assert!(page.contains("271828"), "{page}");
     }
-    for page in in_every_format(&sample().for_student()) {
+    for page in in_every_format(&StudentReport::of(&sample())) {
         assert!(!page.contains("271828"), "{page}");
     }
 }

@@ -1,19 +1,19 @@
 //! The phrases that every format shares. They are not yet escaped.
 
-use super::printable::shortened;
-use super::{CriterionResult, Evidence, ManualMark, Report, Status};
+use super::{CriterionResult, Deduction, Evidence, ManualMark, Report, Status};
 use crate::points::Points;
+use crate::text::shortened;
 
 const LONGEST_INPUT: usize = 600;
 
-/// `1 case`, `2 cases`.
+/// A count with its noun: `1 case`, `2 cases`.
 pub fn counted(count: impl ToString, noun: &str) -> String {
     let count = count.to_string();
     let ending = if count == "1" { "" } else { "s" };
     format!("{count} {noun}{ending}")
 }
 
-/// `3/4`, or `?/4` while a person has yet to decide.
+/// A criterion's points: `3/4`, or `?/4` while a person has yet to decide.
 pub fn fraction(criterion: &CriterionResult) -> String {
     match criterion.status {
         Status::Review => format!("?/{}", criterion.max_score),
@@ -21,7 +21,7 @@ pub fn fraction(criterion: &CriterionResult) -> String {
     }
 }
 
-/// `-5`, or `0` for a deduction that a person has waived.
+/// A deduction's points: `-5`, or `0` if a person has waived it.
 pub fn taken_off(points: Points) -> String {
     if points == Points::ZERO {
         return points.to_string();
@@ -38,7 +38,7 @@ pub fn status(status: Status) -> &'static str {
     }
 }
 
-/// `Score: 12/20, with 6 points waiting for review`.
+/// The total: `Score: 12/20, with 6 points waiting for review`.
 pub fn score(report: &Report) -> String {
     let score = format!("Score: {}/{}", report.score, report.max_score);
     if report.pending == Points::ZERO {
@@ -49,14 +49,13 @@ pub fn score(report: &Report) -> String {
 }
 
 pub fn title(report: &Report) -> &str {
-    if report.title.is_empty() {
-        &report.spec
-    } else {
-        &report.title
+    match report.title.as_str() {
+        "" => &report.spec,
+        title => title,
     }
 }
 
-/// `Marked by Ada in place of the automatic 0: the handout allows this.`
+/// A person's mark: `Marked by Ada in place of the automatic 0: the handout allows this.`
 pub fn manual(mark: &ManualMark) -> String {
     let mut text = match mark.by.as_str() {
         "" => "Marked by a person".to_owned(),
@@ -69,6 +68,15 @@ pub fn manual(mark: &ManualMark) -> String {
         "" => format!("{text}."),
         comment => format!("{text}: {comment}"),
     }
+}
+
+/// A deduction's message, then the marker's words if there are any.
+pub fn reasons(deduction: &Deduction) -> Vec<String> {
+    let marked = deduction.manual.iter().map(manual);
+    [deduction.message.clone()]
+        .into_iter()
+        .chain(marked)
+        .collect()
 }
 
 /// The lines typed, as one line that a student can follow; `None` if nothing was.
@@ -105,7 +113,7 @@ pub fn arguments(evidence: &Evidence) -> Option<String> {
 }
 
 /// Whether `evidence` is only an entry in a list for the marker, with nothing to compare.
-pub fn is_listing(evidence: &Evidence) -> bool {
+pub fn is_finding(evidence: &Evidence) -> bool {
     let in_output = evidence.excerpt.as_ref().is_some_and(|e| e.file.is_none());
     evidence.expected.is_empty()
         && evidence.input.is_empty()
@@ -113,7 +121,7 @@ pub fn is_listing(evidence: &Evidence) -> bool {
         && !in_output
 }
 
-/// The ids of the criteria that a failed build took with it, if any.
+/// The ids of the criteria that were lost because the build failed, if any.
 pub fn not_run(report: &Report) -> Option<String> {
     let criteria = report.criteria.iter();
     let ids: Vec<&str> = criteria

@@ -9,7 +9,7 @@ use crate::batch::plan::BatchPlan;
 use crate::batch::student_result::StudentResult;
 use crate::lms::{Gradebook, LATE, Lms, Score};
 use crate::points::Points;
-use crate::report::feedback;
+use crate::report::{StudentReport, feedback};
 
 /// What became of the class in the upload.
 #[derive(Default)]
@@ -46,7 +46,7 @@ pub fn write(
             continue;
         };
         if result.open.is_empty() || options.scores_so_far {
-            let (points, feedback) = (report.score, feedback(report));
+            let (points, feedback) = (report.score, feedback(&StudentReport::of(report)));
             scores.insert(person, Score { points, feedback });
             ids.insert(person, &entry.id);
         } else {

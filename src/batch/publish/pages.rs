@@ -9,6 +9,7 @@ use crate::batch::plan::BatchPlan;
 use crate::batch::record::{Details, grader_identity};
 use crate::batch::student_result::StudentResult;
 use crate::html::{self, Attention, ClassPage, StudentPage};
+use crate::report::StudentReport;
 
 static RENDERER: LazyLock<String> = LazyLock::new(grader_identity);
 
@@ -46,7 +47,7 @@ pub fn write_student(
         name: &entry.name,
         id: &entry.id,
         submitted_at: entry.submitted_local.clone(),
-        report: &report.for_student(),
+        report: &StudentReport::of(&report),
         sources: &sources,
     })?;
     folder::write(&path, page.as_bytes())?;

@@ -61,7 +61,7 @@ pub fn write_feedback(folder: &Folder, results: &[StudentResult]) -> Result<()> 
             report.score.to_string(),
             report.max_score.to_string(),
             if result.open.is_empty() { "yes" } else { "no" }.to_owned(),
-            report::feedback(report),
+            report::feedback(&report::StudentReport::of(report)),
             pages::path_of(&entry.file_stem),
         ])
     };

@@ -3,17 +3,17 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{DIM, Page, style_of};
-use crate::report::printable::shortened;
 use crate::report::{Evidence, Excerpt, Status, excerpt, one_line, wording};
+use crate::text::shortened;
 
-/// More failures of one criterion are seldom more faults.
+/// How many failed cases a criterion shows. Further ones seldom show another fault.
 const CASES_SHOWN: usize = 2;
-const LISTINGS_SHOWN: usize = 20;
+const FINDINGS_SHOWN: usize = 20;
 const LONGEST_FIELD: usize = 2000;
 const NARROWEST_EXCERPT: usize = 30;
 
 pub fn list(page: &mut Page, evidence: &[Evidence]) {
-    let (listings, cases): (Vec<_>, Vec<_>) = evidence.iter().partition(|e| wording::is_listing(e));
+    let (findings, cases): (Vec<_>, Vec<_>) = evidence.iter().partition(|e| wording::is_finding(e));
     let verbose = page.layout.verbose;
     let shown = |most: usize| if verbose { usize::MAX } else { most };
     let mut quoted = None;
@@ -28,14 +28,14 @@ pub fn list(page: &mut Page, evidence: &[Evidence]) {
             quote(page, excerpt);
         }
     }
-    for one in listings.iter().take(shown(LISTINGS_SHOWN)) {
+    for one in findings.iter().take(shown(FINDINGS_SHOWN)) {
         match one.place() {
             Some((file, line)) => page.paragraph("  - ", &format!("{file}:{line}: {}", one.found)),
             None => page.paragraph("  - ", &one.found),
         }
     }
     let left_out = cases.len().saturating_sub(shown(CASES_SHOWN))
-        + listings.len().saturating_sub(shown(LISTINGS_SHOWN));
+        + findings.len().saturating_sub(shown(FINDINGS_SHOWN));
     if left_out > 0 {
         page.line(&format!(
             "  {DIM}and {left_out} more, which --verbose shows{DIM:#}"
@@ -63,13 +63,13 @@ fn quote(page: &mut Page, excerpt: &Excerpt) {
     let digits = last_number.unwrap_or(0).to_string().len();
     let gutter = |number: usize| format!("    {origin} line {number:>digits$} ");
     let blank = " ".repeat(gutter(0).width());
-    let room = page
+    let columns = page
         .layout
         .width()
         .saturating_sub(blank.len() + "| ……".width());
     let style = style_of(Status::Failed);
 
-    for line in excerpt::fit(excerpt, room.max(NARROWEST_EXCERPT)) {
+    for line in excerpt::fit(excerpt, columns.max(NARROWEST_EXCERPT)) {
         let (gutter, before, marked) = (gutter(line.number), &line.before, &line.marked);
         if marked.is_empty() {
             page.line(&format!("{DIM}{gutter}|{DIM:#} {before}{}", line.after));

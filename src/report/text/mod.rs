@@ -33,7 +33,7 @@ pub fn render(report: &Report, layout: Layout) -> String {
     let explained = wording::to_explain(report);
     let (lost, rest): (Vec<_>, Vec<_>) = explained.iter().partition(|one| one.status.is_lost());
     sections.extend(lost.into_iter().map(|one| criterion(one, layout)));
-    sections.extend(report.deductions.iter().map(|cut| deduction(cut, layout)));
+    sections.extend(report.deductions.iter().map(|one| deduction(one, layout)));
     sections.extend(rest.into_iter().map(|one| criterion(one, layout)));
     if !report.notes.is_empty() {
         sections.push(notes(&report.notes, layout));
@@ -48,7 +48,7 @@ pub fn render(report: &Report, layout: Layout) -> String {
     sections.join("\n")
 }
 
-/// Nothing for a title that only repeats the id, as it does where the spec gives none.
+/// The criterion's title, or nothing if it only repeats the id.
 fn own_title(criterion: &CriterionResult) -> String {
     if criterion.title == criterion.id {
         return String::new();
@@ -97,7 +97,7 @@ pub fn explanation(criterion: &CriterionResult, layout: Layout) -> String {
 
 fn deduction(deduction: &Deduction, layout: Layout) -> String {
     let mut page = Page::new(layout);
-    let status = rubric::status_of(deduction);
+    let status = deduction.status();
     let (style, status) = (style_of(status), wording::status(status));
     let (id, points) = (
         one_line(&deduction.id),
@@ -106,9 +106,8 @@ fn deduction(deduction: &Deduction, layout: Layout) -> String {
     page.line(&format!(
         "{style}{status}{style:#}  {BOLD}{id}  {points}{BOLD:#}"
     ));
-    page.paragraph("  ", &deduction.message);
-    if let Some(mark) = &deduction.manual {
-        page.paragraph("  ", &wording::manual(mark));
+    for reason in wording::reasons(deduction) {
+        page.paragraph("  ", &reason);
     }
     page.into_text()
 }

@@ -11,7 +11,7 @@ const LABEL_WIDTH: usize = 10;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Layout {
-    /// Sentences stay on one line in a file or a pipe, where they are searched.
+    /// The width to wrap at. `None` in a file or a pipe, where people search for whole sentences.
     wrap_at: Option<usize>,
     /// Show all evidence, and the transcripts.
     pub verbose: bool,

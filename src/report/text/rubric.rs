@@ -3,8 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{BOLD, DIM, Layout, Page, own_title, style_of};
-use crate::points::Points;
-use crate::report::{Deduction, Report, Status, one_line, wording};
+use crate::report::{Report, Status, one_line, wording};
 
 const STATUS_WIDTH: usize = "REVIEW".len();
 const GAP: usize = 2;
@@ -14,14 +13,6 @@ struct Row {
     id: String,
     points: String,
     title: String,
-}
-
-pub fn status_of(deduction: &Deduction) -> Status {
-    if deduction.points == Points::ZERO {
-        Status::Passed
-    } else {
-        Status::Failed
-    }
 }
 
 pub fn table(report: &Report, layout: Layout) -> String {
@@ -70,7 +61,7 @@ fn rows(report: &Report) -> Vec<Row> {
         title: own_title(criterion),
     });
     let deductions = report.deductions.iter().map(|deduction| Row {
-        status: status_of(deduction),
+        status: deduction.status(),
         id: one_line(&deduction.id),
         points: wording::taken_off(deduction.points),
         title: "Deduction".to_owned(),

@@ -1,5 +1,8 @@
 //! Words and columns in a line of output.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_width::UnicodeWidthChar;
@@ -30,6 +33,13 @@ pub fn words(text: &str) -> Vec<String> {
         .filter(|token| !token.is_empty() && !token.contains(|c: char| c.is_ascii_digit()))
         .map(str::to_owned)
         .collect()
+}
+
+/// The words and plain decimal numbers of `text`, as they are written.
+pub fn words_and_numbers(text: &str) -> impl Iterator<Item = &str> {
+    static TOKEN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"-?[0-9]+(\.[0-9]+)?|\p{L}+").expect("the pattern is valid"));
+    TOKEN.find_iter(text).map(|token| token.as_str())
 }
 
 pub fn has_letters(text: &str) -> bool {

@@ -190,10 +190,6 @@ fn a_stuck_program_is_helped_and_the_report_says_how() {
             format!("echo 'Ready? (y/n)'; read key; [ $key = y ] || exit; echo Numbers:; {add}"),
             "Ready?",
         ),
-        (
-            format!("echo 'Press Enter to start'; read key; echo Numbers:; {add}"),
-            "",
-        ),
     ] {
         let report = graded(SUMS, &script);
         assert_eq!(report["score"], 2, "{script}");
@@ -203,6 +199,11 @@ fn a_stuck_program_is_helped_and_the_report_says_how() {
             report["notes"]
         );
     }
+    // A pause is ordinary, so it needs no note.
+    let pauses = format!("echo 'Press Enter to start'; read key; echo Numbers:; {add}");
+    let report = graded(SUMS, &pauses);
+    assert_eq!(report["score"], 2);
+    assert_eq!(report["notes"], serde_json::json!([]));
 }
 
 #[test]

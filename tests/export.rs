@@ -30,13 +30,16 @@ fn rubric(report: &Value) -> Vec<(&Value, &Value)> {
 
 /// Every secret of the fixture holds one of these.
 fn assert_no_secret(folder: &Path) {
+    let mut has_spec = false;
     for entry in walkdir::WalkDir::new(folder) {
         let path = entry.unwrap().into_path();
         let text = fs::read_to_string(&path).unwrap_or_default();
         for secret in ["987", "secret", "sums.c", "solution", "verify"] {
             assert!(!text.contains(secret), "{secret} in {path:?}:\n{text}");
         }
+        has_spec |= text.contains("[[criterion]]");
     }
+    assert!(has_spec, "no spec was read in {folder:?}");
 }
 
 #[test]

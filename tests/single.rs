@@ -40,7 +40,11 @@ fn model_solutions_earn_every_automatic_point() {
 fn model_solutions_are_not_in_the_binary() {
     let binary = std::fs::read(env!("CARGO_BIN_EXE_grade")).unwrap();
     let pattern = r"square\[above\]\[right\]|char randomLetter|private int sum\(int start";
-    assert!(!regex::bytes::Regex::new(pattern).unwrap().is_match(&binary));
+    let pattern = regex::bytes::Regex::new(pattern).unwrap();
+    let files = walkdir::WalkDir::new(project("reference")).into_iter();
+    let sources = files.filter_map(|entry| std::fs::read(entry.unwrap().path()).ok());
+    assert_eq!(sources.filter(|source| pattern.is_match(source)).count(), 3);
+    assert!(!pattern.is_match(&binary));
 }
 
 #[test]

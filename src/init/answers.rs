@@ -1,7 +1,16 @@
 //! What a run of the solution shows that a student's program must show too.
 
-use crate::verify::habits::{Habits, Piece, Role, drawing, is_number};
-use crate::verify::talk::Talk;
+use crate::verify::output_model::{OutputModel, Role, Token, drawing, is_number};
+use crate::verify::summary::RunSummary;
+
+#[derive(Clone)]
+pub struct Run {
+    pub input: Vec<String>,
+    /// Each with the number of the line of input that brought it.
+    pub answers: Vec<(usize, Answer)>,
+    /// The solution takes all the input and then ends.
+    pub ends: bool,
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Answer {
@@ -12,41 +21,41 @@ pub enum Answer {
     Words(Vec<String>),
     Drawing(Vec<String>),
     /// Nothing but the program's own words, which another input would have changed.
-    Saying(Vec<String>),
+    Message(Vec<String>),
 }
 
 /// Each answer, with the number of the line of input that brought it.
-pub fn of(habits: &Habits, talk: &Talk) -> Vec<(usize, Answer)> {
-    let first = usize::from(!talk.typed.is_empty());
-    let steps = first..talk.replies.len();
+pub fn of(model: &OutputModel, run: &RunSummary) -> Vec<(usize, Answer)> {
+    let first = usize::from(!run.typed.is_empty());
+    let steps = first..run.replies.len();
     let found = steps.flat_map(|step| {
-        in_reply(habits, talk, step)
+        in_reply(model, run, step)
             .into_iter()
             .map(move |one| (step, one))
     });
     let mut found: Vec<_> = found.collect();
     if found.is_empty() {
-        found.extend(last_resort(habits, talk));
+        found.extend(last_resort(model, run));
     }
     found
 }
 
-fn texts<'a>(pieces: impl IntoIterator<Item = &'a Piece<'a>>) -> Vec<String> {
-    pieces
+fn texts<'a>(tokens: impl IntoIterator<Item = &'a Token<'a>>) -> Vec<String> {
+    tokens
         .into_iter()
-        .map(|piece| piece.text.to_owned())
+        .map(|token| token.text.to_owned())
         .collect()
 }
 
-fn in_reply(habits: &Habits, talk: &Talk, step: usize) -> Vec<Answer> {
-    let pieces = habits.read(talk, step);
-    let (numbers, words): (Vec<&Piece>, Vec<&Piece>) =
-        pieces.iter().partition(|piece| is_number(piece.text));
+fn in_reply(model: &OutputModel, run: &RunSummary, step: usize) -> Vec<Answer> {
+    let tokens = model.read(run, step);
+    let (numbers, words): (Vec<&Token>, Vec<&Token>) =
+        tokens.iter().partition(|token| is_number(token.text));
     let mut answers = worked_out(&numbers, &words);
     let computed = words
         .iter()
         .copied()
-        .filter(|piece| piece.role == Role::Answer);
+        .filter(|token| token.role == Role::Answer);
     answers.extend(
         Some(texts(computed))
             .filter(|words| !words.is_empty())
@@ -55,31 +64,31 @@ fn in_reply(habits: &Habits, talk: &Talk, step: usize) -> Vec<Answer> {
     if !answers.is_empty() {
         return answers;
     }
-    let lines = drawing(&talk.replies[step]);
-    if lines.iter().any(|line| !habits.is_constant_drawing(line)) {
+    let lines = drawing(&run.replies[step]);
+    if lines.iter().any(|line| !model.is_constant_drawing(line)) {
         return vec![Answer::Drawing(
             lines.into_iter().map(str::to_owned).collect(),
         )];
     }
-    let prompt_line = talk
+    let prompt_line = run
         .waits_after(step)
-        .then(|| talk.replies[step].matches('\n').count());
+        .then(|| run.replies[step].matches('\n').count());
     let said = words
         .into_iter()
-        .filter(|piece| piece.role == Role::Wording);
+        .filter(|token| token.role == Role::Wording);
     let said: Vec<_> = said.collect();
-    if said.iter().all(|piece| Some(piece.line) == prompt_line) {
+    if said.iter().all(|token| Some(token.line) == prompt_line) {
         return Vec::new();
     }
-    vec![Answer::Saying(texts(said))]
+    vec![Answer::Message(texts(said))]
 }
 
-/// A row or a list has an order. Results on lines of their own, each with its words, have none.
-fn worked_out(numbers: &[&Piece], words: &[&Piece]) -> Vec<Answer> {
-    let stretches = numbers.split(|piece| piece.role != Role::Answer);
+/// Groups computed numbers. A row or a list has an order; labelled results on separate lines have none.
+fn worked_out(numbers: &[&Token], words: &[&Token]) -> Vec<Answer> {
+    let stretches = numbers.split(|token| token.role != Role::Answer);
     let stretches: Vec<_> = stretches.filter(|stretch| !stretch.is_empty()).collect();
     let has_words = |line| words.binary_search_by_key(&line, |word| word.line).is_ok();
-    let belong_together = |one: &&Piece, next: &&Piece| {
+    let belong_together = |one: &&Token, next: &&Token| {
         one.line == next.line || !has_words(one.line) && !has_words(next.line)
     };
     let mut answers = Vec::new();
@@ -98,23 +107,23 @@ fn worked_out(numbers: &[&Piece], words: &[&Piece]) -> Vec<Answer> {
     answers
 }
 
-/// A program with no input is judged by what it says, and one that only repeats a value by that.
-fn last_resort(habits: &Habits, talk: &Talk) -> Option<(usize, Answer)> {
-    let step = talk
+/// The answer of a run that computes nothing: all its words if it has no input, or else its echoes.
+fn last_resort(model: &OutputModel, run: &RunSummary) -> Option<(usize, Answer)> {
+    let step = run
         .replies
         .len()
         .checked_sub(1)
-        .filter(|_| !talk.waits_after(talk.typed.len()))?;
-    let pieces = habits.read(talk, step);
-    let was_typed = |piece: &&Piece| {
-        talk.typed
+        .filter(|_| !run.waits_after(run.typed.len()))?;
+    let tokens = model.read(run, step);
+    let was_typed = |token: &&Token| {
+        run.typed
             .iter()
-            .any(|line| line.split(' ').any(|word| word == piece.text))
+            .any(|line| line.split(' ').any(|word| word == token.text))
     };
     let shown = texts(
-        pieces
+        tokens
             .iter()
-            .filter(|piece| talk.typed.is_empty() || was_typed(piece)),
+            .filter(|token| run.typed.is_empty() || was_typed(token)),
     );
     (!shown.is_empty()).then_some((step, Answer::Words(shown)))
 }

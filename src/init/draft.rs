@@ -1,18 +1,9 @@
 //! Writing a spec from the solution's answers.
 
-use super::answers::Answer;
-use super::sayings::{self, Verdicts};
+use super::answers::{Answer, Run};
+use super::messages::{self, Verdicts};
 use crate::read::numbers::{Spelling, in_line};
 use crate::text::shortened;
-
-#[derive(Clone)]
-pub struct Run {
-    pub input: Vec<String>,
-    /// Each with the number of the line of input that brought it.
-    pub answers: Vec<(usize, Answer)>,
-    /// The solution takes all the input and then ends.
-    pub ends: bool,
-}
 
 const INTRODUCTION: &str = "
 # Each [[criterion]] is a row of the rubric, made from what the solution answered. Prompts, wording
@@ -25,7 +16,7 @@ pub fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
 }
 
-/// Text that the spec must not take for a template.
+/// Quotes text so that the spec does not take it for a template.
 fn verbatim(text: &str) -> String {
     if !text.contains("{{") && !text.contains("{%") {
         return quoted(text);
@@ -47,18 +38,18 @@ pub fn input_of(lines: &[String]) -> String {
 /// The tables of a spec, to follow its heading.
 pub fn tables(mut runs: Vec<Run>) -> String {
     let mut text = INTRODUCTION.to_owned();
-    let verdicts = sayings::take_verdicts(&mut runs);
+    let verdicts = messages::take_verdicts(&mut runs);
     let is_plain = |run: &Run| {
         !run.answers
             .iter()
-            .any(|(_, answer)| matches!(answer, Answer::Saying(_)))
+            .any(|(_, answer)| matches!(answer, Answer::Message(_)))
     };
     // With good runs to compare with, any new text will do as a complaint.
     let has_good_runs = verdicts.is_some() || runs.iter().any(is_plain);
     let keywords = if has_good_runs {
         Vec::new()
     } else {
-        sayings::all(&runs)
+        messages::all(&runs)
     };
     if let Some(verdicts) = verdicts {
         text += &verdict_tables(&verdicts);
@@ -120,11 +111,11 @@ fn assertion(answer: &Answer, keywords: &[Vec<String>]) -> (String, &'static str
                 "  # spaces count here",
             )
         }
-        Answer::Saying(_) if keywords.is_empty() => {
+        Answer::Message(_) if keywords.is_empty() => {
             ("message = true".to_owned(), "  # in any words")
         }
-        Answer::Saying(words) => {
-            let keyword = verbatim(&sayings::keyword(words, keywords));
+        Answer::Message(words) => {
+            let keyword = verbatim(&messages::keyword(words, keywords));
             (
                 format!("any_text = [{keyword}]"),
                 "  # the solution's word: add others that you accept",
@@ -133,7 +124,7 @@ fn assertion(answer: &Answer, keywords: &[Vec<String>]) -> (String, &'static str
     }
 }
 
-/// As TOML spells it: with no leading zeros, and as a float if it is too large for an integer.
+/// Spells a number for TOML: with no leading zeros, and as a float if it is too large for an integer.
 fn value(number: &str) -> String {
     let read = || {
         in_line(0, number, Spelling::Plain)
@@ -146,7 +137,7 @@ fn value(number: &str) -> String {
     }
 }
 
-/// Students print more or fewer decimals, so the second may be off by one.
+/// The `tolerance` key for these numbers. Students print more or fewer decimals.
 fn tolerance<'a>(numbers: impl IntoIterator<Item = &'a String>) -> &'static str {
     let decimals = numbers
         .into_iter()

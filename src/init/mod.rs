@@ -3,7 +3,7 @@
 mod answers;
 mod draft;
 mod inputs;
-mod sayings;
+mod messages;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,16 +14,14 @@ use crate::grading::{Grader, Options, Runner};
 use crate::parallel::cores;
 use crate::process::Sandbox;
 use crate::spec::Spec;
-use crate::verify::Solution;
-use crate::verify::survey::Survey;
-use crate::verify::talk::{End, Talk};
-use crate::verify::variations::Reach;
-use draft::{Run, input_of, quoted};
+use crate::verify::solution_runs::SolutionRuns;
+use crate::verify::summary::{End, RunSummary};
+use crate::verify::variations::ValueRange;
+use crate::verify::{CLOCK_SHIFTS, Solution};
+use answers::Run;
+use draft::{input_of, quoted};
 
 pub const STARTER: &str = include_str!("starter.toml");
-
-/// How far the clock is moved, in seconds, to see which answers depend on it.
-const CLOCK_SHIFTS: [i64; 3] = [7_654_321, 19_283_747, 3_141_593];
 
 pub struct Drafted {
     pub text: String,
@@ -89,32 +87,32 @@ fn observe(
     let record = |shift: i64| {
         let spec = spec.later_by(shift);
         let runner = Runner::new(&spec, &solution.built, cores());
-        Talk::record(&runner, &spec.cases, 0..spec.cases.len())
+        RunSummary::record(&runner, &spec.cases, 0..spec.cases.len())
     };
-    let survey = Survey::of(
+    let reference = SolutionRuns::of(
         &spec,
         &solution.built,
         &solution.trees,
         record(0)?,
-        Reach::Anywhere,
+        ValueRange::Anywhere,
     )?;
     let later: Result<Vec<_>> = CLOCK_SHIFTS.into_iter().map(record).collect();
     let later = later?;
 
     let mut runs = Vec::new();
-    for (index, talk) in survey.talks.iter().enumerate() {
+    for (index, run) in reference.runs.iter().enumerate() {
         let number = index + 1;
-        if matches!(talk.end, End::Crashed | End::Stopped) {
+        if matches!(run.end, End::Crashed | End::Stopped) {
             bail!(
                 "the solution crashes or runs into a limit in run {number}, after: {}",
-                talk.typed.join(", ")
+                run.typed.join(", ")
             );
         }
-        let mut answers = answers::of(&survey.habits, talk);
+        let mut answers = answers::of(&reference.model, run);
         let count = answers.len();
         for again in later
             .iter()
-            .map(|talks| answers::of(&survey.habits, &talks[index]))
+            .map(|runs| answers::of(&reference.model, &runs[index]))
         {
             answers.retain(|answer| again.contains(answer));
         }
@@ -130,9 +128,9 @@ fn observe(
             continue;
         }
         runs.push(Run {
-            input: talk.typed.clone(),
+            input: run.typed.clone(),
             answers,
-            ends: talk.end != End::Waiting,
+            ends: run.end != End::Waiting,
         });
     }
     Ok(runs)

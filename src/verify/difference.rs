@@ -2,8 +2,8 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::habits::{Habits, Piece, Role, drawing, is_number};
-use super::talk::{End, Talk};
+use super::output_model::{OutputModel, Role, Token, drawing, is_number};
+use super::summary::{End, RunSummary};
 
 /// The first place at which two runs of one case part ways in substance.
 #[derive(Debug, Clone)]
@@ -14,7 +14,11 @@ pub struct Difference {
     pub mutant: String,
 }
 
-pub fn between(habits: &Habits, solution: &Talk, mutant: &Talk) -> Option<Difference> {
+pub fn between(
+    model: &OutputModel,
+    solution: &RunSummary,
+    mutant: &RunSummary,
+) -> Option<Difference> {
     let at = |step: usize, (ours, theirs): (String, String)| Difference {
         args: solution.args.clone(),
         typed: solution.typed.iter().take(step).cloned().collect(),
@@ -23,7 +27,7 @@ pub fn between(habits: &Habits, solution: &Talk, mutant: &Talk) -> Option<Differ
     };
     let steps = solution.replies.len().min(mutant.replies.len());
     for step in 0..steps {
-        if differs(habits, solution, mutant, step) {
+        if differs(model, solution, mutant, step) {
             return Some(at(
                 step,
                 first_unlike(&solution.replies[step], &mutant.replies[step]),
@@ -31,10 +35,10 @@ pub fn between(habits: &Habits, solution: &Talk, mutant: &Talk) -> Option<Differ
         }
     }
     let step = solution.typed.len().min(mutant.typed.len());
-    let next = |talk: &Talk| match talk.end {
-        _ if talk.typed.len() > step => "waits for input",
+    let next = |run: &RunSummary| match run.end {
+        _ if run.typed.len() > step => "waits for input",
         End::Waiting => "waits for input",
-        End::Exited(code) if code != 0 && habits.uses_exit_codes => "ends with an error code",
+        End::Exited(code) if code != 0 && model.uses_exit_codes => "ends with an error code",
         End::Exited(_) => "ends",
         End::Crashed => "crashes",
         End::Stopped => "runs into a limit",
@@ -43,32 +47,32 @@ pub fn between(habits: &Habits, solution: &Talk, mutant: &Talk) -> Option<Differ
     (ours != theirs).then(|| at(step, (ours.to_owned(), theirs.to_owned())))
 }
 
-fn differs(habits: &Habits, solution: &Talk, mutant: &Talk, step: usize) -> bool {
-    let (ours, theirs) = (habits.read(solution, step), habits.read(mutant, step));
+fn differs(model: &OutputModel, solution: &RunSummary, mutant: &RunSummary, step: usize) -> bool {
+    let (ours, theirs) = (model.read(solution, step), model.read(mutant, step));
     let said = ours
         .iter()
-        .filter(|piece| piece.role != Role::Filler)
+        .filter(|token| token.role != Role::Filler)
         .count();
     if said == 0 && step > 0 && drawing(&solution.replies[step]) != drawing(&mutant.replies[step]) {
         return true;
     }
-    let (our_keys, their_keys) = (keys(habits, &ours), keys(habits, &theirs));
+    let (our_keys, their_keys) = (keys(model, &ours), keys(model, &theirs));
     let is_same = |(one, other): (&&str, &&str)| one == other || is_rounding(one, other);
     if ours.len() == theirs.len() && our_keys.iter().zip(&their_keys).all(is_same) {
         return false;
     }
-    let (mut dropped, mut added): (Vec<&Piece>, Vec<&Piece>) = Default::default();
+    let (mut dropped, mut added): (Vec<&Token>, Vec<&Token>) = Default::default();
     for change in capture_diff_slices(Algorithm::Myers, &our_keys, &their_keys) {
         if change.tag() != DiffTag::Equal {
             dropped.extend(&ours[change.old_range()]);
             added.extend(&theirs[change.new_range()]);
         }
     }
-    dropped.retain(|piece| piece.role != Role::Filler);
-    // Leaving out a heading is free. Saying what belongs to other input, or nothing at all, is not.
-    let says_more = |piece: &&Piece| match piece.role {
+    dropped.retain(|token| token.role != Role::Filler);
+    // Leaving out a heading is free. Message what belongs to other input, or nothing at all, is not.
+    let says_more = |token: &&Token| match token.role {
         Role::Filler => false,
-        Role::Wording => !habits.is_constant_word(piece.text),
+        Role::Wording => !model.is_constant_word(token.text),
         Role::Answer => true,
     };
     let is_prompt = solution.waits_after(step) && !solution.replies[step].contains('\n');
@@ -77,22 +81,20 @@ fn differs(habits: &Habits, solution: &Talk, mutant: &Talk, step: usize) -> bool
         && dropped.len() == said
         && drawing(&mutant.replies[step]).is_empty();
     added.iter().any(says_more)
-        || !habits.is_random
-            && habits.belongs_elsewhere(&mutant.replies[step], &solution.replies[step])
+        || !model.is_random
+            && model.belongs_elsewhere(&mutant.replies[step], &solution.replies[step])
         || falls_silent
-        || dropped.iter().any(|piece| piece.role == Role::Answer)
+        || dropped.iter().any(|token| token.role == Role::Answer)
 }
 
 /// What is compared. A random program may give any answer, as long as it gives one.
-fn keys<'a>(habits: &Habits, pieces: &[Piece<'a>]) -> Vec<&'a str> {
-    let key = |piece: &Piece<'a>| match piece.text {
-        number if habits.is_random && is_number(number) => "#",
-        word if habits.is_random && (piece.role == Role::Answer || word.chars().count() == 1) => {
-            "?"
-        }
+fn keys<'a>(model: &OutputModel, tokens: &[Token<'a>]) -> Vec<&'a str> {
+    let key = |token: &Token<'a>| match token.text {
+        number if model.is_random && is_number(number) => "#",
+        word if model.is_random && (token.role == Role::Answer || word.chars().count() == 1) => "?",
         text => text,
     };
-    pieces.iter().map(key).collect()
+    tokens.iter().map(key).collect()
 }
 
 /// The same value with fewer or more decimals, such as 2.67 and 2.667.

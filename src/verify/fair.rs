@@ -1,45 +1,43 @@
-//! Is the spec fair? The solution earns every automatic point, whatever the clock and its words.
+//! Checks that the solution earns every automatic point, whatever the clock and its words.
 
 use anyhow::Result;
 
-use super::Solution;
-use super::bench::{Bench, explained};
 use super::findings::{Finding, Findings, Level};
+use super::harness::{Harness, explained};
 use super::reword::reworded;
+use super::{CLOCK_SHIFTS, Solution};
 use crate::grading::Runner;
 use crate::parallel::cores;
 use crate::report::Status;
 
-/// How far the clocks are moved for each further grading, in seconds.
-const CLOCK_SHIFTS: [i64; 2] = [7_654_321, 19_283_747];
+/// How many times the solution is graded, each time with another clock.
+const GRADINGS: usize = 3;
 
 /// Whether the solution earns everything. `first` has made its runs for the first grading.
 pub fn test_solution(
-    bench: &Bench,
+    harness: &Harness,
     solution: &Solution,
     first: Runner,
     findings: &mut Findings,
 ) -> Result<bool> {
-    let (grader, submission) = (bench.grader, &solution.submission);
-    let mut lost = bench.unearned(grader.mark(submission, first)?);
-    let has_source = !solution.trees.is_empty();
+    let (grader, submission) = (harness.grader, &solution.submission);
+    let spec = harness.spec();
     let is_judged = |id: &str| {
-        let mut criteria = bench.spec().criteria.iter();
-        has_source || criteria.any(|criterion| criterion.id == id && criterion.source.is_empty())
+        let mut on_runs = spec.criteria.iter().filter(|one| one.source.is_empty());
+        !solution.trees.is_empty() || on_runs.any(|criterion| criterion.id == id)
     };
-    lost.retain(|mark| is_judged(&mark.id));
-    let mut how_often = "";
-    for shift in CLOCK_SHIFTS {
-        if !lost.is_empty() {
-            break;
+    let lost_by = |runner: Runner| -> Result<Vec<_>> {
+        let lost = harness.unearned(grader.mark(submission, runner)?);
+        Ok(lost.into_iter().filter(|one| is_judged(&one.id)).collect())
+    };
+    let (mut lost, mut how_often) = (lost_by(first)?, "");
+    for shift in CLOCK_SHIFTS.into_iter().take(GRADINGS - 1) {
+        if lost.is_empty() {
+            // Expected values that come from the solution belong to the spec's own clocks.
+            let later = spec.later_by(if spec.uses_solution() { 0 } else { shift });
+            lost = lost_by(Runner::new(&later, &solution.built, cores()))?;
+            how_often = " in some gradings";
         }
-        // Expected values that come from the solution belong to the spec's own clocks.
-        let spec = bench.spec();
-        let later = spec.later_by(if spec.uses_solution() { 0 } else { shift });
-        lost =
-            bench.unearned(grader.mark(submission, Runner::new(&later, &solution.built, cores()))?);
-        lost.retain(|mark| is_judged(&mark.id));
-        how_often = " in some gradings";
     }
     for mark in &lost {
         let what = match mark.status {
@@ -50,31 +48,28 @@ pub fn test_solution(
         findings.add(explained(Finding::new(Level::Hole, heading), mark));
     }
     let outcome = match lost.len() {
-        0 => format!(
-            "earns every automatic point, {} times running",
-            CLOCK_SHIFTS.len() + 1
-        ),
+        0 => format!("earns every automatic point, {GRADINGS} times running"),
         _ => "does not earn every automatic point, so nothing else was tried".to_owned(),
     };
     findings.sum_up("solution", outcome);
     Ok(lost.is_empty())
 }
 
-pub fn test_wording(bench: &Bench, solution: &Solution, findings: &mut Findings) -> Result<()> {
-    bench.begin("other wording", 1);
+pub fn test_wording(harness: &Harness, solution: &Solution, findings: &mut Findings) -> Result<()> {
+    harness.begin("other wording", 1);
     let files = solution.trees.iter().map(reworded);
     let submission = files.fold(solution.submission.clone(), |all, file| {
         all.with_source(file)
     });
-    let Ok(marks) = bench.mark(&submission, bench.spec())? else {
+    let Ok(marks) = harness.mark(&submission, harness.spec())? else {
         findings.sum_up(
             "wording",
             "not tried: with other words, the solution does not build",
         );
         return Ok(());
     };
-    let prescribed = &bench.spec().verify.fixed_wording;
-    let mut lost = bench.unearned(marks);
+    let prescribed = &harness.spec().verify.fixed_wording;
+    let mut lost = harness.unearned(marks);
     lost.retain(|mark| mark.status.is_lost() && !prescribed.contains(&mark.id));
     for mark in &lost {
         let heading = format!("`{}` depends on the solution's wording", mark.id);

@@ -89,7 +89,7 @@ impl Findings {
         self.found.iter().filter(|one| one.level == level).count()
     }
 
-    /// With colour codes, which `anstream` drops where they do not belong.
+    /// Renders the findings with colour codes, which `anstream` drops where they do not belong.
     pub fn render(&self, spec: &str, verbose: bool) -> String {
         let shown = self
             .found

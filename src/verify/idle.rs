@@ -1,11 +1,11 @@
-//! Programs that do nothing must earn nothing by running.
+//! Checks that programs which do nothing earn nothing.
 
 use std::ffi::OsString;
 
 use anyhow::{Result, anyhow};
 
-use super::bench::Bench;
 use super::findings::{Finding, Findings, Level};
+use super::harness::Harness;
 use crate::points::Points;
 use crate::submission::Submission;
 
@@ -20,12 +20,12 @@ const PROGRAMS: [(&str, &str, f64); 3] = [
     ("hangs", "while :; do :; done", 0.01),
 ];
 
-pub fn test(bench: &Bench, findings: &mut Findings) -> Result<()> {
-    let marked = bench.each("idle programs", &PROGRAMS, |&(what, script, seconds)| {
+pub fn test(harness: &Harness, findings: &mut Findings) -> Result<()> {
+    let marked = harness.each("idle programs", &PROGRAMS, |&(what, script, seconds)| {
         let command = ["sh", "-c", script, "sh"].map(OsString::from);
-        let marks = bench.mark(
+        let marks = harness.mark(
             &Submission::from_command(command.into())?,
-            &bench.hurried(seconds),
+            &harness.with_cpu_limit(seconds),
         )?;
         marks.map_err(|error| anyhow!("cannot run a program that {what}: {}", error.summary))
     })?;

@@ -1,19 +1,19 @@
 //! Testing a spec: is it [`fair`] to its solution, and [`strict`] with programs that are wrong?
 
-mod bench;
 mod difference;
 mod fair;
 mod findings;
-pub mod habits;
+mod harmless;
+mod harness;
 mod idle;
-mod marks;
+mod mutant_run;
 mod mutants;
+pub mod output_model;
 mod reword;
 mod samples;
+pub mod solution_runs;
 mod strict;
-pub mod survey;
-pub mod talk;
-mod trial;
+pub mod summary;
 pub mod variations;
 
 use std::collections::HashSet;
@@ -30,9 +30,12 @@ use crate::parallel::cores;
 use crate::source::Tree;
 use crate::spec::Spec;
 use crate::submission::Submission;
-use bench::Bench;
 use findings::Finding;
-use talk::Talk;
+use harness::Harness;
+use summary::RunSummary;
+
+/// How far the clock is moved, in seconds, to see what depends on it.
+pub const CLOCK_SHIFTS: [i64; 3] = [7_654_321, 19_283_747, 3_141_593];
 
 pub struct Settings {
     /// A solution to use in place of the spec's own.
@@ -73,7 +76,7 @@ impl Solution {
         }
     }
 
-    /// A C program may have headers, which are read as C++.
+    /// The language of the source. A C program may have headers, which are read as C++.
     pub fn language(&self) -> Option<Language> {
         let mut languages = self.trees.iter().map(|tree| tree.language);
         languages
@@ -89,31 +92,31 @@ pub fn verify(grader: &Grader, settings: &Settings) -> Result<Findings> {
     let path = path.context(
         "there is no model solution: name one with `solution` in a spec file, or with --solution",
     )?;
-    let bench = Bench::new(grader);
+    let harness = Harness::new(grader);
     let mut findings = Findings::default();
 
-    bench.begin("the solution", 1);
+    harness.begin("the solution", 1);
     let solution = Solution::open(&path, grader)?;
     let runner = Runner::new(spec, &solution.built, cores());
-    let talks = Talk::record(&runner, &spec.cases, 0..spec.cases.len())?;
-    if !fair::test_solution(&bench, &solution, runner, &mut findings)? {
+    let runs = RunSummary::record(&runner, &spec.cases, 0..spec.cases.len())?;
+    if !fair::test_solution(&harness, &solution, runner, &mut findings)? {
         return Ok(findings);
     }
-    idle::test(&bench, &mut findings)?;
+    idle::test(&harness, &mut findings)?;
     let own_solution = settings.solution.is_none().then_some(&solution.submission);
-    let mut failed = samples::test(&bench, own_solution, &mut findings)?;
+    let mut failed = samples::test(&harness, own_solution, &mut findings)?;
     if solution.trees.is_empty() {
         let heading =
             "wording and mutants were not tried: they need source in C, C++, Java or Python";
         findings.add(Finding::new(Level::Warning, heading));
         return Ok(findings);
     }
-    fair::test_wording(&bench, &solution, &mut findings)?;
+    fair::test_wording(&harness, &solution, &mut findings)?;
     if settings.mutants != Some(0) {
         failed.extend(strict::test(
-            &bench,
+            &harness,
             &solution,
-            talks,
+            runs,
             settings,
             &mut findings,
         )?);
@@ -122,7 +125,7 @@ pub fn verify(grader: &Grader, settings: &Settings) -> Result<Findings> {
     Ok(findings)
 }
 
-/// Mutants keep the shape of the source, so a criterion on that alone is not expected to fail.
+/// Warns of each criterion on runs that nothing lost. No mutant is expected to fail a source check.
 fn warn_of_unfailed(spec: &Spec, failed: &HashSet<String>, findings: &mut Findings) {
     let on_runs = spec
         .criteria

@@ -102,7 +102,7 @@ impl<'a> Mutant<'a> {
         self.forces_decision && self.node.parent().and_then(connective).is_some()
     }
 
-    /// Its place in a shuffle, which edits to the rest of the solution leave alone.
+    /// The mutant's place in a shuffle, which edits to the rest of the solution leave alone.
     fn rank(&self, seed: u64) -> [u8; 32] {
         let context = self.context();
         let changed = self.applied_to(context.bytes());
@@ -140,7 +140,7 @@ pub fn all(tree: &Tree) -> Vec<Mutant<'_>> {
     mutants
 }
 
-/// Up to `count` of them. Forced decisions say most about missing cases, so they get every other turn.
+/// Chooses up to `count` mutants. Every other one is a forced decision, which says most about missing cases.
 /// Parts of conditions go first among them: a case for the whole is easily taken to cover each part.
 pub fn sample(mut mutants: Vec<Mutant>, count: usize, seed: u64) -> Vec<Mutant> {
     mutants.sort_by_cached_key(|mutant| (!mutant.forces_part(), mutant.rank(seed)));
@@ -231,7 +231,7 @@ pub fn is_string(node: Node) -> bool {
     node.is_named() && ["string", "string_literal"].contains(&node.kind())
 }
 
-/// Not a dereference, and not the joining of text, where another operator would not compile.
+/// Whether another operator would compile here: this is no dereference, and joins no text.
 fn is_arithmetic(operator: Node) -> bool {
     operator.parent().is_some_and(|whole| {
         let joins_text = operator.text().starts_with('+') && whole.descendants().any(is_string);

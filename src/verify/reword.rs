@@ -1,4 +1,4 @@
-//! The solution as a student with other words would have written it.
+//! Rewrites the solution with other words in its messages.
 
 use std::sync::LazyLock;
 
@@ -45,7 +45,7 @@ pub fn reworded(tree: &Tree) -> File {
     }
 }
 
-/// A phrase, or a word on its way to the screen. Other strings may be commands, keys or patterns.
+/// Whether a string is a phrase or is printed. Other strings may be commands, keys or patterns.
 fn is_wording(literal: Node) -> bool {
     let call = literal
         .ancestors()
@@ -63,7 +63,7 @@ fn is_wording(literal: Node) -> bool {
     !is_compared && (is_shown || is_phrase)
 }
 
-/// The same word always becomes the same nonsense of the same length, so that the layout holds.
+/// Turns a word into nonsense: always the same, and of the same length, so that the layout holds.
 fn other_word(word: &str) -> String {
     if word.contains('\'') || VERDICTS.contains(&word.to_lowercase().as_str()) {
         return word.to_owned();

@@ -4,21 +4,21 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
 
-use super::bench::Bench;
 use super::findings::{Finding, Findings, Level};
-use super::marks;
+use super::harmless;
+use super::harness::Harness;
 use crate::grading::Options;
 use crate::spec::Sample;
 use crate::submission::{File, Submission};
 
-/// Returns the ids of the criteria that some sample loses. Samples that are edits of the spec's
-/// `own_solution` are left out where another solution is tested.
+/// Grades the samples, and returns the ids of the criteria that some sample loses.
+/// Edits of the spec's `own_solution` are left out where another solution is tested.
 pub fn test(
-    bench: &Bench,
+    harness: &Harness,
     own_solution: Option<&Submission>,
     findings: &mut Findings,
 ) -> Result<HashSet<String>> {
-    let spec = bench.spec();
+    let spec = harness.spec();
     let mut programs = Vec::new();
     for sample in &spec.verify.samples {
         let program = match (&sample.path, &spec.origin.folder, own_solution) {
@@ -36,8 +36,8 @@ pub fn test(
         parallel_runs: 1,
         transcripts: false,
     };
-    let reports = bench.each("samples", &programs, |(_, program)| {
-        bench.grader.grade(program, options)
+    let reports = harness.each("samples", &programs, |(_, program)| {
+        harness.grader.grade(program, options)
     })?;
 
     let mut failed = HashSet::new();
@@ -111,7 +111,7 @@ fn edited(program: Submission, sample: &Sample) -> Result<Submission> {
     };
     let mut places = Vec::new();
     for file in &program.sources {
-        let found = marks::find(&String::from_utf8_lossy(&file.bytes), code);
+        let found = harmless::find(&String::from_utf8_lossy(&file.bytes), code);
         places.extend(found.into_iter().map(|place| (file, place)));
     }
     let [(file, place)] = &places[..] else {

@@ -1,62 +1,63 @@
-//! Is the spec strict? Mutants of the solution that answer differently lose points.
+//! Checks that mutants of the solution which answer differently lose points.
 
 use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::bench::Bench;
 use super::difference::Difference;
 use super::findings::{Finding, Findings, Level};
+use super::harness::Harness;
+use super::mutant_run::{MutantOutcome, MutantRunner};
 use super::mutants::{self, Mutant};
-use super::talk::Talk;
-use super::trial::{Fate, Trial};
-use super::{Settings, Solution, marks};
+use super::summary::RunSummary;
+use super::{Settings, Solution, harmless};
 use crate::language::Language;
 use crate::text::shortened;
 
 /// Processor seconds for the mutants of a default run: about 20 seconds in all on two cores.
 const BUDGET: f64 = 30.0;
 
-/// Returns the ids of the criteria that some mutant loses.
+/// Tests the mutants, and returns the ids of the criteria that some mutant loses.
 pub fn test(
-    bench: &Bench,
+    harness: &Harness,
     solution: &Solution,
-    talks: Vec<Talk>,
+    runs: Vec<RunSummary>,
     settings: &Settings,
     findings: &mut Findings,
 ) -> Result<HashSet<String>> {
-    let harmless = &bench.spec().verify.harmless;
+    let entries = &harness.spec().verify.harmless;
     let mut all: Vec<_> = solution.trees.iter().flat_map(mutants::all).collect();
     let total = all.len();
-    let is_stale =
-        |mark: &&_| settings.solution.is_none() && !all.iter().any(|one| marks::covers(mark, one));
-    for mark in harmless.iter().filter(is_stale) {
+    let is_stale = |entry: &&_| {
+        settings.solution.is_none() && !all.iter().any(|one| harmless::covers(entry, one))
+    };
+    for entry in entries.iter().filter(is_stale) {
         let finding = Finding::new(
             Level::Warning,
             "an entry of `verify.harmless` matches no mutant",
         );
-        findings.add(finding.with("entry", &mark.why).with(
+        findings.add(finding.with("entry", &entry.why).with(
             "to do",
             "quote the code as it now reads, or remove the entry",
         ));
     }
-    all.retain(|mutant| !harmless.iter().any(|mark| marks::covers(mark, mutant)));
+    all.retain(|mutant| !entries.iter().any(|entry| harmless::covers(entry, mutant)));
     let marked = total - all.len();
 
     let count = settings
         .mutants
-        .unwrap_or_else(|| affordable(solution.language(), talks.len()));
+        .unwrap_or_else(|| affordable(solution.language(), runs.len()));
     let chosen = mutants::sample(all, count, settings.seed);
-    bench.begin("nearby inputs", 1);
-    let trial = Trial::new(bench, solution, talks)?;
-    let fates = bench.each("mutants", &chosen, |mutant| trial.of(mutant))?;
+    harness.begin("nearby inputs", 1);
+    let runner = MutantRunner::new(harness, solution, runs)?;
+    let outcomes = harness.each("mutants", &chosen, |mutant| runner.run(mutant))?;
 
     let mut failed = HashSet::new();
-    for (mutant, fate) in chosen.iter().zip(&fates) {
-        if let Fate::Caught(ids) = fate {
+    for (mutant, outcome) in chosen.iter().zip(&outcomes) {
+        if let MutantOutcome::Caught(ids) = outcome {
             failed.extend(ids.iter().cloned());
         }
-        if let Some(finding) = finding(mutant, fate) {
+        if let Some(finding) = finding(mutant, outcome) {
             findings.add(finding);
         }
     }
@@ -70,13 +71,13 @@ pub fn test(
         format!(
             "{} of {total} tried{marked}: {}",
             chosen.len(),
-            tally(&fates)
+            tally(&outcomes)
         ),
     );
     Ok(failed)
 }
 
-/// From typical costs and not from a clock, so that every machine tries the same mutants.
+/// How many mutants fit the budget. It uses typical costs, so every machine tries the same ones.
 fn affordable(language: Option<Language>, cases: usize) -> usize {
     let (build, run) = match language {
         Some(Language::Java) => (0.5, 0.07),
@@ -86,34 +87,36 @@ fn affordable(language: Option<Language>, cases: usize) -> usize {
     ((BUDGET / (build + run * cases as f64)) as usize).max(10)
 }
 
-fn finding(mutant: &Mutant, fate: &Fate) -> Option<Finding> {
+fn finding(mutant: &Mutant, outcome: &MutantOutcome) -> Option<Finding> {
     let about = |level, what| Finding::on_mutant(level, what, mutant);
-    let (finding, remedy) = match fate {
-        Fate::DoesNotBuild | Fate::Stopped | Fate::Caught(_) => return None,
-        Fate::Free => {
+    let (finding, remedy) = match outcome {
+        MutantOutcome::DoesNotBuild | MutantOutcome::Stopped | MutantOutcome::Caught(_) => {
+            return None;
+        }
+        MutantOutcome::Cosmetic => {
             return Some(about(
                 Level::Note,
                 "this mutant changes only wording, layout or chance",
             ));
         }
-        Fate::Unseen if !mutant.forces_decision => {
+        MutantOutcome::Equivalent if !mutant.forces_decision => {
             return Some(about(
                 Level::Note,
                 "this mutant behaves the same on every input tried",
             ));
         }
-        Fate::Unseen => (
+        MutantOutcome::Equivalent => (
             about(Level::Warning, "no case depends on this condition"),
             "add a case that does",
         ),
-        Fate::Unchecked(difference) => {
+        MutantOutcome::MissingCheck(difference) => {
             let finding = about(
                 Level::Hole,
                 "this mutant answers differently and loses nothing",
             );
             (showing(finding, difference), "add a check")
         }
-        Fate::Untried(difference) => {
+        MutantOutcome::MissingCase(difference) => {
             let finding = about(Level::Hole, "this mutant differs on input that no case has");
             (showing(finding, difference), "add such a case")
         }
@@ -123,7 +126,7 @@ fn finding(mutant: &Mutant, fate: &Fate) -> Option<Finding> {
     Some(
         finding
             .with("to do", advice)
-            .with("", marks::suggestion(mutant)),
+            .with("", harmless::suggestion(mutant)),
     )
 }
 
@@ -145,30 +148,18 @@ fn showing(mut finding: Finding, difference: &Difference) -> Finding {
     finding.with("solution", ours).with("mutant", theirs)
 }
 
-fn tally(fates: &[Fate]) -> String {
-    let kinds = [
-        "caught",
-        "stopped at a limit",
-        "did not build",
-        "changed no answer",
-        "escaped",
-    ];
-    let mut counts = [0; 5];
-    for fate in fates {
-        counts[match fate {
-            Fate::Caught(_) => 0,
-            Fate::Stopped => 1,
-            Fate::DoesNotBuild => 2,
-            Fate::Free | Fate::Unseen => 3,
-            Fate::Unchecked(_) | Fate::Untried(_) => 4,
-        }] += 1;
-    }
-    let shown = counts
-        .iter()
-        .zip(kinds)
-        .filter(|(count, kind)| **count > 0 || *kind == "escaped");
-    shown
-        .map(|(count, kind)| format!("{count} {kind}"))
-        .collect::<Vec<_>>()
-        .join(", ")
+fn tally(outcomes: &[MutantOutcome]) -> String {
+    use MutantOutcome::*;
+    let kind = |outcome: &MutantOutcome| match outcome {
+        Caught(_) => "caught",
+        Stopped => "stopped at a limit",
+        DoesNotBuild => "did not build",
+        Cosmetic | Equivalent => "changed no answer",
+        MissingCheck(_) | MissingCase(_) => "escaped",
+    };
+    let count = |name| outcomes.iter().filter(|one| kind(one) == name).count();
+    let names = [Caught(Vec::new()), Stopped, DoesNotBuild, Cosmetic].map(|one| kind(&one));
+    let seen = names.into_iter().filter(|&name| count(name) > 0);
+    let parts = seen.chain(["escaped"]);
+    Vec::from_iter(parts.map(|name| format!("{} {name}", count(name)))).join(", ")
 }

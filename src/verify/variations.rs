@@ -19,17 +19,17 @@ type Values = Vec<(Slot, i64)>;
 
 /// The values that may be tried in a case's place.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub enum ValueRange {
     /// From the least to the greatest that the spec types, since others may be outside the assignment.
     WithinCases,
     Anywhere,
 }
 
-pub fn of(cases: &[Case], solution: &[Tree], reach: Reach) -> Vec<Variation> {
-    let values: Vec<Values> = cases.iter().map(|case| slots(case, reach)).collect();
+pub fn of(cases: &[Case], solution: &[Tree], range: ValueRange) -> Vec<Variation> {
+    let values: Vec<Values> = cases.iter().map(|case| slots(case, range)).collect();
     let typed: BTreeSet<i64> = values.iter().flatten().map(|(_, value)| *value).collect();
     let is_allowed = |value: &i64| {
-        reach == Reach::Anywhere || Some(value) >= typed.first() && Some(value) <= typed.last()
+        range == ValueRange::Anywhere || Some(value) >= typed.first() && Some(value) <= typed.last()
     };
     let constants = solution
         .iter()
@@ -78,9 +78,9 @@ fn around(value: i64) -> [i64; 3] {
     [value, value.saturating_sub(1), value.saturating_add(1)]
 }
 
-/// Where cases are filled in from variables, a line that they share is a command and stays.
-fn slots(case: &Case, reach: Reach) -> Values {
-    let has_variables = reach == Reach::WithinCases && !case.variables.is_empty();
+/// The whole numbers that may be varied. Where cases have variables, a line that they share is a command and stays.
+fn slots(case: &Case, range: ValueRange) -> Values {
+    let has_variables = range == ValueRange::WithinCases && !case.variables.is_empty();
     let lines = case
         .input
         .iter()

@@ -2,57 +2,57 @@
 
 use anyhow::Result;
 
-use super::habits::Habits;
-use super::talk::Talk;
-use super::variations::{self, Reach};
+use super::output_model::OutputModel;
+use super::summary::RunSummary;
+use super::variations::{self, ValueRange};
 use crate::build::Built;
 use crate::grading::Runner;
 use crate::parallel::cores;
 use crate::source::Tree;
 use crate::spec::Spec;
 
-pub struct Survey {
+pub struct SolutionRuns {
     /// A run for each of the spec's cases.
-    pub talks: Vec<Talk>,
+    pub runs: Vec<RunSummary>,
     /// The spec with the varied cases in place of its own.
     pub varied: Spec,
-    pub varied_talks: Vec<Talk>,
-    pub habits: Habits,
+    pub varied_runs: Vec<RunSummary>,
+    pub model: OutputModel,
 }
 
-impl Survey {
-    /// `talks` are the runs of `built` on the cases of `spec`.
+impl SolutionRuns {
+    /// Runs `built` on varied cases. `runs` are its runs on the cases of `spec`.
     pub fn of(
         spec: &Spec,
         built: &Built,
         trees: &[Tree],
-        talks: Vec<Talk>,
-        reach: Reach,
+        runs: Vec<RunSummary>,
+        range: ValueRange,
     ) -> Result<Self> {
-        let mut candidates = variations::of(&spec.cases, trees, reach);
+        let mut candidates = variations::of(&spec.cases, trees, range);
         candidates.retain(|one| spec.dialogues[&one.case.dialogue].play.is_none());
         let mut varied = spec.clone();
         varied.cases = candidates.iter().map(|one| one.case.clone()).collect();
         let runner = Runner::new(&varied, built, cores());
-        let tried = Talk::record(&runner, &varied.cases, 0..varied.cases.len())?;
+        let tried = RunSummary::record(&runner, &varied.cases, 0..varied.cases.len())?;
 
         // Input that the solution does not get through as usual is probably outside the assignment.
         let usual = candidates
             .into_iter()
             .zip(tried)
-            .filter(|(variation, talk)| {
-                let origin = &talks[variation.origin];
-                talk.took_all_input && talk.end == origin.end
+            .filter(|(variation, run)| {
+                let origin = &runs[variation.origin];
+                run.took_all_input && run.end == origin.end
             });
-        let (cases, varied_talks): (Vec<_>, Vec<_>) =
-            usual.map(|(one, talk)| (one.case, talk)).unzip();
+        let (cases, varied_runs): (Vec<_>, Vec<_>) =
+            usual.map(|(one, run)| (one.case, run)).unzip();
         varied.cases = cases;
-        let all: Vec<_> = talks.iter().chain(&varied_talks).collect();
+        let all: Vec<_> = runs.iter().chain(&varied_runs).collect();
         Ok(Self {
-            habits: Habits::learn(trees, &all),
-            talks,
+            model: OutputModel::learn(trees, &all),
+            runs,
             varied,
-            varied_talks,
+            varied_runs,
         })
     }
 }

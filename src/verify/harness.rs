@@ -11,15 +11,13 @@ use crate::report::{BuildError, CriterionResult, Status};
 use crate::spec::Spec;
 use crate::submission::Submission;
 
-pub type Marks = Vec<CriterionResult>;
-
-pub struct Bench<'a> {
+pub struct Harness<'a> {
     pub grader: &'a Grader,
     progress: ProgressBar,
 }
 
-impl<'a> Bench<'a> {
-    /// It shows its progress if stderr is a terminal.
+impl<'a> Harness<'a> {
+    /// Makes a harness that shows its progress if stderr is a terminal.
     pub fn new(grader: &'a Grader) -> Self {
         let style = ProgressStyle::with_template("{msg:20} {bar:30} {pos}/{len}");
         let progress = ProgressBar::no_length().with_style(style.expect("the template is valid"));
@@ -31,7 +29,7 @@ impl<'a> Bench<'a> {
     }
 
     /// The spec with no more processor time for a run than `seconds`.
-    pub fn hurried(&self, seconds: f64) -> Spec {
+    pub fn with_cpu_limit(&self, seconds: f64) -> Spec {
         let mut spec = self.spec().clone();
         spec.limits.cpu_seconds = spec.limits.cpu_seconds.min(seconds);
         spec
@@ -42,7 +40,7 @@ impl<'a> Bench<'a> {
         &self,
         submission: &Submission,
         run_as: &Spec,
-    ) -> Result<Result<Marks, BuildError>> {
+    ) -> Result<Result<Vec<CriterionResult>, BuildError>> {
         Ok(match self.grader.build(submission)? {
             BuildOutcome::Built(built) => {
                 let runner = Runner::new(run_as, &built, cores());
@@ -53,7 +51,7 @@ impl<'a> Bench<'a> {
     }
 
     /// The automatic criteria that were not earned in full.
-    pub fn unearned(&self, marks: Marks) -> Marks {
+    pub fn unearned(&self, marks: Vec<CriterionResult>) -> Vec<CriterionResult> {
         let paired = marks.into_iter().zip(&self.spec().criteria);
         let unearned =
             paired.filter(|(mark, criterion)| !criterion.review && mark.status != Status::Passed);
@@ -80,7 +78,7 @@ impl<'a> Bench<'a> {
     }
 }
 
-impl Drop for Bench<'_> {
+impl Drop for Harness<'_> {
     fn drop(&mut self) {
         self.progress.finish_and_clear();
     }

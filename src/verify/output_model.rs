@@ -6,12 +6,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::mutants::{is_string, uses_chance};
-use super::talk::{End, Talk};
+use super::summary::{End, RunSummary};
 use crate::source::Tree;
-use crate::text::has_letters;
+use crate::text::{has_letters, words_and_numbers as tokens};
 
-static TOKEN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"-?[0-9]+(\.[0-9]+)?|\p{L}+").expect("the pattern is valid"));
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\\.|%[-+#0-9.*,]*[hlLz]*[a-zA-Z]|\{[^}]*\}").expect("the pattern is valid")
 });
@@ -31,7 +29,7 @@ pub enum Role {
 
 /// A word or a number on the screen.
 #[derive(Debug, Clone, Copy)]
-pub struct Piece<'a> {
+pub struct Token<'a> {
     pub text: &'a str,
     pub role: Role,
     /// Its line in the reply.
@@ -39,24 +37,20 @@ pub struct Piece<'a> {
 }
 
 #[derive(Default)]
-pub struct Habits {
+pub struct OutputModel {
     /// The words of each string literal, between spaces. `None` when there is no source.
     literals: Option<String>,
-    /// The shapes of the lines that every run shows.
+    /// The patterns of the lines that every run shows.
     constant: HashSet<String>,
     constant_words: HashSet<String>,
-    /// The shapes of the worded lines that only some runs show.
+    /// The patterns of the worded lines that only some runs show.
     occasional: HashSet<String>,
     /// The lines of symbols that every run draws, such as a border.
     constant_drawing: HashSet<String>,
-    /// For each number in a line of some shape, the places in the input that it always repeats.
+    /// For each number in a line of some pattern, the places in the input that it always repeats.
     echoes: HashMap<(String, usize), HashSet<isize>>,
     pub is_random: bool,
     pub uses_exit_codes: bool,
-}
-
-pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
-    TOKEN.find_iter(text).map(|token| token.as_str())
 }
 
 pub fn is_number(token: &str) -> bool {
@@ -64,13 +58,13 @@ pub fn is_number(token: &str) -> bool {
 }
 
 /// A line's words, with `#` for each number.
-fn shape(line: &str) -> String {
+fn pattern(line: &str) -> String {
     let masked = tokens(line).map(|token| if is_number(token) { "#" } else { token });
     masked.collect::<Vec<_>>().join(" ")
 }
 
-impl Habits {
-    pub fn learn(trees: &[Tree], talks: &[&Talk]) -> Self {
+impl OutputModel {
+    pub fn learn(trees: &[Tree], runs: &[&RunSummary]) -> Self {
         let literals = trees
             .iter()
             .flat_map(Tree::code)
@@ -79,44 +73,41 @@ impl Habits {
             let text = PLACEHOLDER.replace_all(literal.text(), " ");
             format!(" {} |", tokens(&text).collect::<Vec<_>>().join(" "))
         });
-        let ended: Vec<_> = talks
+        let ended: Vec<_> = runs
             .iter()
             .copied()
-            .filter(|talk| talk.end != End::Waiting)
+            .filter(|run| run.end != End::Waiting)
             .collect();
-        let exits: HashSet<_> = ended
-            .iter()
-            .map(|talk| talk.end == End::Exited(0))
-            .collect();
-        let mut habits = Self {
+        let exits: HashSet<_> = ended.iter().map(|run| run.end == End::Exited(0)).collect();
+        let mut model = Self {
             literals: (!trees.is_empty()).then(|| literals.collect()),
-            constant: &common(talks, shapes) | &common(&ended, shapes),
-            constant_drawing: common(talks, |reply| {
+            constant: &common(runs, patterns) | &common(&ended, patterns),
+            constant_drawing: common(runs, |reply| {
                 drawing(reply).into_iter().map(str::to_owned).collect()
             }),
             is_random: trees.iter().any(|tree| uses_chance(tree.root())),
             uses_exit_codes: exits.len() > 1,
             ..Self::default()
         };
-        let words = habits.constant.iter().flat_map(|line| tokens(line));
-        habits.constant_words = words.map(str::to_owned).collect();
-        let replies = talks.iter().flat_map(|talk| &talk.replies);
-        habits.occasional = replies
-            .flat_map(|reply| shapes(reply))
-            .filter(|shape| has_letters(shape) && !habits.constant.contains(shape))
+        let words = model.constant.iter().flat_map(|line| tokens(line));
+        model.constant_words = words.map(str::to_owned).collect();
+        let replies = runs.iter().flat_map(|run| &run.replies);
+        model.occasional = replies
+            .flat_map(|reply| patterns(reply))
+            .filter(|pattern| has_letters(pattern) && !model.constant.contains(pattern))
             .collect();
-        for talk in talks {
-            habits.learn_echoes(talk);
+        for run in runs {
+            model.learn_echoes(run);
         }
-        habits
+        model
     }
 
-    fn learn_echoes(&mut self, talk: &Talk) {
-        for (step, reply) in talk.replies.iter().enumerate() {
-            let given = talk.args.iter().chain(talk.typed.iter().take(step));
+    fn learn_echoes(&mut self, run: &RunSummary) {
+        for (step, reply) in run.replies.iter().enumerate() {
+            let given = run.args.iter().chain(run.typed.iter().take(step));
             let given: Vec<_> = given.flat_map(|line| numbers(line)).collect();
             for line in reply.lines() {
-                let shape = shape(line);
+                let pattern = pattern(line);
                 for (slot, number) in numbers(line).enumerate() {
                     let equal = (0..given.len())
                         .filter(|&at| given[at] == number)
@@ -124,7 +115,7 @@ impl Habits {
                     let places: HashSet<_> = equal
                         .flat_map(|at| [at, at - given.len() as isize])
                         .collect();
-                    let known = self.echoes.entry((shape.clone(), slot));
+                    let known = self.echoes.entry((pattern.clone(), slot));
                     known
                         .or_insert_with(|| places.clone())
                         .retain(|place| places.contains(place));
@@ -134,22 +125,22 @@ impl Habits {
     }
 
     /// The words and numbers of the reply to the `step`th line of input.
-    pub fn read<'a>(&self, talk: &'a Talk, step: usize) -> Vec<Piece<'a>> {
-        let waits = talk.waits_after(step);
-        let lines = talk.replies[step].split_inclusive('\n').enumerate();
-        let pieces = lines.flat_map(|(line, text)| {
+    pub fn read<'a>(&self, run: &'a RunSummary, step: usize) -> Vec<Token<'a>> {
+        let waits = run.waits_after(step);
+        let lines = run.replies[step].split_inclusive('\n').enumerate();
+        let tokens = lines.flat_map(|(line, text)| {
             let roles = self.roles(text, waits && !text.ends_with('\n'));
             tokens(text)
                 .zip(roles)
-                .map(move |(text, role)| Piece { text, role, line })
+                .map(move |(text, role)| Token { text, role, line })
         });
-        pieces.collect()
+        tokens.collect()
     }
 
     fn roles(&self, line: &str, is_prompt: bool) -> Vec<Role> {
-        let shape = shape(line);
+        let pattern = pattern(line);
         let all: Vec<_> = tokens(line).collect();
-        let own_words = if self.constant.contains(&shape) {
+        let own_words = if self.constant.contains(&pattern) {
             Role::Filler
         } else {
             Role::Wording
@@ -157,7 +148,7 @@ impl Habits {
         let count = numbers(line).count();
         let is_echo = |slot| {
             self.echoes
-                .get(&(shape.clone(), slot))
+                .get(&(pattern.clone(), slot))
                 .is_some_and(|at| !at.is_empty())
         };
         let is_list = count == all.len() || count >= LIST && (0..count).all(is_echo);
@@ -189,10 +180,10 @@ impl Habits {
 
     /// Whether `reply` has a line that `usual` lacks, and that the solution keeps for other input.
     pub fn belongs_elsewhere(&self, reply: &str, usual: &str) -> bool {
-        let usual = shapes(usual);
+        let usual = patterns(usual);
         let is_misplaced =
-            |shape: &String| self.occasional.contains(shape) && !usual.contains(shape);
-        shapes(reply).iter().any(is_misplaced)
+            |pattern: &String| self.occasional.contains(pattern) && !usual.contains(pattern);
+        patterns(reply).iter().any(is_misplaced)
     }
 
     pub fn is_constant_drawing(&self, line: &str) -> bool {
@@ -220,17 +211,16 @@ fn numbers(line: &str) -> impl Iterator<Item = f64> {
     written.map(|number| number.parse().unwrap_or(f64::NAN))
 }
 
-fn shapes(reply: &str) -> Vec<String> {
-    reply.lines().map(shape).collect()
+fn patterns(reply: &str) -> Vec<String> {
+    reply.lines().map(pattern).collect()
 }
 
 /// What `find` finds in some reply of every run.
-fn common(talks: &[&Talk], find: fn(&str) -> Vec<String>) -> HashSet<String> {
-    let found = |talk: &&Talk| -> HashSet<_> {
-        talk.replies.iter().flat_map(|reply| find(reply)).collect()
+fn common(runs: &[&RunSummary], find: fn(&str) -> Vec<String>) -> HashSet<String> {
+    let found = |run: &&RunSummary| -> HashSet<_> {
+        run.replies.iter().flat_map(|reply| find(reply)).collect()
     };
-    talks
-        .iter()
+    runs.iter()
         .map(found)
         .reduce(|all, next| &all & &next)
         .unwrap_or_default()

@@ -9,7 +9,7 @@ use crate::run::{InputStrategy, Transcript};
 use crate::spec::Case;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Talk {
+pub struct RunSummary {
     pub args: Vec<String>,
     pub typed: Vec<String>,
     /// The opening, and the reply to each typed line. The last includes the files written.
@@ -26,7 +26,7 @@ pub enum End {
     Stopped,
 }
 
-impl Talk {
+impl RunSummary {
     /// The runs of `runner`'s cases with these indexes.
     pub fn record(
         runner: &Runner,

@@ -20,11 +20,11 @@ pub fn find(text: &str, code: &str) -> Vec<Range<usize>> {
         .collect()
 }
 
-pub fn covers(mark: &Harmless, mutant: &Mutant) -> bool {
-    if mark.function.is_some() && mark.function.as_deref() != mutant.function {
+pub fn covers(entry: &Harmless, mutant: &Mutant) -> bool {
+    if entry.function.is_some() && entry.function.as_deref() != mutant.function {
         return false;
     }
-    let Some(code) = &mark.code else {
+    let Some(code) = &entry.code else {
         return true;
     };
     let changed = mutant.node.bytes();
@@ -36,7 +36,7 @@ pub fn covers(mark: &Harmless, mutant: &Mutant) -> bool {
             };
             quoted.start <= changed.start
                 && changed.end <= quoted.end
-                && mark.becomes.as_ref().is_none_or(is_result)
+                && entry.becomes.as_ref().is_none_or(is_result)
         })
 }
 

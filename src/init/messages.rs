@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::answers::Answer;
-use super::draft::Run;
+use super::answers::{Answer, Run};
 use crate::read::Passage;
 use crate::read::verdict::{self, Sample};
 
@@ -17,36 +16,39 @@ pub struct Verdicts {
 
 /// The different things that the solution says, in the order in which it first does.
 pub fn all(runs: &[Run]) -> Vec<Vec<String>> {
-    let mut sayings = Vec::new();
+    let mut messages = Vec::new();
     for (_, answer) in runs.iter().flat_map(|run| &run.answers) {
-        if let Answer::Saying(words) = answer
-            && !sayings.contains(words)
+        if let Answer::Message(words) = answer
+            && !messages.contains(words)
         {
-            sayings.push(words.clone());
+            messages.push(words.clone());
         }
     }
-    sayings
+    messages
 }
 
-/// The longest word of `saying` that none of the others has, or else all of it.
-pub fn keyword(saying: &[String], all: &[Vec<String>]) -> String {
-    let others = all.iter().filter(|other| *other != saying).flatten();
+/// The longest word of `message` that none of the others has, or else all of it.
+pub fn keyword(message: &[String], all: &[Vec<String>]) -> String {
+    let others = all.iter().filter(|other| *other != message).flatten();
     let others: HashSet<_> = others.map(|word| word.to_lowercase()).collect();
-    let own = saying
+    let own = message
         .iter()
         .filter(|word| !others.contains(&word.to_lowercase()));
     let longest = own.rev().max_by_key(|word| word.len());
-    longest.cloned().unwrap_or_else(|| saying.join(" "))
+    longest.cloned().unwrap_or_else(|| message.join(" "))
 }
 
-/// Takes out of `runs` those whose only answer is one of two sayings that read as a yes and a no.
+/// Takes out of `runs` those whose only answer is one of two messages that read as a yes and a no.
 pub fn take_verdicts(runs: &mut Vec<Run>) -> Option<Verdicts> {
     let closing = |run: &Run| match &run.answers[..] {
-        [(step, Answer::Saying(words))] if *step == run.input.len() => Some(words.clone()),
+        [(step, Answer::Message(words))] if *step == run.input.len() => Some(words.clone()),
         _ => None,
     };
     let mut candidates = all(runs);
-    candidates.retain(|saying| runs.iter().any(|run| closing(run).as_ref() == Some(saying)));
+    candidates.retain(|message| {
+        runs.iter()
+            .any(|run| closing(run).as_ref() == Some(message))
+    });
     let pairs = candidates
         .iter()
         .flat_map(|yes| candidates.iter().map(move |no| (yes, no)));
@@ -63,8 +65,8 @@ pub fn take_verdicts(runs: &mut Vec<Run>) -> Option<Verdicts> {
             || candidates.len() == 2 && runs.iter().all(|run| closing(run).is_some());
         (is_pair && reads_as_verdict(yes, no, &about)).then_some((yes, no, about))
     })?;
-    let mut take = |saying| {
-        runs.extract_if(.., |run| closing(run).as_ref() == Some(saying))
+    let mut take = |message| {
+        runs.extract_if(.., |run| closing(run).as_ref() == Some(message))
             .collect()
     };
     Some(Verdicts {

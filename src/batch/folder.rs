@@ -19,22 +19,22 @@ pub const INDEX: &str = "index.html";
 pub const STUDENTS: &str = "students";
 const REPLACED: [&str; 6] = [RESULTS, GRADES, FEEDBACK, GRADEBOOK, INDEX, STUDENTS];
 
-/// Not hidden, since CI systems leave hidden files out of their artifacts.
+/// The folder that only `grade` reads. It is not hidden, since CI systems leave hidden files out of their artifacts.
 const STATE: &str = "state";
 const RECORDS: &str = "records";
 const EXPORT: &str = "export";
 
-pub struct Folder {
+pub struct BatchFolder {
     root: PathBuf,
 }
 
-/// Held until it is dropped, or the process ends in any way.
+/// A lock, held until it is dropped, or the process ends in any way.
 pub struct Lock {
     _file: File,
 }
 
-impl Folder {
-    /// A folder to write to. None of `inputs` may be among the files that will be replaced.
+impl BatchFolder {
+    /// Makes a folder to write to. None of `inputs` may be among the files that will be replaced.
     pub fn create(root: &Path, inputs: &[&Path]) -> Result<Self> {
         let folder = Self::at(root);
         let real = |path: &Path| fs::canonicalize(path).ok();
@@ -81,7 +81,7 @@ impl Folder {
         self.file("review.csv")
     }
 
-    /// For writing anything but the marks.
+    /// Locks the folder, for writing anything but the marks.
     pub fn lock(&self) -> Result<Lock> {
         let file = self.open_lock("lock")?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
@@ -93,7 +93,7 @@ impl Folder {
         self.hold(file)
     }
 
-    /// For reading, changing and writing the marks, which takes only a moment.
+    /// Locks the marks, for reading and changing them, which takes only a moment.
     pub fn lock_marks(&self) -> Result<Lock> {
         self.hold(self.open_lock("review-lock")?)
     }
@@ -162,20 +162,9 @@ pub fn remove(path: &Path) -> Result<()> {
 }
 
 /// A stored file says that a later release wrote it.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("it has format version {0}, which needs a newer grade")]
 pub struct TooNew(u32);
-
-impl std::fmt::Display for TooNew {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "it has format version {}, which needs a newer grade",
-            self.0
-        )
-    }
-}
-
-impl std::error::Error for TooNew {}
 
 /// Parses stored JSON that has a `format_version`.
 pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
@@ -190,7 +179,7 @@ pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
     Ok(serde_json::from_slice(json)?)
 }
 
-/// A hash of `value`, short enough to store for each student.
+/// Hashes `value`, short enough to store for each student.
 pub fn digest(value: &impl serde::Serialize) -> Result<String> {
     Ok(short_hash(blake3::hash(&serde_json::to_vec(value)?)))
 }

@@ -5,12 +5,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Request;
-use super::folder::Folder;
-use super::marks::Stamp;
-use super::plan::{BatchPlan, Entry};
-use super::record::{Details, GradingOutcome, Inputs, Record, grader_identity};
-use super::submission::{Choice, Loaded};
+use super::BatchOptions;
+use super::attempt::{SelectedAttempt, SubmissionFiles};
+use super::folder::BatchFolder;
+use super::marks::SubmissionVersion;
+use super::plan::{BatchPlan, StudentEntry};
+use super::record::{Details, GradingOutcome, GradingRecord, InputHashes, grader_identity};
 use crate::grading::{Grader, Options};
 use crate::lms::{Download, Student};
 use crate::parallel;
@@ -18,28 +18,29 @@ use crate::process::{self, Sandbox};
 
 const RESUME: &str = "The finished results are saved, and the same command resumes";
 
-struct Run<'a> {
-    request: &'a Request,
+/// What the gradings of one batch share.
+struct ClassGrading<'a> {
+    request: &'a BatchOptions,
     download: &'a Download,
-    folder: &'a Folder,
-    /// Without a submission.
-    inputs: Inputs,
+    folder: &'a BatchFolder,
+    /// The hashes of the spec and the grader; each student adds their submission's.
+    inputs: InputHashes,
 }
 
 /// Leaves a current record for each student of the shard, and counts those that are new.
 pub fn grade_what_changed(
-    request: &Request,
+    request: &BatchOptions,
     download: &Download,
     plan: &BatchPlan,
-    folder: &Folder,
+    folder: &BatchFolder,
 ) -> Result<usize> {
     BatchPlan::check_replaceable(folder)?;
-    let inputs = Inputs {
-        hand_in: String::new(),
+    let inputs = InputHashes {
+        submission: String::new(),
         spec: plan.rubric.fingerprint.clone(),
         grader: grader_identity(),
     };
-    let run = Run {
+    let run = ClassGrading {
         request,
         download,
         folder,
@@ -80,7 +81,7 @@ pub fn grade_what_changed(
     Ok(changed.len())
 }
 
-fn sandbox(request: &Request) -> Result<Sandbox> {
+fn sandbox(request: &BatchOptions) -> Result<Sandbox> {
     let sandbox = Sandbox::choose(&request.sandbox)?;
     ensure!(
         sandbox.confines() || request.sandbox.no_sandbox,
@@ -98,43 +99,38 @@ fn sandbox(request: &Request) -> Result<Sandbox> {
     Ok(sandbox)
 }
 
-impl Run<'_> {
-    fn load(&self, student: &Student, entry: &Entry) -> Result<Loaded> {
-        Choice::of(student, entry)?.load(self.download, &self.request.spec, self.folder.root())
+impl ClassGrading<'_> {
+    fn load(&self, student: &Student, entry: &StudentEntry) -> Result<SubmissionFiles> {
+        let attempt = SelectedAttempt::of(student, entry)?;
+        attempt.load(self.download, &self.request.spec, self.folder.root())
     }
 
-    fn is_current(&self, student: &Student, entry: &Entry) -> bool {
-        let is_current = |record: Record| {
-            let Inputs {
-                hand_in,
-                spec,
-                grader,
-            } = record.inputs;
-            matches!(record.outcome, GradingOutcome::Report(_))
-                && spec == self.inputs.spec
-                && grader == self.inputs.grader
-                && self
-                    .load(student, entry)
-                    .is_ok_and(|loaded| loaded.digest() == hand_in)
+    fn is_current(&self, student: &Student, entry: &StudentEntry) -> bool {
+        let is_current = || -> Result<bool> {
+            let record = GradingRecord::load(self.folder, entry)?;
+            let mut inputs = self.inputs.clone();
+            inputs.submission = self.load(student, entry)?.digest();
+            Ok(matches!(record.outcome, GradingOutcome::Report(_)) && record.inputs == inputs)
         };
-        !self.request.no_cache && Record::load(self.folder, entry).is_ok_and(is_current)
+        !self.request.no_cache && is_current().unwrap_or(false)
     }
 
-    /// Only Ctrl-C and a failure to save are errors. Any other fault goes into the record.
+    /// Grades one student and saves the record. Only Ctrl-C and a failure to save are errors; any
+    /// other fault goes into the record.
     fn grade(
         &self,
         student: &Student,
-        entry: &Entry,
+        entry: &StudentEntry,
         grader: &Grader,
         options: Options,
     ) -> Result<()> {
         let mut inputs = self.inputs.clone();
-        let (mut stamp, mut details) = (Stamp::default(), Details::default());
+        let (mut version, mut details) = (SubmissionVersion::default(), Details::default());
         let attempt = AssertUnwindSafe(|| {
             let loaded = self.load(student, entry)?;
-            inputs.hand_in = loaded.digest();
+            inputs.submission = loaded.digest();
             let submission;
-            (submission, stamp) = loaded.open(&entry.id, &grader.spec)?;
+            (submission, version) = loaded.open(&entry.id, &grader.spec)?;
             details = Details::of(&submission.sources);
             grader.grade(&submission, options)
         });
@@ -149,6 +145,6 @@ impl Run<'_> {
             }
             Err(error) => GradingOutcome::Error(format!("{error:#}")),
         };
-        Record::save(self.folder, entry, inputs, stamp, outcome, &details)
+        GradingRecord::save(self.folder, entry, inputs, version, outcome, &details)
     }
 }

@@ -7,29 +7,30 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::folder::{self, FORMAT_VERSION, Folder};
-use super::marks::Sheet;
+use super::folder::{self, BatchFolder, FORMAT_VERSION};
+use super::marks::ReviewSheet;
 use super::plan::{BatchPlan, Part};
 use super::publish::{Summary, publish};
-use super::record::Record;
+use super::record::GradingRecord;
 use crate::parallel;
 
-const TAKEN: &str = "merged.json";
+const MERGED: &str = "merged.json";
 const MOST_NAMED: usize = 20;
 
-struct Source {
-    folder: Folder,
+/// A batch folder to merge.
+struct InputBatch {
+    folder: BatchFolder,
     plan: BatchPlan,
 }
 
 /// `state/merged.json`: a hash of each mark that a merge has brought in.
 #[derive(Default, Serialize, Deserialize)]
-struct Taken {
+struct MergedMarks {
     format_version: u32,
     marks: BTreeSet<String>,
 }
 
-/// Each of `inputs` is an output folder, or a copy of its `review.csv`.
+/// Merges `inputs` into `out`. Each is an output folder, or a copy of its `review.csv`.
 pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Summary> {
     let (sheets, mut folders): (Vec<&Path>, Vec<&Path>) = inputs
         .iter()
@@ -38,20 +39,20 @@ pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Summary> {
     if folders.is_empty() {
         folders.push(out);
     }
-    let sources: Vec<Source> = folders
+    let sources: Vec<InputBatch> = folders
         .into_iter()
-        .map(Source::open)
+        .map(InputBatch::open)
         .collect::<Result<_>>()?;
     let shards = by_shard(&sources)?;
     let plan = whole_plan(&shards);
     let own_sheets: Vec<PathBuf> = sources.iter().map(|one| one.folder.review_file()).collect();
     let sheets = own_sheets.iter().map(PathBuf::as_path).chain(sheets);
-    let sheets: Vec<Sheet> = sheets.map(Sheet::load).collect::<Result<_>>()?;
+    let sheets: Vec<ReviewSheet> = sheets.map(ReviewSheet::load).collect::<Result<_>>()?;
     for sheet in &sheets {
         sheet.marks(&plan)?;
     }
 
-    let target = Folder::create(out, &[])?;
+    let target = BatchFolder::create(out, &[])?;
     let _lock = target.lock()?;
     BatchPlan::check_replaceable(&target)?;
     for source in shards.values() {
@@ -65,14 +66,14 @@ pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Summary> {
     let export = plan.gradebook.as_ref().map(|_| sources[0].folder.export());
     target.save_export(export.transpose()?.as_deref())?;
     plan.save(&target)?;
-    absorb_marks(&target, &plan, &sheets)?;
+    merge_marks(&target, &plan, &sheets)?;
     publish(&target, &plan, parallel::cores())
 }
 
-impl Source {
+impl InputBatch {
     fn open(path: &Path) -> Result<Self> {
         ensure!(path.exists(), "{} is missing", path.display());
-        let folder = Folder::at(path);
+        let folder = BatchFolder::at(path);
         let plan = BatchPlan::load(&folder)?;
         Ok(Self { folder, plan })
     }
@@ -81,7 +82,7 @@ impl Source {
         self.plan.shard.unwrap_or(Part::WHOLE)
     }
 
-    /// What keeps the two from being parts of one batch.
+    /// Says what keeps the two from being parts of one batch.
     fn difference(&self, other: &Self) -> Option<&'static str> {
         let (ours, theirs) = (&self.plan, &other.plan);
         let ids =
@@ -91,40 +92,30 @@ impl Source {
             .iter()
             .zip(&theirs.students)
             .filter(|(a, b)| a.pin == b.pin);
+        let versions_differ = ours.grade_version != theirs.grade_version;
+        let counts_differ = self.shard().count != other.shard().count;
+        let gradebooks_differ = ours.gradebook != theirs.gradebook;
+        let students_differ = unpinned.into_iter().any(|(a, b)| a != b);
         let differences = [
             (ours.rubric != theirs.rubric, "specs"),
-            (
-                ours.grade_version != theirs.grade_version,
-                "versions of grade",
-            ),
-            (
-                self.shard().count != other.shard().count,
-                "numbers of shards",
-            ),
+            (versions_differ, "versions of grade"),
+            (counts_differ, "numbers of shards"),
             (ids(ours) != ids(theirs), "downloads"),
             (ours.due != theirs.due, "due times"),
-            (
-                ours.gradebook != theirs.gradebook,
-                "gradebooks or gradebook options",
-            ),
-            (
-                unpinned.into_iter().any(|(a, b)| a != b),
-                "downloads, time zones or extensions",
-            ),
+            (gradebooks_differ, "gradebooks or gradebook options"),
+            (students_differ, "downloads, time zones or extensions"),
         ];
-        differences
-            .iter()
-            .find(|(differs, _)| *differs)
-            .map(|(_, what)| *what)
+        Some(differences.iter().find(|(differs, _)| *differs)?.1)
     }
 
-    /// Two copies of one shard may differ in their marks alone.
-    fn check_same_hand_ins(&self, other: &Self) -> Result<()> {
+    /// Checks that two copies of one shard differ in their marks alone.
+    fn check_same_submissions(&self, other: &Self) -> Result<()> {
         for (_, entry) in self.plan.own() {
-            let hand_in =
-                |source: &Self| Record::load(&source.folder, entry).map(|r| r.inputs.hand_in);
+            let submission = |source: &Self| {
+                GradingRecord::load(&source.folder, entry).map(|r| r.inputs.submission)
+            };
             ensure!(
-                hand_in(self)? == hand_in(other)?,
+                submission(self)? == submission(other)?,
                 "{} and {} graded different submissions of {}; name the newer folder, and only the \
                  review.csv of the other",
                 self.folder.root().display(),
@@ -136,8 +127,8 @@ impl Source {
     }
 }
 
-/// One source for each shard number, or what is wrong with the set.
-fn by_shard(sources: &[Source]) -> Result<BTreeMap<usize, &Source>> {
+/// Picks one source for each shard number, or says what is wrong with the set.
+fn by_shard(sources: &[InputBatch]) -> Result<BTreeMap<usize, &InputBatch>> {
     let first = &sources[0];
     let mut shards = BTreeMap::new();
     for source in sources {
@@ -146,7 +137,7 @@ fn by_shard(sources: &[Source]) -> Result<BTreeMap<usize, &Source>> {
             bail!("{one} and {other} are not of one batch: they were made with different {what}");
         }
         match shards.get(&source.shard().number) {
-            Some(&same) => source.check_same_hand_ins(same)?,
+            Some(&same) => source.check_same_submissions(same)?,
             None => drop(shards.insert(source.shard().number, source)),
         }
     }
@@ -166,7 +157,7 @@ fn by_shard(sources: &[Source]) -> Result<BTreeMap<usize, &Source>> {
     }
 }
 
-fn whole_plan(shards: &BTreeMap<usize, &Source>) -> BatchPlan {
+fn whole_plan(shards: &BTreeMap<usize, &InputBatch>) -> BatchPlan {
     let mut plan = shards[&1].plan.clone();
     plan.shard = None;
     for (position, entry) in shards.values().flat_map(|source| source.plan.own()) {
@@ -175,14 +166,14 @@ fn whole_plan(shards: &BTreeMap<usize, &Source>) -> BatchPlan {
     plan
 }
 
-fn absorb_marks(target: &Folder, plan: &BatchPlan, sheets: &[Sheet]) -> Result<()> {
-    let stored = fs::read(target.state(TAKEN)).unwrap_or_default();
-    let mut taken: Taken = folder::parse(&stored).unwrap_or_default();
-    taken.format_version = FORMAT_VERSION;
-    Sheet::edit(target, |own| {
+fn merge_marks(target: &BatchFolder, plan: &BatchPlan, sheets: &[ReviewSheet]) -> Result<()> {
+    let stored = fs::read(target.state(MERGED)).unwrap_or_default();
+    let mut merged: MergedMarks = folder::parse(&stored).unwrap_or_default();
+    merged.format_version = FORMAT_VERSION;
+    ReviewSheet::edit(target, |own| {
         sheets
             .iter()
-            .try_for_each(|sheet| own.absorb(plan, sheet, &mut taken.marks))
+            .try_for_each(|sheet| own.merge_from(plan, sheet, &mut merged.marks))
     })?;
-    folder::write_json(&target.state(TAKEN), &taken)
+    folder::write_json(&target.state(MERGED), &merged)
 }

@@ -4,9 +4,10 @@
 //! Every file that people read follows from the plan, the records and the `marks` alone, which is
 //! why a resumed, a sharded and a reviewed batch all agree with a single run.
 
+mod attempt;
+mod due_times;
 mod folder;
 mod grading;
-mod lateness;
 mod marks;
 mod merge;
 mod plan;
@@ -14,9 +15,8 @@ mod planning;
 mod publish;
 mod record;
 mod review;
-mod sources;
+mod similarity;
 mod student_result;
-mod submission;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,28 +25,28 @@ use anyhow::{Context, Result};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-pub use marks::{NewMark, Pin, REGRADE, parse_points};
+pub use marks::{NewMark, PinnedSubmission, REGRADE, parse_points};
 pub use merge::merge;
-pub use plan::{Entry, Part};
+pub use plan::{Part, StudentEntry};
 pub use publish::Summary;
 pub use review::Review;
-pub use sources::export_sources;
-pub use student_result::{StudentResult, Why};
+pub use similarity::export_sources;
+pub use student_result::{PendingReason, StudentResult};
 
 use crate::lms::{Download, FillOptions};
 use crate::process::SandboxOptions;
 use crate::spec::Spec;
-use folder::Folder;
+use folder::BatchFolder;
 
 /// What `grade batch` was asked to do.
-pub struct Request {
+pub struct BatchOptions {
     pub spec: Spec,
     pub input: PathBuf,
     pub out: PathBuf,
     pub due: Option<Timestamp>,
     /// The zone of times that carry none.
     pub zone: TimeZone,
-    /// The zone is the machine's, for want of `--timezone`.
+    /// Whether the zone is the machine's, for want of `--timezone`.
     pub zone_is_assumed: bool,
     pub extensions: Option<PathBuf>,
     pub gradebook: Option<PathBuf>,
@@ -57,7 +57,8 @@ pub struct Request {
     pub sandbox: SandboxOptions,
 }
 
-pub fn run(request: &Request) -> Result<Summary> {
+/// Grades the class, and writes the reports.
+pub fn run(request: &BatchOptions) -> Result<Summary> {
     let tables = [&request.gradebook, &request.extensions];
     let tables: Vec<&Path> = tables.into_iter().flatten().map(PathBuf::as_path).collect();
     let ignored = [&tables[..], &[&request.out]].concat();
@@ -65,13 +66,13 @@ pub fn run(request: &Request) -> Result<Summary> {
     let read =
         |path: &PathBuf| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
     let export = request.gradebook.as_ref().map(read).transpose()?;
-    let mut draft = planning::Draft::new(request, &download, export.as_deref())?;
+    let mut planner = planning::Planner::new(request, &download, export.as_deref())?;
 
-    let folder = Folder::create(&request.out, &[&tables[..], &[&request.input]].concat())?;
+    let folder = BatchFolder::create(&request.out, &[&tables[..], &[&request.input]].concat())?;
     let _lock = folder.lock()?;
-    let marks = marks::Sheet::load(&folder.review_file())?.marks(&draft.plan)?;
-    draft.choose_attempts(&marks)?;
-    let mut plan = draft.plan;
+    let marks = marks::ReviewSheet::load(&folder.review_file())?.marks(&planner.plan)?;
+    planner.choose_attempts(&marks)?;
+    let mut plan = planner.plan;
 
     let graded_now = grading::grade_what_changed(request, &download, &plan, &folder)?;
     folder.save_export(export.as_deref())?;

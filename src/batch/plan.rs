@@ -9,10 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::folder::{self, Folder, TooNew};
-use super::lateness::Lateness;
-use crate::lms::{FillOptions, Lms};
+use super::folder::{self, BatchFolder, TooNew};
+use crate::lms::{FillOptions, Lms, StudentIndex};
 use crate::points::Points;
+use crate::report::Deduction;
 
 const FILE: &str = "batch.json";
 const LONGEST_STEM: usize = 48;
@@ -22,16 +22,17 @@ const RESERVED_ON_WINDOWS: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"
 pub struct BatchPlan {
     pub format_version: u32,
     pub grade_version: String,
-    /// Each student of the shard has a record that was made for this plan.
+    /// Whether each student of the shard has a record that was made for this plan.
     pub finished: bool,
     pub rubric: Rubric,
     pub lms: Option<Lms>,
     pub due: Option<Timestamp>,
     pub shard: Option<Part>,
     /// The whole class, sorted by id, in a shard as well.
-    pub students: Vec<Entry>,
+    pub students: Vec<StudentEntry>,
     /// The files that belong to nobody.
-    pub strays: Vec<String>,
+    #[serde(rename = "strays")]
+    pub unclaimed_files: Vec<String>,
     /// A sentence on each extension whose id fits no submission.
     #[serde(default)]
     pub stray_extensions: Vec<String>,
@@ -60,7 +61,7 @@ pub struct GradebookPlan {
 /// One student with a submission.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Entry {
+pub struct StudentEntry {
     pub id: String,
     pub name: String,
     pub email: String,
@@ -77,10 +78,21 @@ pub struct Entry {
     pub person: Option<usize>,
     /// Why the gradebook has no such position.
     pub unmatched: Option<String>,
-    /// For the student's report.
+    /// Notes for the student's report.
     pub notes: Vec<String>,
-    /// For the instructor.
+    /// What the instructor should check about the submission.
     pub doubts: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lateness {
+    /// On time, or not judged.
+    #[default]
+    Free,
+    Late(Deduction),
+    /// A person must decide.
+    Unknown,
 }
 
 /// Every `count`th student of the class, starting with the `number`th.
@@ -139,8 +151,8 @@ impl Rubric {
 }
 
 impl BatchPlan {
-    /// The plan of a batch that ran to its end.
-    pub fn load(folder: &Folder) -> Result<Self> {
+    /// Loads the plan of a batch that ran to its end.
+    pub fn load(folder: &BatchFolder) -> Result<Self> {
         let (root, path) = (folder.root().display(), folder.state(FILE));
         if !path.exists() {
             bail!("{root} is not an output folder of `grade batch`");
@@ -151,7 +163,7 @@ impl BatchPlan {
             plan.finished,
             "the batch in {root} has not finished; run the same `grade batch` command again"
         );
-        let is_safe = |entry: &Entry| !entry.file_stem.contains(['/', '\\']);
+        let is_safe = |entry: &StudentEntry| !entry.file_stem.contains(['/', '\\']);
         ensure!(
             plan.students.iter().all(is_safe),
             "{} is damaged",
@@ -160,27 +172,36 @@ impl BatchPlan {
         Ok(plan)
     }
 
-    /// A damaged folder is made anew, but a later release's must be left alone.
-    pub fn check_replaceable(folder: &Folder) -> Result<()> {
+    /// Refuses a folder that a later release wrote. A damaged one may be made anew.
+    pub fn check_replaceable(folder: &BatchFolder) -> Result<()> {
         match Self::load(folder) {
             Err(error) if error.is::<TooNew>() => Err(error),
             _ => Ok(()),
         }
     }
 
-    pub fn save(&self, folder: &Folder) -> Result<()> {
+    pub fn save(&self, folder: &BatchFolder) -> Result<()> {
         folder::write_json(&folder.state(FILE), self)
     }
 
-    /// The students of this shard, each with their position in the class.
-    pub fn own(&self) -> impl Iterator<Item = (usize, &Entry)> {
+    /// Indexes the class, for finding a position in [`Self::students`].
+    pub fn index(&self) -> StudentIndex {
+        let mut index = StudentIndex::default();
+        self.students
+            .iter()
+            .for_each(|entry| index.add(&entry.id, &[], ""));
+        index
+    }
+
+    /// Lists the students of this shard, each with their position in the class.
+    pub fn own(&self) -> impl Iterator<Item = (usize, &StudentEntry)> {
         let shard = self.shard.unwrap_or(Part::WHOLE);
         let students = self.students.iter().enumerate();
         students.filter(move |&(position, _)| shard.holds(position))
     }
 }
 
-/// A file name for each id. File systems differ in what they allow, and some ignore case.
+/// Makes a file name for each id. File systems differ in what they allow, and some ignore case.
 pub fn file_stems(ids: &[&str]) -> Vec<String> {
     let plain = |id: &&str| -> String {
         let allowed = |c: char| {

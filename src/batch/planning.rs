@@ -2,27 +2,27 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::Request;
+use super::BatchOptions;
+use super::attempt::SelectedAttempt;
+use super::due_times::{self, StudentTimes};
 use super::folder::{FORMAT_VERSION, short_hash};
-use super::lateness::{self, Times};
 use super::marks::Marks;
-use super::plan::{BatchPlan, Entry, GradebookPlan, Rubric, file_stems};
-use super::submission::Choice;
+use super::plan::{BatchPlan, GradebookPlan, Rubric, StudentEntry, file_stems};
 use crate::lms::{Download, Gradebook};
 
-/// A plan that does not yet say which attempt of each student counts.
-pub struct Draft<'a> {
+/// Makes the plan in two steps, since the attempt that counts depends on the stored marks.
+pub struct Planner<'a> {
     pub plan: BatchPlan,
-    request: &'a Request,
+    request: &'a BatchOptions,
     download: &'a Download,
-    /// One for each student.
-    times: Vec<Times>,
+    /// The times of each student.
+    times: Vec<StudentTimes>,
 }
 
-impl<'a> Draft<'a> {
-    /// Refuses every bad input, before anything is written or run.
+impl<'a> Planner<'a> {
+    /// Starts the plan. It refuses every bad input, before anything is written or run.
     pub fn new(
-        request: &'a Request,
+        request: &'a BatchOptions,
         download: &'a Download,
         export: Option<&[u8]>,
     ) -> Result<Self> {
@@ -38,7 +38,7 @@ impl<'a> Draft<'a> {
             });
         let gradebook = gradebook.transpose()?;
         let mut stray_extensions = Vec::new();
-        let times = lateness::gather(
+        let times = due_times::gather(
             request,
             &students,
             gradebook.as_ref(),
@@ -59,13 +59,13 @@ impl<'a> Draft<'a> {
             due: request.due,
             shard: request.shard,
             students,
-            strays: download.strays.clone(),
+            unclaimed_files: download.unclaimed_files.clone(),
             gradebook: export.map(|export| GradebookPlan {
                 export: short_hash(blake3::hash(export)),
                 options: request.fill.clone(),
             }),
             stray_extensions,
-            notices: lateness::notices(request),
+            notices: due_times::notices(request),
         };
         Ok(Self {
             plan,
@@ -81,41 +81,43 @@ impl<'a> Draft<'a> {
         for (entry, (student, times)) in self.plan.students.iter_mut().zip(students) {
             entry.pin = marks.pin_of(&entry.id).map(|pin| pin.to_string());
             // A choice that cannot be made is reported when the student is graded.
-            let Ok(choice) = Choice::of(student, entry) else {
+            let Ok(selected) = SelectedAttempt::of(student, entry) else {
                 continue;
             };
-            entry.notes.extend(choice.note());
-            lateness::judge(self.request, choice.attempt(), times, entry)?;
+            entry.notes.extend(selected.note());
+            due_times::judge(self.request, selected.attempt(), times, entry)?;
         }
         Ok(())
     }
 }
 
-fn entries(download: &Download) -> Vec<Entry> {
+fn entries(download: &Download) -> Vec<StudentEntry> {
     let ids: Vec<&str> = download.students.iter().map(|s| s.id.as_str()).collect();
     let students = download.students.iter().zip(file_stems(&ids));
     students
-        .map(|(student, file_stem)| Entry {
+        .map(|(student, file_stem)| StudentEntry {
             id: student.id.clone(),
             name: student.name.clone(),
             file_stem,
             attempts: student.attempts.len(),
             doubts: student.doubts.clone(),
-            ..Entry::default()
+            ..StudentEntry::default()
         })
         .collect()
 }
 
 fn match_gradebook(
     export: &[u8],
-    request: &Request,
+    request: &BatchOptions,
     download: &Download,
-    students: &mut [Entry],
+    students: &mut [StudentEntry],
 ) -> Result<Gradebook> {
     let gradebook = Gradebook::parse(export, request.fill.column.as_deref())?;
-    let hand_ins = download.students.iter();
-    let hand_ins: Vec<_> = hand_ins.map(|s| (s.id.as_str(), s.name.as_str())).collect();
-    let join = gradebook.join(download.lms, &hand_ins)?;
+    let submissions = download.students.iter();
+    let submissions: Vec<_> = submissions
+        .map(|s| (s.id.as_str(), s.name.as_str()))
+        .collect();
+    let join = gradebook.join(download.lms, &submissions)?;
     ensure!(
         join.iter().any(Result::is_ok),
         "no submission fits any of its rows. Is it of this course and assignment, with the students' \

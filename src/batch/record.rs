@@ -10,18 +10,19 @@ use std::time::UNIX_EPOCH;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::folder::{self, FORMAT_VERSION, Folder, short_hash};
-use super::marks::Stamp;
-use super::plan::Entry;
+use super::folder::{self, BatchFolder, FORMAT_VERSION, short_hash};
+use super::marks::SubmissionVersion;
+use super::plan::StudentEntry;
 use crate::report::{Report, RunLog};
 use crate::submission::File;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Record {
+pub struct GradingRecord {
     format_version: u32,
     id: String,
-    pub inputs: Inputs,
-    pub stamp: Stamp,
+    pub inputs: InputHashes,
+    #[serde(rename = "stamp")]
+    pub version: SubmissionVersion,
     pub outcome: GradingOutcome,
     /// The hash of the second line.
     pub details: String,
@@ -29,8 +30,9 @@ pub struct Record {
 
 /// Hashes of what a report depends on.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Inputs {
-    pub hand_in: String,
+pub struct InputHashes {
+    #[serde(rename = "hand_in")]
+    pub submission: String,
     pub spec: String,
     pub grader: String,
 }
@@ -38,12 +40,13 @@ pub struct Inputs {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum GradingOutcome {
-    /// Without transcripts, lateness or marks.
+    /// The report, without transcripts, lateness or marks.
     Report(Box<Report>),
     /// Why the submission could not be graded. The next run tries again.
     Error(String),
 }
 
+/// The sources and the transcripts.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Details {
     /// Each file's path and text.
@@ -67,17 +70,17 @@ impl Details {
             .collect()
     }
 
-    pub fn load(folder: &Folder, entry: &Entry) -> Result<Self> {
+    pub fn load(folder: &BatchFolder, entry: &StudentEntry) -> Result<Self> {
         read_line(folder, entry, 1, |line| Ok(serde_json::from_slice(line)?))
     }
 }
 
-impl Record {
+impl GradingRecord {
     pub fn save(
-        folder: &Folder,
-        entry: &Entry,
-        inputs: Inputs,
-        stamp: Stamp,
+        folder: &BatchFolder,
+        entry: &StudentEntry,
+        inputs: InputHashes,
+        version: SubmissionVersion,
         outcome: GradingOutcome,
         details: &Details,
     ) -> Result<()> {
@@ -86,7 +89,7 @@ impl Record {
             format_version: FORMAT_VERSION,
             id: entry.id.clone(),
             inputs,
-            stamp,
+            version,
             outcome,
             details: short_hash(blake3::hash(&details)),
         };
@@ -98,7 +101,7 @@ impl Record {
         })
     }
 
-    pub fn load(folder: &Folder, entry: &Entry) -> Result<Self> {
+    pub fn load(folder: &BatchFolder, entry: &StudentEntry) -> Result<Self> {
         read_line(folder, entry, 0, |line| {
             let record: Self = folder::parse(line)?;
             ensure!(record.id == entry.id, "it is another student's");
@@ -108,8 +111,8 @@ impl Record {
 }
 
 fn read_line<T>(
-    folder: &Folder,
-    entry: &Entry,
+    folder: &BatchFolder,
+    entry: &StudentEntry,
     position: usize,
     parse: impl Fn(&[u8]) -> Result<T>,
 ) -> Result<T> {
@@ -122,7 +125,7 @@ fn read_line<T>(
     read().with_context(|| format!("cannot read {} ({advice})", path.display()))
 }
 
-/// Changes with each build of `grade`, without the cost of reading the executable.
+/// Identifies this build of `grade`, without the cost of reading the executable.
 pub fn grader_identity() -> String {
     let file = std::env::current_exe().and_then(fs::metadata).ok();
     let size = file.as_ref().map_or(0, fs::Metadata::len);

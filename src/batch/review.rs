@@ -3,56 +3,51 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use indexmap::IndexMap;
 
-use super::folder::Folder;
-use super::marks::{DEDUCTIONS, Mark, Marks, NewMark, Sheet};
-use super::plan::{BatchPlan, Entry, Part};
+use super::folder::BatchFolder;
+use super::marks::{DEDUCTIONS, Mark, Marks, NewMark, ReviewSheet};
+use super::plan::{BatchPlan, Part, StudentEntry};
 use super::publish::{Summary, publish};
 use super::record::Details;
 use super::student_result::StudentResult;
-use crate::lms::loose_id;
 use crate::parallel;
 use crate::points::Points;
 use crate::submission::File;
 
 pub struct Review {
-    folder: Folder,
+    folder: BatchFolder,
     plan: BatchPlan,
 }
 
 impl Review {
     pub fn open(path: &Path) -> Result<Self> {
-        let folder = Folder::at(path);
+        let folder = BatchFolder::at(path);
         let plan = BatchPlan::load(&folder)?;
         Ok(Self { folder, plan })
     }
 
-    /// Read afresh, since others may be marking in the same folder.
+    /// Reads the marks afresh, since others may be marking in the same folder.
     fn marks(&self) -> Result<Marks> {
-        Sheet::load(&self.folder.review_file())?.marks(&self.plan)
+        ReviewSheet::load(&self.folder.review_file())?.marks(&self.plan)
     }
 
-    pub fn student(&self, id: &str) -> Result<&Entry> {
-        let students = || self.plan.own().map(|(_, entry)| entry);
-        let loose: Vec<&Entry> = students()
-            .filter(|e| loose_id(&e.id) == loose_id(id))
-            .collect();
-        match (students().find(|entry| entry.id == id), &loose[..]) {
-            (Some(entry), _) | (None, &[entry]) => Ok(entry),
-            _ => bail!("nobody has the id {id}; the ids are in grades.csv"),
-        }
+    pub fn student(&self, id: &str) -> Result<&StudentEntry> {
+        let found = self.plan.index().find(id)?;
+        let found = self.plan.own().find(|&(at, _)| Some(at) == found);
+        let advice = || format!("nobody has the id {id}; the ids are in grades.csv");
+        Ok(found.with_context(advice)?.1)
     }
 
     /// The students in `part` who have something waiting.
-    pub fn waiting(&self, part: Part) -> Result<Vec<&Entry>> {
+    pub fn waiting(&self, part: Part) -> Result<Vec<&StudentEntry>> {
         let marks = self.marks()?;
         let mut waiting = Vec::new();
         for (position, (_, entry)) in self.plan.own().enumerate() {
             if part.holds(position)
                 && !StudentResult::load(&self.folder, entry, &marks)?
-                    .open
+                    .pending
                     .is_empty()
             {
                 waiting.push(entry);
@@ -61,11 +56,11 @@ impl Review {
         Ok(waiting)
     }
 
-    pub fn result<'a>(&self, entry: &'a Entry) -> Result<StudentResult<'a>> {
+    pub fn result<'a>(&self, entry: &'a StudentEntry) -> Result<StudentResult<'a>> {
         StudentResult::load(&self.folder, entry, &self.marks()?)
     }
 
-    pub fn sources(&self, entry: &Entry) -> Result<Vec<File>> {
+    pub fn sources(&self, entry: &StudentEntry) -> Result<Vec<File>> {
         Ok(Details::load(&self.folder, entry)?.sources())
     }
 
@@ -98,7 +93,7 @@ impl Review {
     }
 
     /// The mark that a student has on a criterion or a deduction, if there is just one.
-    pub fn mark_on(&self, entry: &Entry, criterion: &str) -> Result<Option<NewMark>> {
+    pub fn mark_on(&self, entry: &StudentEntry, criterion: &str) -> Result<Option<NewMark>> {
         let marks = self.marks()?;
         let mut found = marks
             .of(&entry.id)
@@ -116,7 +111,7 @@ impl Review {
 
     /// Saves a mark on the submission that `result` is of.
     pub fn mark(&self, result: &StudentResult, mark: &NewMark) -> Result<()> {
-        Sheet::edit(&self.folder, |sheet| {
+        ReviewSheet::edit(&self.folder, |sheet| {
             sheet.set(&self.plan, result, mark);
             Ok(())
         })

@@ -1,25 +1,24 @@
-//! Where one student stands: the stored report, with lateness and people's marks applied.
+//! One student's result: the stored report, with lateness and people's marks applied.
 
 use anyhow::Result;
 use indexmap::{IndexMap, IndexSet};
 
-use super::folder::{self, Folder};
-use super::lateness::Lateness;
-use super::marks::{DEDUCTIONS, Mark, Marks, OTHER, REGRADE, Stamp};
-use super::plan::Entry;
-use super::record::{GradingOutcome, Inputs, Record};
+use super::folder::{self, BatchFolder};
+use super::marks::{DEDUCTIONS, Mark, Marks, OTHER, REGRADE, SubmissionVersion};
+use super::plan::{Lateness, StudentEntry};
+use super::record::{GradingOutcome, GradingRecord, InputHashes};
 use crate::lms::LATE;
 use crate::points::Points;
 use crate::report::{Deduction, ManualMark, Report, Status};
 
 pub struct StudentResult<'a> {
-    pub entry: &'a Entry,
+    pub entry: &'a StudentEntry,
     /// The report, or why the submission could not be graded.
     pub report: Result<Report, String>,
     /// What keeps the score from being final.
-    pub open: Vec<Open>,
-    pub(super) stamp: Stamp,
-    pub(super) inputs: Inputs,
+    pub pending: Vec<PendingItem>,
+    pub(super) version: SubmissionVersion,
+    pub(super) inputs: InputHashes,
     /// The hash of the sources and the transcripts.
     pub(super) details: String,
     /// The hash of the student's marks.
@@ -28,15 +27,15 @@ pub struct StudentResult<'a> {
 
 /// Something that waits for a person.
 #[derive(Debug, Clone)]
-pub struct Open {
+pub struct PendingItem {
     /// The id of a criterion or of a deduction.
     pub criterion: String,
-    pub why: Why,
+    pub why: PendingReason,
     pub text: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Why {
+pub enum PendingReason {
     Review,
     UnknownTime,
     /// Part of the submission may be elsewhere than in the download.
@@ -51,17 +50,21 @@ pub enum Why {
 }
 
 impl<'a> StudentResult<'a> {
-    pub(super) fn load(folder: &Folder, entry: &'a Entry, marks: &Marks) -> Result<Self> {
-        let record = Record::load(folder, entry)?;
-        let mut open = Vec::new();
+    pub(super) fn load(
+        folder: &BatchFolder,
+        entry: &'a StudentEntry,
+        marks: &Marks,
+    ) -> Result<Self> {
+        let record = GradingRecord::load(folder, entry)?;
+        let mut pending = Vec::new();
         let report = match record.outcome {
             GradingOutcome::Error(why) => Err(why),
             GradingOutcome::Report(report) => {
-                let marking = Marking {
+                let marking = MarkedReport {
                     entry,
-                    stamp: &record.stamp,
+                    version: &record.version,
                     report: *report,
-                    open: &mut open,
+                    pending: &mut pending,
                 };
                 Ok(marking.apply(marks))
             }
@@ -69,8 +72,8 @@ impl<'a> StudentResult<'a> {
         Ok(Self {
             entry,
             report,
-            open,
-            stamp: record.stamp,
+            pending,
+            version: record.version,
             inputs: record.inputs,
             details: record.details,
             marks: folder::digest(&marks.of(&entry.id))?,
@@ -86,7 +89,7 @@ impl<'a> StudentResult<'a> {
 }
 
 /// What the grader gave a criterion or took off as a deduction; `None` if it left that to a person.
-fn automatic_points(report: &Report, entry: &Entry, id: &str) -> Option<Points> {
+fn automatic_points(report: &Report, entry: &StudentEntry, id: &str) -> Option<Points> {
     if let Some(criterion) = report.criteria.iter().find(|one| one.id == id) {
         return match &criterion.manual {
             Some(manual) => manual.automatic,
@@ -105,14 +108,15 @@ fn automatic_points(report: &Report, entry: &Entry, id: &str) -> Option<Points> 
     Some(points.unwrap_or_default())
 }
 
-struct Marking<'a> {
-    entry: &'a Entry,
-    stamp: &'a Stamp,
+/// A report to which marks are being applied.
+struct MarkedReport<'a> {
+    entry: &'a StudentEntry,
+    version: &'a SubmissionVersion,
     report: Report,
-    open: &'a mut Vec<Open>,
+    pending: &'a mut Vec<PendingItem>,
 }
 
-impl Marking<'_> {
+impl MarkedReport<'_> {
     fn apply(mut self, marks: &Marks) -> Report {
         self.report.notes.extend(self.entry.notes.iter().cloned());
         if let Lateness::Late(deduction) = &self.entry.lateness {
@@ -127,7 +131,7 @@ impl Marking<'_> {
             groups.shift_remove(REGRADE);
             self.wait(
                 REGRADE,
-                Why::Unusable,
+                PendingReason::Unusable,
                 "The pin has changed; run `grade batch` again.",
             );
         }
@@ -140,22 +144,22 @@ impl Marking<'_> {
         if self.entry.lateness == Lateness::Unknown && !groups.contains_key(LATE) {
             let text =
                 "The time of the submission is not known. Give the points to take off, or 0.";
-            self.wait(LATE, Why::UnknownTime, text);
+            self.wait(LATE, PendingReason::UnknownTime, text);
             let note = "The time of the submission is not known, so lateness waits for review.";
             self.report.notes.push(note.to_owned());
         }
         let entry = self.entry;
         if !entry.doubts.is_empty() && entry.pin.is_none() && !groups.contains_key(OTHER) {
             let text = format!("{} A mark of 0 accepts the score.", entry.doubts.join(" "));
-            self.wait(OTHER, Why::Doubt, text);
+            self.wait(OTHER, PendingReason::Doubt, text);
         }
         self.report.add_up();
         self.report
     }
 
-    fn wait(&mut self, criterion: &str, why: Why, text: impl Into<String>) {
-        if !self.open.iter().any(|open| open.criterion == criterion) {
-            self.open.push(Open {
+    fn wait(&mut self, criterion: &str, why: PendingReason, text: impl Into<String>) {
+        if !self.pending.iter().any(|item| item.criterion == criterion) {
+            self.pending.push(PendingItem {
                 criterion: criterion.to_owned(),
                 why,
                 text: text.into(),
@@ -163,11 +167,11 @@ impl Marking<'_> {
         }
     }
 
-    /// The marks on one criterion or deduction: more than one where markers overlapped.
+    /// Applies the marks on one criterion or deduction. There are several where markers overlapped.
     fn apply_group(&mut self, id: &str, group: &[&Mark]) {
         // A pin holds whatever the submission is, since it changes the submission itself.
         let is_current =
-            |mark: &&Mark| id == REGRADE || mark.stamp.as_ref().is_none_or(|s| s == self.stamp);
+            |mark: &&Mark| id == REGRADE || mark.version.as_ref().is_none_or(|s| s == self.version);
         let current: Vec<&Mark> = group.iter().copied().filter(is_current).collect();
         let counted = if current.is_empty() { group } else { &current };
         let first = counted[0];
@@ -178,7 +182,7 @@ impl Marking<'_> {
             let marks: Vec<String> = counted.iter().map(|mark| describe(mark)).collect();
             return self.wait(
                 id,
-                Why::Conflict,
+                PendingReason::Conflict,
                 format!("The marks differ: {}.", marks.join("; ")),
             );
         }
@@ -195,7 +199,7 @@ impl Marking<'_> {
                 "The submission has changed since this mark: {}.",
                 describe(first)
             );
-            self.wait(id, Why::Changed, text);
+            self.wait(id, PendingReason::Changed, text);
             self.report.notes.push(format!(
                 "The mark for `{id}` was given to an earlier version of the submission, and is to be checked."
             ));
@@ -207,18 +211,18 @@ impl Marking<'_> {
         id: &str,
         points: Points,
         mut manual: ManualMark,
-    ) -> Result<(), (Why, &'static str)> {
+    ) -> Result<(), (PendingReason, &'static str)> {
         let report = &mut self.report;
         if !report.criteria.iter().any(|one| one.id == id) && !DEDUCTIONS.contains(&id) {
             return Err((
-                Why::Unusable,
+                PendingReason::Unusable,
                 "names no criterion of the spec and no deduction",
             ));
         }
         let automatic = automatic_points(report, self.entry, id);
         if manual.comment.is_empty() && automatic.is_some_and(|automatic| automatic != points) {
             return Err((
-                Why::NoReason,
+                PendingReason::NoReason,
                 "overrides the automatic points, so it needs a reason in `comment`",
             ));
         }
@@ -254,22 +258,15 @@ impl Marking<'_> {
             .map(|one| (one.id.clone(), one.title.clone()))
             .collect();
         for (id, title) in in_review {
-            self.wait(&id, Why::Review, title);
+            self.wait(&id, PendingReason::Review, title);
         }
     }
 }
 
 fn describe(mark: &Mark) -> String {
-    let by = if mark.by.is_empty() {
-        String::new()
-    } else {
-        format!(" by {}", mark.by)
-    };
-    let comment = if mark.comment.is_empty() {
-        String::new()
-    } else {
-        format!(", \"{}\"", mark.comment)
-    };
+    let by = (!mark.by.is_empty()).then(|| format!(" by {}", mark.by));
+    let comment = (!mark.comment.is_empty()).then(|| format!(", \"{}\"", mark.comment));
+    let [by, comment] = [by, comment].map(Option::unwrap_or_default);
     format!("{}{by} (row {}{comment})", mark.points, mark.row)
 }
 

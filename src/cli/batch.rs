@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::batch::{self, Part, Request, Summary};
+use crate::batch::{self, BatchOptions, Part, Summary};
 use crate::lms::{FillOptions, parse_time, zone_named};
 use crate::process::SandboxOptions;
 use crate::spec::Spec;
@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let due = args
         .due
         .map(|due| parse_time(&due, &zone).context("cannot use --due"));
-    let summary = batch::run(&Request {
+    let summary = batch::run(&BatchOptions {
         spec: Spec::load(&args.spec)?,
         input: args.input,
         out: args.out,

@@ -2,11 +2,11 @@
 
 mod dates;
 mod download;
+mod extensions;
 mod gradebook;
-mod late;
-mod names;
+mod late_penalty;
+mod student_ids;
 pub mod table;
-mod times;
 
 use std::fmt;
 
@@ -14,10 +14,10 @@ use serde::{Deserialize, Serialize};
 
 pub use dates::{parse_time, zone_named};
 pub use download::{Attempt, Download, Student};
+pub use extensions::{TimeRow, read_times};
 pub use gradebook::{FillOptions, Gradebook, Score};
-pub use late::{LATE, late_deduction};
-pub use names::loose_id;
-pub use times::{TimeRow, read_times};
+pub use late_penalty::{LATE, late_deduction};
+pub use student_ids::{StudentIndex, loose_id};
 
 /// A learning management system.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -13,16 +13,16 @@ pub struct Table {
     /// What stands above the header, such as a title.
     pub preamble: Vec<Row>,
     pub header: Row,
-    /// Without the empty ones.
+    /// The rows under the header, without the empty ones.
     pub rows: Vec<Row>,
     pub delimiter: u8,
-    /// Bytes that were not text have been replaced.
+    /// Whether bytes that were not text have been replaced.
     damaged: bool,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Row {
-    /// As a spreadsheet numbers it.
+    /// The row's number in a spreadsheet.
     pub number: usize,
     pub cells: Vec<String>,
 }
@@ -41,7 +41,7 @@ impl Row {
         self.cells[column] = value.into();
     }
 
-    /// In a header: the column with the first of `names` that is there, in any case and spacing.
+    /// Finds the column of a header with the first of `names` that is there, in any case and spacing.
     pub fn column(&self, names: &[&str]) -> Option<usize> {
         let titles: Vec<String> = self.cells.iter().map(|cell| bare(cell)).collect();
         names
@@ -57,7 +57,7 @@ fn bare(title: &str) -> String {
 }
 
 impl Table {
-    /// The table under the first row that `is_header` accepts, whatever separates its cells.
+    /// Reads the table under the first row that `is_header` accepts, whatever separates its cells.
     pub fn parse(bytes: &[u8], is_header: impl Fn(&Row) -> bool) -> Result<Option<Self>> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
             bail!("it is in a spreadsheet's own format; {SAVE_AS}");
@@ -157,7 +157,7 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    /// Without the mark, Excel does not take a file for UTF-8.
+    /// Commas and a byte-order mark, without which Excel does not take a file for UTF-8.
     pub const SPREADSHEET: Self = Self {
         delimiter: b',',
         quote_all: false,
@@ -180,7 +180,7 @@ impl Dialect {
     }
 }
 
-/// `text` as a cell that no spreadsheet takes for a formula. [`unescape`] undoes it.
+/// Makes `text` a cell that no spreadsheet takes for a formula. [`unescape`] undoes it.
 pub fn escape(text: &str) -> Cow<'_, str> {
     if could_be_formula(text) {
         format!("'{text}").into()
@@ -202,7 +202,7 @@ fn could_be_formula(text: &str) -> bool {
     start.starts_with(FORMULA_STARTS) && start != "-"
 }
 
-/// A number with a decimal point or a decimal comma.
+/// Parses a number with a decimal point or a decimal comma.
 pub fn parse_number(cell: &str) -> Option<f64> {
     let number: f64 = cell.trim().replace(',', ".").parse().ok()?;
     number.is_finite().then_some(number)

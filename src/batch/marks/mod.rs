@@ -1,8 +1,9 @@
 //! The marks that people gave, which live in `review.csv` and nowhere else.
 
-mod absorb;
+mod merge;
 mod read;
 mod sheet;
+mod write;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -11,7 +12,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use read::parse_points;
-pub use sheet::{NewMark, Sheet};
+pub use sheet::ReviewSheet;
+pub use write::NewMark;
 
 use crate::lms::LATE;
 use crate::points::Points;
@@ -35,8 +37,8 @@ pub struct Mark {
     pub by: String,
     /// The submission that was marked; `None` stands for the present one.
     #[serde(skip)]
-    pub stamp: Option<Stamp>,
-    pub pin: Option<Pin>,
+    pub version: Option<SubmissionVersion>,
+    pub pin: Option<PinnedSubmission>,
 }
 
 #[derive(Debug, Default)]
@@ -55,21 +57,21 @@ impl Marks {
         self.by_student.values().flatten()
     }
 
-    pub fn pin_of(&self, id: &str) -> Option<&Pin> {
+    pub fn pin_of(&self, id: &str) -> Option<&PinnedSubmission> {
         self.of(id).iter().find_map(|mark| mark.pin.as_ref())
     }
 }
 
 /// What to grade in place of a student's latest attempt.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub enum Pin {
+pub enum PinnedSubmission {
     /// Counted from 1, the earliest.
     Attempt(usize),
     Copy(PathBuf),
 }
 
-impl Pin {
-    /// `attempt 2`, a bare number, or else a path.
+impl PinnedSubmission {
+    /// Parses `attempt 2`, a bare number, or else a path.
     pub fn parse(text: &str) -> Self {
         let number = text
             .to_lowercase()
@@ -80,7 +82,7 @@ impl Pin {
     }
 }
 
-impl fmt::Display for Pin {
+impl fmt::Display for PinnedSubmission {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Attempt(number) => write!(f, "attempt {number}"),
@@ -93,9 +95,9 @@ impl fmt::Display for Pin {
 /// Its first half depends on the id alone, so it still tells whose a row is when a spreadsheet
 /// has rounded the id.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp(String);
+pub struct SubmissionVersion(String);
 
-impl Stamp {
+impl SubmissionVersion {
     pub fn new(id: &str, content: blake3::Hash) -> Self {
         Self(format!("{}.{}", Self::owner_of(id), &content.to_hex()[..8]))
     }

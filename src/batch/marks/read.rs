@@ -4,56 +4,46 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::sheet::{Column, Sheet};
-use super::{DEDUCTIONS, Mark, Marks, Pin, REGRADE, Stamp};
-use crate::batch::plan::{BatchPlan, Entry, Rubric};
-use crate::lms::loose_id;
+use super::sheet::{Column, ReviewSheet};
+use super::{DEDUCTIONS, Mark, Marks, PinnedSubmission, REGRADE, SubmissionVersion};
+use crate::batch::plan::{BatchPlan, StudentEntry};
 use crate::lms::table::{Row, parse_number};
+use crate::lms::{StudentIndex, loose_id};
 use crate::points::Points;
 
 /// Tells whose a row is and what it is about.
 pub struct Roster<'a> {
-    rubric: &'a Rubric,
-    exact: HashMap<&'a str, &'a Entry>,
-    loose: HashMap<String, Vec<&'a Entry>>,
-    by_owner: HashMap<String, &'a Entry>,
+    plan: &'a BatchPlan,
+    index: StudentIndex,
+    by_owner: HashMap<String, &'a StudentEntry>,
 }
 
 impl<'a> Roster<'a> {
     pub fn of(plan: &'a BatchPlan) -> Self {
-        let students = || plan.students.iter();
-        let mut loose: HashMap<String, Vec<&Entry>> = HashMap::new();
-        for entry in students() {
-            loose.entry(loose_id(&entry.id)).or_default().push(entry);
-        }
+        let owners = plan
+            .students
+            .iter()
+            .map(|entry| (SubmissionVersion::owner_of(&entry.id), entry));
         Self {
-            rubric: &plan.rubric,
-            exact: students().map(|entry| (entry.id.as_str(), entry)).collect(),
-            loose,
-            by_owner: students()
-                .map(|entry| (Stamp::owner_of(&entry.id), entry))
-                .collect(),
+            plan,
+            index: plan.index(),
+            by_owner: owners.collect(),
         }
     }
 
-    pub fn student(&self, sheet: &Sheet, row: &Row) -> Option<&'a Entry> {
+    pub fn student(&self, sheet: &ReviewSheet, row: &Row) -> Result<Option<&'a StudentEntry>> {
         let id = sheet.cell(row, Column::Id);
-        let stamp = Stamp(sheet.cell(row, Column::Upload).to_lowercase());
-        let stamped = self.by_owner.get(stamp.owner()).copied();
-        if let Some(entry) = stamped.filter(|entry| may_be_saved_as(&entry.id, id)) {
-            return Some(entry);
+        let version = SubmissionVersion(sheet.cell(row, Column::Version).to_lowercase());
+        match self.by_owner.get(version.owner()) {
+            Some(entry) if may_be_saved_as(&entry.id, id) => Ok(Some(entry)),
+            _ => Ok(self.index.find(id)?.map(|at| &self.plan.students[at])),
         }
-        let only_loose_match = || match self.loose.get(&loose_id(id))?[..] {
-            [entry] => Some(entry),
-            _ => None,
-        };
-        self.exact.get(id).copied().or_else(only_loose_match)
     }
 
     /// The id as the spec spells it.
-    pub fn criterion(&self, sheet: &Sheet, row: &Row) -> String {
+    pub fn criterion(&self, sheet: &ReviewSheet, row: &Row) -> String {
         let cell = sheet.cell(row, Column::Criterion);
-        let ids = self.rubric.criteria.iter().map(|(id, _)| id.as_str());
+        let ids = self.plan.rubric.criteria.iter().map(|(id, _)| id.as_str());
         let mut ids = ids.chain(DEDUCTIONS);
         let exact = ids.clone().find(|&id| id == cell);
         let found = exact.or_else(|| ids.find(|id| loose_id(id) == loose_id(cell)));
@@ -61,7 +51,7 @@ impl<'a> Roster<'a> {
     }
 }
 
-/// Spreadsheets drop leading zeros, and show a long number as `1.23457E+11`.
+/// Whether a spreadsheet could make `cell` of `id`: it drops leading zeros, and shows `1.23457E+11`.
 fn may_be_saved_as(id: &str, cell: &str) -> bool {
     let as_number = parse_number(id).zip(parse_number(cell));
     let is_rounded = |(id, cell): (f64, f64)| (id - cell).abs() <= id.abs() / 100.0;
@@ -69,7 +59,7 @@ fn may_be_saved_as(id: &str, cell: &str) -> bool {
         || (cell.contains(['E', 'e']) && as_number.is_some_and(is_rounded))
 }
 
-/// Points from 0 to `max`, written as `4.5`, `4,5` or `4.5/6`.
+/// Parses points from 0 to `max`, written as `4.5`, `4,5` or `4.5/6`.
 pub fn parse_points(text: &str, max: Points) -> Result<Points> {
     let number = match text.split_once('/') {
         Some((number, out_of)) if parse_number(out_of) == Some(max.as_f64()) => number,
@@ -80,32 +70,34 @@ pub fn parse_points(text: &str, max: Points) -> Result<Points> {
     points.with_context(|| format!("{text} is out of range; give from 0 to {max} points"))
 }
 
-impl Sheet {
-    /// Refuses the whole sheet if any row cannot be right, naming each such row.
+impl ReviewSheet {
+    /// Reads the marks. If any row cannot be right, the error names each such row.
     pub fn marks(&self, plan: &BatchPlan) -> Result<Marks> {
         let roster = Roster::of(plan);
         let mut marks = Marks::default();
         let mut faults = Vec::new();
         for row in &self.table.rows {
             let id = self.cell(row, Column::Id);
-            let student = roster.student(self, row);
-            match (self.mark(row, student, &roster), student) {
-                (Ok(None), _) => {}
-                (Ok(Some(_)), None) => marks.orphans.push((row.number, id.to_owned())),
-                (Ok(Some(mark)), Some(entry)) => {
-                    marks
-                        .by_student
-                        .entry(entry.id.clone())
-                        .or_default()
-                        .push(mark);
+            let mut add = || -> Result<()> {
+                let Some(mut mark) = self.mark(row, &roster)? else {
+                    return Ok(());
+                };
+                match roster.student(self, row)? {
+                    None => marks.orphans.push((row.number, id.to_owned())),
+                    Some(entry) => {
+                        mark.version = self.version(row, entry);
+                        let own = marks.by_student.entry(entry.id.clone()).or_default();
+                        own.push(mark);
+                    }
                 }
-                (Err(error), _) => {
-                    let criterion = self.cell(row, Column::Criterion);
-                    faults.push(format!(
-                        "\n  row {} ({id}, {criterion}): {error}",
-                        row.number
-                    ));
-                }
+                Ok(())
+            };
+            if let Err(error) = add() {
+                let criterion = self.cell(row, Column::Criterion);
+                faults.push(format!(
+                    "\n  row {} ({id}, {criterion}): {error}",
+                    row.number
+                ));
             }
         }
         if !faults.is_empty() {
@@ -118,14 +110,14 @@ impl Sheet {
         Ok(marks)
     }
 
-    fn mark(&self, row: &Row, student: Option<&Entry>, roster: &Roster) -> Result<Option<Mark>> {
+    fn mark(&self, row: &Row, roster: &Roster) -> Result<Option<Mark>> {
         let cell = |column| self.cell(row, column);
         let criterion = roster.criterion(self, row);
-        let rubric = roster.rubric;
+        let rubric = &roster.plan.rubric;
         let max = rubric.points_of(&criterion).unwrap_or(rubric.max_score());
         let pin = Some(cell(Column::Pin))
             .filter(|pin| !pin.is_empty())
-            .map(Pin::parse);
+            .map(PinnedSubmission::parse);
         ensure!(
             pin.is_none() || criterion == REGRADE,
             "a pin belongs in a row whose criterion is `{REGRADE}`"
@@ -141,14 +133,14 @@ impl Sheet {
             points,
             comment: cell(Column::Comment).to_owned(),
             by: cell(Column::MarkedBy).to_owned(),
-            stamp: student.and_then(|entry| self.stamp(row, entry)),
+            version: None,
             pin,
         }))
     }
 
-    /// The row's stamp, unless it came along when another student's row was copied.
-    pub(super) fn stamp(&self, row: &Row, entry: &Entry) -> Option<Stamp> {
-        let stamp = Stamp(self.cell(row, Column::Upload).to_lowercase());
-        (stamp.owner() == Stamp::owner_of(&entry.id)).then_some(stamp)
+    /// The row's version, unless it came along when another student's row was copied.
+    pub(super) fn version(&self, row: &Row, entry: &StudentEntry) -> Option<SubmissionVersion> {
+        let version = SubmissionVersion(self.cell(row, Column::Version).to_lowercase());
+        (version.owner() == SubmissionVersion::owner_of(&entry.id)).then_some(version)
     }
 }

@@ -1,19 +1,13 @@
-//! Changing `review.csv`. Rows and columns that a person added stay as they are.
+//! Loading and saving `review.csv`. Rows and columns that a person added stay as they are.
 
-use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::read::Roster;
-use super::{Pin, Stamp};
-use crate::batch::folder::{self, Folder};
-use crate::batch::plan::{BatchPlan, Entry};
-use crate::batch::student_result::StudentResult;
+use crate::batch::folder::{self, BatchFolder};
 use crate::lms::table::{Dialect, Row, Table, escape, unescape};
-use crate::points::Points;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Column {
@@ -26,7 +20,7 @@ pub enum Column {
     MarkedBy,
     Pin,
     About,
-    Upload,
+    Version,
 }
 
 /// In the order of [`Column`].
@@ -49,10 +43,10 @@ const WRITTEN_BY_GRADE: [Column; 6] = [
     Column::Criterion,
     Column::MaxPoints,
     Column::About,
-    Column::Upload,
+    Column::Version,
 ];
 
-pub struct Sheet {
+pub struct ReviewSheet {
     path: PathBuf,
     pub(super) table: Table,
     /// Where each [`Column`] is in the table.
@@ -60,18 +54,8 @@ pub struct Sheet {
     pub(super) changed: bool,
 }
 
-/// A mark from the terminal.
-#[derive(Debug, Clone, Default)]
-pub struct NewMark {
-    pub criterion: String,
-    pub points: Points,
-    pub comment: String,
-    pub by: String,
-    pub pin: Option<Pin>,
-}
-
-impl Sheet {
-    /// An empty sheet if there is no such file.
+impl ReviewSheet {
+    /// Loads a sheet, which is empty if there is no such file.
     pub fn load(path: &Path) -> Result<Self> {
         Self::read(path).with_context(|| format!("cannot read {}", path.display()))
     }
@@ -98,7 +82,7 @@ impl Sheet {
     }
 
     /// Reads the folder's sheet, lets `change` work on it, and saves it if it is no longer the same.
-    pub fn edit(folder: &Folder, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub fn edit(folder: &BatchFolder, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let _lock = folder.lock_marks()?;
         let mut sheet = Self::load(&folder.review_file())?;
         change(&mut sheet)?;
@@ -140,7 +124,7 @@ impl Sheet {
         unescape(row.get(self.positions[column as usize]))
     }
 
-    fn put(&mut self, row: usize, column: Column, text: &str) {
+    pub(super) fn put(&mut self, row: usize, column: Column, text: &str) {
         if self.cell(&self.table.rows[row], column) != text {
             self.table.rows[row].set(self.positions[column as usize], escape(text));
             self.changed = true;
@@ -152,90 +136,6 @@ impl Sheet {
         let ours = WRITTEN_BY_GRADE.map(|column| self.positions[column as usize]);
         (0..row.cells.len())
             .all(|position| ours.contains(&position) || row.get(position).is_empty())
-    }
-
-    /// The student and the criterion of each row.
-    fn subjects<'a>(&self, roster: &Roster<'a>) -> Vec<(Option<&'a Entry>, String)> {
-        let subject = |row| (roster.student(self, row), roster.criterion(self, row));
-        self.table.rows.iter().map(subject).collect()
-    }
-
-    fn add_row(&mut self, plan: &BatchPlan, entry: &Entry, criterion: &str) -> usize {
-        let row = self.table.rows.len();
-        self.table.rows.push(Row::default());
-        self.put(row, Column::Id, &entry.id);
-        self.put(row, Column::Name, &entry.name);
-        self.put(row, Column::Criterion, criterion);
-        if let Some(max) = plan.rubric.points_of(criterion) {
-            self.put(row, Column::MaxPoints, &max.to_string());
-        }
-        row
-    }
-
-    fn remove_rows(&mut self, rows: &HashSet<usize>) {
-        let mut positions = 0..;
-        self.table
-            .rows
-            .retain(|_| positions.next().is_some_and(|row| !rows.contains(&row)));
-        self.changed |= !rows.is_empty();
-    }
-
-    /// Gives each thing that waits an empty row, drops the empty rows that nothing waits on, and
-    /// notes which submission each new mark is on.
-    pub fn refresh(&mut self, plan: &BatchPlan, results: &[StudentResult]) {
-        let by_id: HashMap<&str, &StudentResult> =
-            results.iter().map(|s| (s.entry.id.as_str(), s)).collect();
-        let (mut present, mut needless) = (HashSet::new(), HashSet::new());
-        for (row, (entry, criterion)) in self.subjects(&Roster::of(plan)).into_iter().enumerate() {
-            let result = entry.and_then(|entry| by_id.get(entry.id.as_str()));
-            let cells = &self.table.rows[row];
-            let waits = result.is_some_and(|one| one.open.iter().any(|o| o.criterion == criterion));
-            if !waits && self.is_untouched(cells) {
-                needless.insert(row);
-            }
-            let Some(result) = result else { continue };
-            let is_marked = !self.cell(cells, Column::Points).is_empty();
-            let needs_stamp = !is_marked || self.stamp(cells, result.entry).is_none();
-            if needs_stamp && result.stamp != Stamp::default() {
-                self.put(row, Column::Upload, &result.stamp.0);
-            }
-            present.insert((result.entry.id.as_str(), criterion));
-        }
-        self.remove_rows(&needless);
-        for result in results {
-            for open in &result.open {
-                if present.insert((result.entry.id.as_str(), open.criterion.clone())) {
-                    let row = self.add_row(plan, result.entry, &open.criterion);
-                    self.put(row, Column::About, &open.text);
-                    self.put(row, Column::Upload, &result.stamp.0);
-                }
-            }
-        }
-    }
-
-    /// Puts `mark` in place of whatever the sheet had for that student and criterion.
-    pub fn set(&mut self, plan: &BatchPlan, result: &StudentResult, mark: &NewMark) {
-        let entry = result.entry;
-        let subjects = self.subjects(&Roster::of(plan));
-        let mut rows = subjects
-            .iter()
-            .enumerate()
-            .filter_map(|(row, (student, criterion))| {
-                (student.is_some_and(|one| one.id == entry.id) && *criterion == mark.criterion)
-                    .then_some(row)
-            });
-        let row = rows
-            .next()
-            .unwrap_or_else(|| self.add_row(plan, entry, &mark.criterion));
-        let pin = mark.pin.as_ref().map(Pin::to_string);
-        self.put(row, Column::Points, &mark.points.to_string());
-        self.put(row, Column::Comment, &mark.comment);
-        self.put(row, Column::MarkedBy, &mark.by);
-        self.put(row, Column::Upload, &result.stamp.0);
-        if let Some(pin) = pin {
-            self.put(row, Column::Pin, &pin);
-        }
-        self.remove_rows(&rows.collect());
     }
 }
 

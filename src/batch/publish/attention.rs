@@ -1,65 +1,53 @@
 //! What the instructor must look at, the most pressing first.
 
-use super::gradebook::Upload;
+use super::gradebook::GradebookUpload;
 use crate::batch::marks::Marks;
 use crate::batch::plan::BatchPlan;
-use crate::batch::student_result::{Open, StudentResult, Why};
+use crate::batch::student_result::{PendingItem, PendingReason, StudentResult};
 use crate::html::{Attention, AttentionItem};
+use PendingReason::*;
 
 pub fn gather(
     plan: &BatchPlan,
     results: &[StudentResult],
     marks: &Marks,
-    upload: Option<&Upload>,
+    upload: Option<&GradebookUpload>,
 ) -> Vec<Attention> {
-    let of_students = |texts: &dyn Fn(&StudentResult) -> Vec<String>| {
-        let items = results.iter().flat_map(|result| {
-            texts(result).into_iter().map(|text| AttentionItem {
-                student: Some(result.entry.id.clone()),
-                text,
-            })
-        });
-        items.collect::<Vec<_>>()
+    let pending = |reasons: &[PendingReason]| -> Vec<AttentionItem> {
+        let of_student = |result: &StudentResult| {
+            let items = result.pending.iter().filter(|it| reasons.contains(&it.why));
+            Vec::from_iter(items.map(|it| item(Some(&result.entry.id), &describe(it))))
+        };
+        results.iter().flat_map(of_student).collect()
     };
-    let open = |kinds: &[Why]| {
-        of_students(&|result| {
-            let open = result.open.iter().filter(|open| kinds.contains(&open.why));
-            open.map(describe).collect()
-        })
-    };
-    let errors = of_students(&|result| result.report.as_ref().err().cloned().into_iter().collect());
+    let error = |one: &StudentResult| Some(item(Some(&one.entry.id), one.report.as_ref().err()?));
     let orphans = marks.orphans.iter().map(|(row, id)| {
         format!("Row {row} of review.csv is for `{id}`, who has no submission in this download.")
     });
-    let mut unusable = open(&[Why::NoReason, Why::Unusable]);
-    unusable.extend(plain(orphans));
-    let none = Upload::default();
+    let mut unusable = pending(&[NoReason, Unusable]);
+    unusable.extend(orphans.map(|text| item(None, &text)));
+    let none = GradebookUpload::default();
     let upload = upload.unwrap_or(&none);
+    let errors = results.iter().filter_map(error).collect();
+    let plain = |texts: &[String]| texts.iter().map(|text| item(None, text)).collect();
+    let about = |all: &[(String, String)]| all.iter().map(|it| item(Some(&it.0), &it.1)).collect();
+    let notices = [&plan.notices[..], &upload.warnings].concat();
 
     let sections = [
         ("Could not be graded", errors),
-        ("Marks in conflict", open(&[Why::Conflict])),
+        ("Marks in conflict", pending(&[Conflict])),
         (
             "Marks on a submission that has changed",
-            open(&[Why::Changed]),
+            pending(&[Changed]),
         ),
         ("Marks that do not count yet", unusable),
-        (
-            "Extensions that fit nobody",
-            plain(plan.stray_extensions.iter().cloned()),
-        ),
-        ("Lateness to decide", open(&[Why::UnknownTime])),
-        ("Submissions to look at", open(&[Why::Doubt])),
+        ("Extensions that fit nobody", plain(&plan.stray_extensions)),
+        ("Lateness to decide", pending(&[UnknownTime])),
+        ("Submissions to look at", pending(&[Doubt])),
         ("Left out of the gradebook", about(&upload.left_out)),
-        ("No submission", about(&upload.no_hand_in)),
-        (
-            "Files that belong to nobody",
-            plain(plan.strays.iter().cloned()),
-        ),
-        (
-            "Good to know",
-            plain(plan.notices.iter().chain(&upload.warnings).cloned()),
-        ),
+        ("No submission", about(&upload.no_submission)),
+        ("Files that belong to nobody", plain(&plan.unclaimed_files)),
+        ("Good to know", plain(&notices)),
     ];
     let sections = sections.into_iter().filter(|(_, items)| !items.is_empty());
     sections
@@ -70,26 +58,14 @@ pub fn gather(
         .collect()
 }
 
-fn describe(open: &Open) -> String {
-    match open.why {
-        Why::Doubt | Why::UnknownTime => open.text.clone(),
-        _ => format!("{}: {}", open.criterion, open.text),
+fn describe(item: &PendingItem) -> String {
+    match item.why {
+        Doubt | UnknownTime => item.text.clone(),
+        _ => format!("{}: {}", item.criterion, item.text),
     }
 }
 
-fn plain(texts: impl Iterator<Item = String>) -> Vec<AttentionItem> {
-    texts
-        .map(|text| AttentionItem {
-            student: None,
-            text,
-        })
-        .collect()
-}
-
-fn about(students: &[(String, String)]) -> Vec<AttentionItem> {
-    let item = |(id, text): &(String, String)| AttentionItem {
-        student: Some(id.clone()),
-        text: text.clone(),
-    };
-    students.iter().map(item).collect()
+fn item(student: Option<&String>, text: &str) -> AttentionItem {
+    let (student, text) = (student.cloned(), text.to_owned());
+    AttentionItem { student, text }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 
-use crate::batch::folder::{self, Folder, GRADEBOOK};
+use crate::batch::folder::{self, BatchFolder, GRADEBOOK};
 use crate::batch::plan::BatchPlan;
 use crate::batch::student_result::StudentResult;
 use crate::lms::{Gradebook, LATE, Lms, Score};
@@ -13,27 +13,27 @@ use crate::report::{StudentReport, feedback};
 
 /// What became of the class in the upload.
 #[derive(Default)]
-pub struct Upload {
+pub struct GradebookUpload {
     pub rows: usize,
     /// How many were left out because points wait for a person.
     pub waiting: usize,
     /// Each student's id, and why.
     pub left_out: Vec<(String, String)>,
     /// Each student's id, and their name with any remark.
-    pub no_hand_in: Vec<(String, String)>,
+    pub no_submission: Vec<(String, String)>,
     pub warnings: Vec<String>,
 }
 
 pub fn write(
-    folder: &Folder,
+    folder: &BatchFolder,
     plan: &BatchPlan,
     results: &[StudentResult],
-) -> Result<Option<Upload>> {
+) -> Result<Option<GradebookUpload>> {
     let Some(options) = plan.gradebook.as_ref().map(|gradebook| &gradebook.options) else {
         return Ok(None);
     };
     let gradebook = Gradebook::parse(&folder.export()?, options.column.as_deref())?;
-    let mut upload = Upload::default();
+    let mut upload = GradebookUpload::default();
     let (mut scores, mut ids) = (BTreeMap::new(), BTreeMap::new());
     for result in results {
         let entry = result.entry;
@@ -45,7 +45,7 @@ pub fn write(
         let (Some(person), Ok(report)) = (entry.person, &result.report) else {
             continue;
         };
-        if result.open.is_empty() || options.scores_so_far {
+        if result.pending.is_empty() || options.scores_so_far {
             let (points, feedback) = (report.score, feedback(&StudentReport::of(report)));
             scores.insert(person, Score { points, feedback });
             ids.insert(person, &entry.id);
@@ -69,7 +69,7 @@ pub fn write(
         let person = &gradebook.people[person];
         let text = format!("{} {text}", person.name);
         upload
-            .no_hand_in
+            .no_submission
             .push((person.key.clone(), text.trim().to_owned()));
     }
     upload.rows = filled.rows;
@@ -80,7 +80,7 @@ pub fn write(
     Ok(Some(upload))
 }
 
-/// The people with no submission, and a remark on each. With `zeros`, adds their scores.
+/// Lists the people with no submission, and a remark on each. With `zeros`, adds their scores.
 fn absent(
     plan: &BatchPlan,
     gradebook: &Gradebook,
@@ -101,7 +101,7 @@ fn absent(
     let may_be_unmatched = !joins_by_id && present.len() < plan.students.len();
     let mut absent = BTreeMap::new();
     for person in (0..gradebook.people.len()).filter(|person| !present.contains(person)) {
-        let remark = if gradebook.shows_a_hand_in(person) {
+        let remark = if gradebook.shows_a_submission(person) {
             "(no zero: the gradebook shows a submission that the download lacks)"
         } else if !zeros {
             ""

@@ -2,8 +2,8 @@
 
 mod attention;
 mod gradebook;
-mod history;
 mod pages;
+mod score_changes;
 mod summary;
 mod tables;
 
@@ -15,13 +15,13 @@ use serde::Serialize;
 
 pub use summary::Summary;
 
-use super::folder::{self, FORMAT_VERSION, Folder};
-use super::marks::{Marks, Sheet};
-use super::plan::{BatchPlan, Entry};
+use super::folder::{self, BatchFolder, FORMAT_VERSION};
+use super::marks::{Marks, ReviewSheet};
+use super::plan::{BatchPlan, StudentEntry};
 use super::student_result::StudentResult;
 use crate::parallel;
 use crate::report::Report;
-use history::History;
+use score_changes::PublishedScores;
 
 /// How many students' whole reports are in memory at once.
 const STUDENTS_AT_ONCE: usize = 64;
@@ -39,14 +39,14 @@ struct ResultsEntry<'a> {
     report: Option<&'a Report>,
 }
 
-/// The caller holds the folder's lock.
-pub fn publish(folder: &Folder, plan: &BatchPlan, jobs: usize) -> Result<Summary> {
-    let marks = Sheet::load(&folder.review_file())?.marks(plan)?;
-    let before = History::load(folder);
-    let mut now = History::new(plan);
+/// Writes all the files. The caller holds the folder's lock.
+pub fn publish(folder: &BatchFolder, plan: &BatchPlan, jobs: usize) -> Result<Summary> {
+    let marks = ReviewSheet::load(&folder.review_file())?.marks(plan)?;
+    let before = PublishedScores::load(folder);
+    let mut now = PublishedScores::new(plan);
     let results = write_students(folder, plan, &marks, &before, &mut now, jobs)?;
 
-    Sheet::edit(folder, |sheet| {
+    ReviewSheet::edit(folder, |sheet| {
         sheet.refresh(plan, &results);
         Ok(())
     })?;
@@ -60,7 +60,7 @@ pub fn publish(folder: &Folder, plan: &BatchPlan, jobs: usize) -> Result<Summary
         &results,
         &attention,
         upload.as_ref(),
-        now.moves_since(&before),
+        now.changes_since(&before),
     );
     pages::write_index(folder, plan, &results, attention)?;
     before.remove_what_is_gone(folder, &now)?;
@@ -70,17 +70,17 @@ pub fn publish(folder: &Folder, plan: &BatchPlan, jobs: usize) -> Result<Summary
 
 /// Writes `results.json` and the students' pages, and gives the results without their evidence.
 fn write_students<'a>(
-    folder: &Folder,
+    folder: &BatchFolder,
     plan: &'a BatchPlan,
     marks: &Marks,
-    before: &History,
-    now: &mut History,
+    before: &PublishedScores,
+    now: &mut PublishedScores,
     jobs: usize,
 ) -> Result<Vec<StudentResult<'a>>> {
     let pages = folder.file(folder::STUDENTS);
     std::fs::create_dir_all(&pages)
         .with_context(|| format!("cannot create {}", pages.display()))?;
-    let own: Vec<&Entry> = plan.own().map(|(_, entry)| entry).collect();
+    let own: Vec<&StudentEntry> = plan.own().map(|(_, entry)| entry).collect();
     let mut results = Vec::new();
     folder::write_with(&folder.file(folder::RESULTS), |file| {
         write!(file, "{{\"format_version\":{FORMAT_VERSION},\"students\":[")?;
@@ -109,9 +109,9 @@ fn result_of<'a>(result: &'a StudentResult) -> ResultsEntry<'a> {
         name: &result.entry.name,
         submitted_at: result.entry.submitted_at,
         waiting: result
-            .open
+            .pending
             .iter()
-            .map(|open| open.criterion.as_str())
+            .map(|item| item.criterion.as_str())
             .collect(),
         error: result.report.as_ref().err(),
         report: result.report.as_ref().ok(),

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 
-use crate::batch::folder::{self, Folder, INDEX, STUDENTS};
+use crate::batch::folder::{self, BatchFolder, INDEX, STUDENTS};
 use crate::batch::plan::BatchPlan;
 use crate::batch::record::{Details, grader_identity};
 use crate::batch::student_result::StudentResult;
@@ -13,14 +13,14 @@ use crate::report::StudentReport;
 
 static RENDERER: LazyLock<String> = LazyLock::new(grader_identity);
 
-/// Relative to the output folder.
+/// Gives the path of a student's page, relative to the output folder.
 pub fn path_of(file_stem: &str) -> String {
     format!("{STUDENTS}/{file_stem}.html")
 }
 
 /// Writes the student's page unless its hash is still `before`, and gives the hash.
 pub fn write_student(
-    folder: &Folder,
+    folder: &BatchFolder,
     result: &StudentResult,
     before: Option<&str>,
 ) -> Result<String> {
@@ -55,7 +55,7 @@ pub fn write_student(
 }
 
 pub fn write_index(
-    folder: &Folder,
+    folder: &BatchFolder,
     plan: &BatchPlan,
     results: &[StudentResult],
     attention: Vec<Attention>,

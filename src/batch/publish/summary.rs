@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 
-use super::gradebook::Upload;
-use crate::batch::folder::{Folder, GRADEBOOK, INDEX};
+use super::gradebook::GradebookUpload;
+use crate::batch::folder::{BatchFolder, GRADEBOOK, INDEX};
 use crate::batch::plan::BatchPlan;
 use crate::batch::student_result::StudentResult;
 use crate::html::Attention;
@@ -14,7 +14,7 @@ use crate::points::Points;
 use crate::report::one_line;
 use crate::report::wording::counted;
 
-/// The class's page has them all.
+/// The most lines in a section. The class's page has them all.
 const MOST_LINES: usize = 20;
 const MOST_IDS: usize = 8;
 
@@ -26,7 +26,7 @@ pub struct Summary {
     heading: String,
     students: usize,
     scores: Option<String>,
-    moves: Vec<String>,
+    score_changes: Vec<String>,
     attention: Vec<(String, Vec<String>)>,
     waiting: usize,
     /// The rows filled in, and the students left out because they wait.
@@ -36,18 +36,18 @@ pub struct Summary {
 
 impl Summary {
     pub(super) fn of(
-        folder: &Folder,
+        folder: &BatchFolder,
         plan: &BatchPlan,
         results: &[StudentResult],
         attention: &[Attention],
-        upload: Option<&Upload>,
-        moves: Vec<String>,
+        upload: Option<&GradebookUpload>,
+        score_changes: Vec<String>,
     ) -> Self {
         let source = plan.lms.map_or(String::new(), |lms| format!(" from {lms}"));
         let shard = plan
             .shard
             .map_or(String::new(), |shard| format!(", shard {shard}"));
-        let hand_ins = counted(results.len(), "submission");
+        let submissions = counted(results.len(), "submission");
         let mut attention: Vec<_> = attention
             .iter()
             .map(|one| (one.heading.clone(), lines(one)))
@@ -66,12 +66,12 @@ impl Summary {
         Self {
             graded_now: None,
             failed: results.iter().filter(|one| one.report.is_err()).count(),
-            heading: format!("{}: {hand_ins}{source}{shard}", plan.rubric.name),
+            heading: format!("{}: {submissions}{source}{shard}", plan.rubric.name),
             students: results.len(),
             scores: scores(plan, results),
-            moves,
+            score_changes,
             attention,
-            waiting: results.iter().filter(|one| !one.open.is_empty()).count(),
+            waiting: results.iter().filter(|one| !one.pending.is_empty()).count(),
             upload: upload.map(|upload| (upload.rows, upload.waiting)),
             out: folder.root().to_owned(),
         }
@@ -89,7 +89,7 @@ fn scores(plan: &BatchPlan, results: &[StudentResult]) -> Option<String> {
     ))
 }
 
-/// One line for each different text, so that a missing compiler is said once.
+/// Gives one line for each different text, so that a missing compiler is said once.
 fn lines(section: &Attention) -> Vec<String> {
     let mut by_text: IndexMap<&str, Vec<&str>> = IndexMap::new();
     for item in &section.items {
@@ -128,7 +128,7 @@ fn section(f: &mut fmt::Formatter<'_>, heading: &str, lines: &[String]) -> fmt::
         .try_for_each(|line| writeln!(f, "  {}", one_line(line)))
 }
 
-/// With colour codes, which `anstream` drops where they do not belong.
+/// Writes the summary with colour codes, which `anstream` drops where they do not belong.
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", one_line(&self.heading))?;
@@ -145,8 +145,8 @@ impl fmt::Display for Summary {
             let so_far = if self.waiting > 0 { " so far" } else { "" };
             writeln!(f, "Scores{so_far}: {scores}")?;
         }
-        if !self.moves.is_empty() {
-            section(f, "Scores that moved", &self.moves)?;
+        if !self.score_changes.is_empty() {
+            section(f, "Scores that moved", &self.score_changes)?;
         }
         for (heading, lines) in &self.attention {
             section(f, heading, lines)?;

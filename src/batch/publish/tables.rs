@@ -5,15 +5,19 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::pages;
-use crate::batch::folder::{self, FEEDBACK, Folder, GRADES};
+use crate::batch::folder::{self, BatchFolder, FEEDBACK, GRADES};
 use crate::batch::plan::BatchPlan;
 use crate::batch::student_result::StudentResult;
 use crate::lms::table::{Dialect, escape};
 use crate::points::Points;
 use crate::report::{self, Status, one_line};
 
-/// A criterion in review has an empty cell, and a student who could not be graded has only those.
-pub fn write_grades(folder: &Folder, plan: &BatchPlan, results: &[StudentResult]) -> Result<()> {
+/// Writes `grades.csv`. A cell is empty for a criterion in review, or a submission not graded.
+pub fn write_grades(
+    folder: &BatchFolder,
+    plan: &BatchPlan,
+    results: &[StudentResult],
+) -> Result<()> {
     let criteria = plan.rubric.criteria.iter().map(|(id, _)| id.as_str());
     let header: Vec<&str> = (["id", "name"].into_iter())
         .chain(criteria)
@@ -22,15 +26,10 @@ pub fn write_grades(folder: &Folder, plan: &BatchPlan, results: &[StudentResult]
     let row = |result: &StudentResult| {
         let mut row = vec![result.entry.id.clone(), result.entry.name.clone()];
         if let Ok(report) = &result.report {
-            row.extend(
-                report
-                    .criteria
-                    .iter()
-                    .map(|criterion| match criterion.status {
-                        Status::Review => String::new(),
-                        _ => criterion.score.to_string(),
-                    }),
-            );
+            row.extend(report.criteria.iter().map(|one| match one.status {
+                Status::Review => String::new(),
+                _ => one.score.to_string(),
+            }));
             let deductions: Points = report.deductions.iter().map(|cut| cut.points).sum();
             row.extend([deductions, report.pending, report.score].map(|n| n.to_string()));
         }
@@ -40,8 +39,8 @@ pub fn write_grades(folder: &Folder, plan: &BatchPlan, results: &[StudentResult]
     write(&folder.file(GRADES), &header, results.iter().map(row))
 }
 
-/// A row for each student who has a report, for a mail merge.
-pub fn write_feedback(folder: &Folder, results: &[StudentResult]) -> Result<()> {
+/// Writes `feedback.csv`: a row for each student who has a report, for a mail merge.
+pub fn write_feedback(folder: &BatchFolder, results: &[StudentResult]) -> Result<()> {
     let header = [
         "id",
         "name",
@@ -60,16 +59,18 @@ pub fn write_feedback(folder: &Folder, results: &[StudentResult]) -> Result<()> 
             entry.email.clone(),
             report.score.to_string(),
             report.max_score.to_string(),
-            if result.open.is_empty() { "yes" } else { "no" }.to_owned(),
+            if result.pending.is_empty() {
+                "yes"
+            } else {
+                "no"
+            }
+            .to_owned(),
             report::feedback(&report::StudentReport::of(report)),
             pages::path_of(&entry.file_stem),
         ])
     };
-    write(
-        &folder.file(FEEDBACK),
-        &header,
-        results.iter().filter_map(row),
-    )
+    let rows = results.iter().filter_map(row);
+    write(&folder.file(FEEDBACK), &header, rows)
 }
 
 fn write(path: &Path, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Result<()> {

@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 
-use crate::batch::{Entry, NewMark, Review, StudentResult, Why, parse_points};
+use crate::batch::{NewMark, PendingReason, Review, StudentEntry, StudentResult, parse_points};
 use crate::points::Points;
 use crate::report::{self, Report, one_line, printable, wording};
 use crate::submission::File;
@@ -25,14 +25,17 @@ pub struct Dialogue<'a> {
 }
 
 impl Dialogue<'_> {
-    /// With `insist`, asks about [`Self::only`] even where it does not wait.
-    pub fn go_through(&self, students: &[&Entry], insist: bool) -> Result<()> {
+    /// Asks about each student. With `insist`, asks about [`Self::only`] even where it does not wait.
+    pub fn go_through(&self, students: &[&StudentEntry], insist: bool) -> Result<()> {
         for (position, entry) in students.iter().enumerate() {
             let result = self.review.result(entry)?;
-            let open = result.open.iter().filter(|open| open.why != Why::Unusable);
+            let item = result
+                .pending
+                .iter()
+                .filter(|item| item.why != PendingReason::Unusable);
             let ids: Vec<&str> = match self.only {
                 Some(only) if insist => vec![only],
-                only => (open.map(|open| open.criterion.as_str()))
+                only => (item.map(|item| item.criterion.as_str()))
                     .filter(|&id| only.is_none_or(|only| only == id))
                     .collect(),
             };
@@ -59,7 +62,7 @@ impl Dialogue<'_> {
         show("")
     }
 
-    fn show_sources(&self, entry: &Entry) -> Result<()> {
+    fn show_sources(&self, entry: &StudentEntry) -> Result<()> {
         match &self.review.sources(entry)?[..] {
             [] => show("\nNo source code was submitted."),
             sources => sources.iter().try_for_each(|file| show(&listing(file))),
@@ -127,7 +130,7 @@ impl Dialogue<'_> {
     }
 }
 
-/// `None` at the end of input, if there has to be a comment.
+/// Asks for a comment; `None` if input ends where there has to be one.
 fn ask_for_comment(earlier: &[(Points, String)], is_reason: bool) -> Result<Option<String>> {
     loop {
         let prompt = if is_reason {
@@ -180,9 +183,10 @@ fn question(result: &StudentResult, report: &Report, id: &str) -> String {
             )
         }
     };
-    let mut open = result.open.iter();
-    if let Some(open) = open.find(|open| open.criterion == id && open.why != Why::Review) {
-        text += &format!("\n{WARNING}{}{WARNING:#}", one_line(&open.text));
+    let mut item = result.pending.iter();
+    if let Some(item) = item.find(|item| item.criterion == id && item.why != PendingReason::Review)
+    {
+        text += &format!("\n{WARNING}{}{WARNING:#}", one_line(&item.text));
     }
     text
 }
@@ -204,7 +208,7 @@ fn show(text: &str) -> Result<()> {
     Ok(writeln!(anstream::stdout(), "{text}")?)
 }
 
-/// `None` at the end of input.
+/// Asks for a line; `None` at the end of input.
 fn ask(prompt: &str) -> Result<Option<String>> {
     let mut screen = anstream::stdout();
     write!(screen, "{BOLD}{prompt}{BOLD:#}")?;

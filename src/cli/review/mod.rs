@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::batch::{Entry, NewMark, Part, Pin, REGRADE, Review, parse_points};
+use crate::batch::{NewMark, Part, PinnedSubmission, REGRADE, Review, StudentEntry, parse_points};
 use dialogue::Dialogue;
 
 const ONE_MARK: &str = "One mark, with no questions";
@@ -82,7 +82,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn mark(review: &Review, entry: &Entry, args: &Args) -> Result<()> {
+fn mark(review: &Review, entry: &StudentEntry, args: &Args) -> Result<()> {
     let pin = pin(entry, args)?;
     let (criterion, points) = match pin {
         Some(_) => (REGRADE, args.points.as_deref().unwrap_or("0")),
@@ -110,12 +110,12 @@ fn mark(review: &Review, entry: &Entry, args: &Args) -> Result<()> {
     review.mark(&result, &mark)
 }
 
-fn pin(entry: &Entry, args: &Args) -> Result<Option<Pin>> {
+fn pin(entry: &StudentEntry, args: &Args) -> Result<Option<PinnedSubmission>> {
     if let Some(path) = &args.pin_copy {
         let path = path
             .canonicalize()
             .with_context(|| format!("cannot open {}", path.display()))?;
-        return Ok(Some(Pin::Copy(path)));
+        return Ok(Some(PinnedSubmission::Copy(path)));
     }
     let number = args.pin_attempt.map(usize::from);
     ensure!(
@@ -124,5 +124,5 @@ fn pin(entry: &Entry, args: &Args) -> Result<Option<Pin>> {
         entry.attempts,
         entry.id
     );
-    Ok(number.map(Pin::Attempt))
+    Ok(number.map(PinnedSubmission::Attempt))
 }

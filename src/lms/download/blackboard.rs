@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use jiff::civil::DateTime;
 use regex::Regex;
 
-use super::container::{Container, Entry};
-use super::{Sorted, pattern};
+use super::container::{Container, StoredFile};
+use super::{FilesByStudent, pattern};
 
 const LARGEST_RECEIPT: u64 = 4 << 20;
 
-/// The word before the time is `attempt` only in English.
+/// Splits a path. The word before the time is `attempt` only in English.
 static STORED_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^([^/]+?_[^/]+?)_[^_/0-9]+_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$")
 });
@@ -20,7 +20,7 @@ struct StoredName<'a> {
     /// The title and the user name, either of which may hold `_`.
     stem: &'a str,
     time: DateTime,
-    /// `None` for a receipt.
+    /// The file's name; `None` for a receipt.
     file: Option<&'a str>,
 }
 
@@ -33,7 +33,7 @@ fn split(path: &str) -> Option<StoredName<'_>> {
     })
 }
 
-pub fn is_theirs(path: &str) -> bool {
+pub fn recognises(path: &str) -> bool {
     split(path).is_some()
 }
 
@@ -46,7 +46,7 @@ struct Receipt {
 }
 
 impl Receipt {
-    /// Goes by position, since the labels are translated.
+    /// Reads a receipt by position, since the labels are translated.
     fn parse(text: &str) -> Option<Self> {
         let value = |line: &str| Some(line.split_once(':')?.1.trim().to_owned());
         let person = value(text.lines().next()?)?;
@@ -66,7 +66,7 @@ impl Receipt {
     }
 }
 
-pub fn sort(entries: Vec<Entry>, container: &Container) -> Sorted {
+pub fn group_by_student(entries: Vec<StoredFile>, container: &Container) -> FilesByStudent {
     let named = || entries.iter().filter_map(|e| Some((split(&e.path)?, e)));
     let mut receipts = Vec::new();
     for (stored, entry) in named().filter(|(stored, _)| stored.file.is_none()) {
@@ -80,11 +80,11 @@ pub fn sort(entries: Vec<Entry>, container: &Container) -> Sorted {
     }
     let users = Users::learn(&receipts, named().map(|(stored, _)| stored.stem).collect());
 
-    let mut sorted = Sorted::default();
+    let mut class = FilesByStudent::default();
     let mut listed = HashMap::new();
     for (stored, receipt) in &receipts {
         let user = users.of(stored.stem);
-        sorted.student(user, &receipt.name).attempt_at(stored.time);
+        class.student(user, &receipt.name).attempt_at(stored.time);
         for (original, stored_as) in &receipt.files {
             listed.insert(stored_as.as_str(), (user, stored.time, original.as_str()));
         }
@@ -99,20 +99,21 @@ pub fn sort(entries: Vec<Entry>, container: &Container) -> Sorted {
         let by_receipt = listed.remove(entry.path.as_str());
         let by_receipt = by_receipt.filter(|claim| by_name.is_none_or(|named| named.0 == claim.0));
         let Some((user, time, name)) = by_receipt.or(by_name) else {
-            sorted.strays.push(entry.path.clone());
+            class.unclaimed_files.push(entry.path.clone());
             continue;
         };
-        let attempt = sorted.student(user, "").attempt_at(time);
+        let attempt = class.student(user, "").attempt_at(time);
         attempt.files.push((name.to_owned(), entry.clone()));
     }
-    doubt_unseen_files(&mut sorted, listed.into_values().collect());
-    sorted
+    doubt_unseen_files(&mut class, listed.into_values().collect());
+    class
 }
 
-/// A stored name may have been altered on the way, so a file also counts as seen by its own.
-fn doubt_unseen_files(sorted: &mut Sorted, unseen: BTreeSet<(&str, DateTime, &str)>) {
+/// Notes each file that a receipt lists and the download lacks. A stored name may have been
+/// altered on the way, so the student's own name for it counts too.
+fn doubt_unseen_files(class: &mut FilesByStudent, unseen: BTreeSet<(&str, DateTime, &str)>) {
     for (user, time, name) in unseen {
-        let student = sorted.student(user, "");
+        let student = class.student(user, "");
         let files = &student.attempt_at(time).files;
         if !files.iter().any(|(seen, _)| seen == name) {
             let doubt = format!("The receipt lists {name}, which is not in the download.");
@@ -124,7 +125,7 @@ fn doubt_unseen_files(sorted: &mut Sorted, unseen: BTreeSet<(&str, DateTime, &st
 /// Tells the user name from the title in a stem.
 struct Users<'a> {
     by_stem: HashMap<&'a str, &'a str>,
-    /// With its closing `_`.
+    /// The title, with its closing `_`.
     title: &'a str,
 }
 

@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use jiff::civil::DateTime;
 use regex::Regex;
 
-use super::container::Entry;
-use super::{Attempt, Sorted, pattern};
+use super::container::StoredFile;
+use super::{Attempt, FilesByStudent, pattern};
 
-/// A name may hold ` - `, so the time is the first part with a year and a clock in it.
+/// Splits a path. A name may hold ` - `, so the time is the first part with a year and a clock.
 static STORED_NAME: LazyLock<Regex> = LazyLock::new(|| {
     let time = r"[^/-]*20[0-9]{2}[^/]*?[0-9]{2}[^/]*?";
     pattern(&format!(
@@ -17,11 +17,11 @@ static STORED_NAME: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// `120 AM` is 1:20.
+/// Finds the time of day: `120 AM` is 1:20.
 static CLOCK: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\s([0-9]{1,2})[:_]?([0-9]{2})\s*([ap]m)?$"));
 
-pub fn is_theirs(path: &str) -> bool {
+pub fn recognises(path: &str) -> bool {
     STORED_NAME.is_match(path)
 }
 
@@ -31,25 +31,25 @@ fn parse_time(text: &str) -> Option<DateTime> {
     Some(utc.to_datetime(crate::lms::parse_time(&text, &utc).ok()?))
 }
 
-pub fn sort(entries: Vec<Entry>) -> Sorted {
-    let mut sorted = Sorted::default();
+pub fn group_by_student(entries: Vec<StoredFile>) -> FilesByStudent {
+    let mut class = FilesByStudent::default();
     let mut attempts: BTreeMap<_, BTreeMap<&str, Attempt>> = BTreeMap::new();
     for entry in &entries {
         let Some(parts) = STORED_NAME.captures(&entry.path) else {
             // The index holds the students' comments.
             if entry.path != "index.html" {
-                sorted.strays.push(entry.path.clone());
+                class.unclaimed_files.push(entry.path.clone());
             }
             continue;
         };
         let (_, [id, name, time, file]) = parts.extract();
-        sorted.student(id, name);
+        class.student(id, name);
         let attempt = attempts.entry(id).or_default().entry(time).or_default();
         attempt.time = parse_time(time);
         attempt.files.push((file.to_owned(), entry.clone()));
     }
     for (id, by_time) in attempts {
-        let student = sorted.student(id, "");
+        let student = class.student(id, "");
         student.attempts = by_time.into_values().collect();
         if student
             .attempts
@@ -61,5 +61,5 @@ pub fn sort(entries: Vec<Entry>) -> Sorted {
             student.unordered = student.attempts.len() > 1;
         }
     }
-    sorted
+    class
 }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::container::Entry;
-use super::{Sorted, pattern};
+use super::container::StoredFile;
+use super::{FilesByStudent, pattern};
 
 static STORED_NAME: LazyLock<Regex> = LazyLock::new(|| {
     let anonymous = r"(?<anon_late>(?i:late)_)?(?<anon>anon_[A-Za-z0-9]+)";
@@ -25,7 +25,7 @@ struct StoredName<'a> {
     id: &'a str,
     name: &'a str,
     late: bool,
-    /// `None` for typed text or a link.
+    /// The file's name; `None` for typed text or a link.
     file: Option<&'a str>,
 }
 
@@ -40,9 +40,9 @@ fn split(path: &str) -> Option<StoredName<'_>> {
     })
 }
 
-/// Other names hold two numbers as well, such as `ada_2026_11_lab.c`. So most of the names must
-/// fit, and no two people may share an id.
-pub fn are_theirs(paths: &[&str]) -> bool {
+/// Whether the paths are Canvas's: most of them fit, and no two people share an id. Other names
+/// hold two numbers as well, such as `ada_2026_11_lab.c`.
+pub fn recognises(paths: &[&str]) -> bool {
     let mut names = HashMap::new();
     let (mut fitting, mut others) = (0, BTreeSet::new());
     for path in paths {
@@ -57,26 +57,27 @@ pub fn are_theirs(paths: &[&str]) -> bool {
     fitting > 0 && fitting >= others.len()
 }
 
-pub fn sort(entries: Vec<Entry>, expected_names: &[String]) -> Sorted {
-    let mut sorted = Sorted::default();
+pub fn group_by_student(entries: Vec<StoredFile>, expected_names: &[String]) -> FilesByStudent {
+    let mut class = FilesByStudent::default();
     for entry in &entries {
         let Some(stored) = split(&entry.path) else {
-            sorted.strays.push(entry.path.clone());
+            class.unclaimed_files.push(entry.path.clone());
             continue;
         };
-        let attempt = &mut sorted.student(stored.id, stored.name).attempts[0];
+        let attempt = &mut class.student(stored.id, stored.name).attempts[0];
         attempt.shown_on_time = !stored.late;
         let file = stored.file.map(|file| (file.to_owned(), entry.clone()));
         attempt.files.extend(file);
     }
-    for student in sorted.students.values_mut() {
+    for student in class.students.values_mut() {
         undo_renaming(&mut student.attempts[0].files, expected_names);
     }
-    sorted
+    class
 }
 
-/// `part-1.txt` beside `part-2.txt` is the student's own naming, and so is a name that was asked for.
-fn undo_renaming(files: &mut [(String, Entry)], expected_names: &[String]) {
+/// Takes Canvas's `-1` off file names. It stays in a name that was asked for, and in `part-1.txt`
+/// beside `part-2.txt`.
+fn undo_renaming(files: &mut [(String, StoredFile)], expected_names: &[String]) {
     let original = |name: &str| CLASH_SUFFIX.replace(name, "$1$2").into_owned();
     let mut uses: HashMap<String, usize> = HashMap::new();
     for (name, _) in files.iter() {

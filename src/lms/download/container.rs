@@ -10,8 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
 
-/// What systems and tools leave among files, and nobody hands in.
-const LITTER: [&str; 5] = ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"];
+/// What systems and tools leave among files, and nobody submits.
+const JUNK: [&str; 5] = ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"];
 
 pub enum Container {
     Zip(Mutex<ZipArchive<BufReader<fs::File>>>),
@@ -19,14 +19,14 @@ pub enum Container {
 }
 
 #[derive(Debug, Clone)]
-pub struct Entry {
-    /// With `/` between folders.
+pub struct StoredFile {
+    /// The path, with `/` between folders.
     pub path: String,
     index: usize,
 }
 
-impl Entry {
-    /// Macs store accents apart from their letters, which would change a student's id.
+impl StoredFile {
+    /// Normalises the path. Macs store accents apart from letters, which would change an id.
     fn new(path: &str, index: usize) -> Self {
         let path = path.trim_start_matches("./").nfc().collect();
         Self { path, index }
@@ -34,8 +34,8 @@ impl Entry {
 }
 
 impl Container {
-    /// The container and its files, sorted by path.
-    pub fn open(path: &Path, ignored: &[&Path]) -> Result<(Self, Vec<Entry>)> {
+    /// Opens the container and lists its files, sorted by path.
+    pub fn open(path: &Path, ignored: &[&Path]) -> Result<(Self, Vec<StoredFile>)> {
         if path.is_dir() {
             return Self::unpacked(path, ignored);
         }
@@ -47,20 +47,20 @@ impl Container {
         for index in 0..archive.len() {
             let stored = archive.by_index_data(index)?;
             let name = stored.name()?.replace('\\', "/");
-            if !name.ends_with('/') && !stored.is_symlink() && !name.split('/').any(is_litter) {
-                entries.push(Entry::new(&name, index));
+            if !name.ends_with('/') && !stored.is_symlink() && !name.split('/').any(is_junk) {
+                entries.push(StoredFile::new(&name, index));
             }
         }
         entries.sort_by(|one, other| one.path.cmp(&other.path));
         Ok((Self::Zip(Mutex::new(archive)), entries))
     }
 
-    fn unpacked(path: &Path, ignored: &[&Path]) -> Result<(Self, Vec<Entry>)> {
+    fn unpacked(path: &Path, ignored: &[&Path]) -> Result<(Self, Vec<StoredFile>)> {
         let root = fs::canonicalize(path);
         let root = root.with_context(|| format!("cannot open {}", path.display()))?;
         let ignored: Vec<PathBuf> = ignored.iter().flat_map(fs::canonicalize).collect();
         let is_wanted = |found: &DirEntry| {
-            !is_litter(&found.file_name().to_string_lossy())
+            !is_junk(&found.file_name().to_string_lossy())
                 && !ignored.iter().any(|path| path == found.path())
         };
         let (mut paths, mut entries) = (Vec::new(), Vec::new());
@@ -73,7 +73,7 @@ impl Container {
                 let found = found?;
                 if found.file_type().is_file() || (found.depth() == 0 && found.path().is_file()) {
                     let relative = found.path().strip_prefix(&root)?.to_string_lossy();
-                    entries.push(Entry::new(&relative, paths.len()));
+                    entries.push(StoredFile::new(&relative, paths.len()));
                     paths.push(found.into_path());
                 }
             }
@@ -86,15 +86,15 @@ impl Container {
         matches!(self, Self::Zip(_))
     }
 
-    pub fn path_on_disk(&self, entry: &Entry) -> Option<&Path> {
+    pub fn path_on_disk(&self, entry: &StoredFile) -> Option<&Path> {
         match self {
             Self::Zip(_) => None,
             Self::Folder(paths) => Some(&paths[entry.index]),
         }
     }
 
-    /// The file's content, or `None` if it has more than `limit` bytes.
-    pub fn read(&self, entry: &Entry, limit: u64) -> Result<Option<Vec<u8>>> {
+    /// Reads the file's content, or gives `None` if it has more than `limit` bytes.
+    pub fn read(&self, entry: &StoredFile, limit: u64) -> Result<Option<Vec<u8>>> {
         let read = || match self {
             Self::Zip(archive) => {
                 let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
@@ -119,6 +119,6 @@ fn read_up_to(limit: u64, stated_size: u64, file: impl Read) -> Result<Option<Ve
     Ok((bytes.len() as u64 <= limit).then_some(bytes))
 }
 
-fn is_litter(name: &str) -> bool {
-    LITTER.contains(&name) || name.starts_with("._")
+fn is_junk(name: &str) -> bool {
+    JUNK.contains(&name) || name.starts_with("._")
 }

@@ -4,7 +4,7 @@ mod blackboard;
 mod brightspace;
 mod canvas;
 mod container;
-mod moodle;
+pub(super) mod moodle;
 mod plain;
 
 use std::collections::BTreeMap;
@@ -16,19 +16,19 @@ use regex::Regex;
 
 use super::Lms;
 use crate::submission::{File, MAX_BYTES, MAX_FILES, MAX_MB, is_clutter, is_never_read};
-use container::{Container, Entry};
+use container::{Container, StoredFile};
 
-/// A document or a video is read only to notice that it changed, and not beyond this size.
+/// The largest document or video that is read. That is done only to notice that it changed.
 const LARGEST_DOCUMENT: u64 = 4 << 20;
 
-/// Holds names only: a student's files are read when they are asked for.
+/// A download's students and file names. A student's files are read when they are asked for.
 pub struct Download {
-    /// `None` for a plain folder.
+    /// The LMS; `None` for a plain folder.
     pub lms: Option<Lms>,
-    /// Sorted by id.
+    /// The students, sorted by id.
     pub students: Vec<Student>,
     /// The files that belong to nobody.
-    pub strays: Vec<String>,
+    pub unclaimed_files: Vec<String>,
     container: Container,
 }
 
@@ -37,32 +37,32 @@ pub struct Student {
     pub id: String,
     /// Empty where the download gives none.
     pub name: String,
-    /// Earliest first, and never empty.
+    /// The attempts, earliest first. There is at least one.
     pub attempts: Vec<Attempt>,
     /// What the instructor should check about this submission.
     pub doubts: Vec<String>,
-    /// The attempts' times could not be read, so which is the latest is not known.
+    /// Whether the attempts' times could not be read, so which is the latest is not known.
     pub unordered: bool,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Attempt {
-    /// On the LMS's wall clock.
+    /// The time on the LMS's wall clock.
     pub time: Option<DateTime>,
-    /// The LMS gives no time, but says that the attempt was not late.
+    /// Whether the LMS gives no time, but says that the attempt was not late.
     pub shown_on_time: bool,
     /// Each file under the name that the student gave it.
-    files: Vec<(String, Entry)>,
+    files: Vec<(String, StoredFile)>,
 }
 
-/// What one layout makes of a download's files.
+/// A download's files, grouped by student.
 #[derive(Default)]
-struct Sorted {
+struct FilesByStudent {
     students: BTreeMap<String, Student>,
-    strays: Vec<String>,
+    unclaimed_files: Vec<String>,
 }
 
-impl Sorted {
+impl FilesByStudent {
     /// The student with this id, who starts with one empty attempt.
     fn student(&mut self, id: &str, name: &str) -> &mut Student {
         let new = || Student {
@@ -115,17 +115,17 @@ impl Download {
     pub fn open(path: &Path, ignored: &[&Path], expected_names: &[String]) -> Result<Self> {
         let (container, mut entries) = Container::open(path, ignored)?;
         let lms = unwrap_folders(&mut entries, container.is_zip());
-        let sorted = match lms {
-            Some(Lms::Blackboard) => blackboard::sort(entries, &container),
-            Some(Lms::Brightspace) => brightspace::sort(entries),
-            Some(Lms::Canvas) => canvas::sort(entries, expected_names),
-            Some(Lms::Moodle) => moodle::sort(entries),
+        let class = match lms {
+            Some(Lms::Blackboard) => blackboard::group_by_student(entries, &container),
+            Some(Lms::Brightspace) => brightspace::group_by_student(entries),
+            Some(Lms::Canvas) => canvas::group_by_student(entries, expected_names),
+            Some(Lms::Moodle) => moodle::group_by_student(entries),
             None => {
                 refuse_packed_download(&entries, &container)?;
-                plain::sort(entries)
+                plain::group_by_student(entries)
             }
         };
-        let mut students: Vec<Student> = sorted.students.into_values().collect();
+        let mut students: Vec<Student> = class.students.into_values().collect();
         if students.is_empty() {
             bail!(
                 "{} holds no submission: expected an LMS download, or a folder or file for each student",
@@ -136,14 +136,14 @@ impl Download {
         Ok(Self {
             lms,
             students,
-            strays: sorted.strays,
+            unclaimed_files: class.unclaimed_files,
             container,
         })
     }
 
-    /// The files of one attempt, sorted by name.
+    /// Reads the files of one attempt, sorted by name.
     pub fn read(&self, attempt: &Attempt) -> Result<Vec<File>> {
-        let mut room = MAX_BYTES;
+        let mut bytes_left = MAX_BYTES;
         let mut files = Vec::new();
         for (path, entry) in &attempt.files {
             if path.split('/').any(|part| part.is_empty() || part == "..") {
@@ -156,14 +156,14 @@ impl Download {
                 bail!("the submission has more than {MAX_FILES} files");
             }
             let bytes = if is_never_read(path) {
-                let limit = room.min(LARGEST_DOCUMENT);
+                let limit = bytes_left.min(LARGEST_DOCUMENT);
                 self.container.read(entry, limit)?.unwrap_or_default()
             } else {
-                self.container.read(entry, room)?.with_context(|| {
+                self.container.read(entry, bytes_left)?.with_context(|| {
                     format!("{path} makes the submission larger than {MAX_MB} MB")
                 })?
             };
-            room -= bytes.len() as u64;
+            bytes_left -= bytes.len() as u64;
             files.push(File::new(path, bytes));
         }
         files.sort_by(|one, other| one.path.cmp(&other.path));
@@ -172,7 +172,7 @@ impl Download {
 }
 
 /// Takes off the folders that wrap the whole class, and says whose layout lies inside.
-fn unwrap_folders(entries: &mut [Entry], is_zip: bool) -> Option<Lms> {
+fn unwrap_folders(entries: &mut [StoredFile], is_zip: bool) -> Option<Lms> {
     let mut depth = 0;
     let lms = loop {
         let paths: Vec<&str> = entries.iter().map(|e| below(&e.path, depth)).collect();
@@ -200,21 +200,22 @@ fn below(path: &str, depth: usize) -> &str {
 }
 
 fn recognise(paths: &[&str]) -> Option<Lms> {
-    let any = |is_theirs: fn(&str) -> bool| paths.iter().any(|path| is_theirs(path));
-    if any(blackboard::is_theirs) {
+    let any = |recognises: fn(&str) -> bool| paths.iter().any(|path| recognises(path));
+    if any(blackboard::recognises) {
         Some(Lms::Blackboard)
-    } else if any(moodle::is_theirs) {
+    } else if any(moodle::recognises) {
         Some(Lms::Moodle)
-    } else if any(brightspace::is_theirs) {
+    } else if any(brightspace::recognises) {
         Some(Lms::Brightspace)
     } else {
-        canvas::are_theirs(paths).then_some(Lms::Canvas)
+        canvas::recognises(paths).then_some(Lms::Canvas)
     }
 }
 
-/// A folder that holds the download itself would pass for a class of one.
-fn refuse_packed_download(entries: &[Entry], container: &Container) -> Result<()> {
-    let is_top_zip = |entry: &&Entry| !entry.path.contains('/') && entry.path.ends_with(".zip");
+/// Refuses a folder that holds the download itself, which would pass for a class of one.
+fn refuse_packed_download(entries: &[StoredFile], container: &Container) -> Result<()> {
+    let is_top_zip =
+        |entry: &&StoredFile| !entry.path.contains('/') && entry.path.ends_with(".zip");
     for entry in entries.iter().filter(is_top_zip) {
         if let Some(path) = container.path_on_disk(entry)
             && let Ok((_, mut inside)) = Container::open(path, &[])

@@ -1,33 +1,40 @@
-//! Moodle: `<name>_<participant number>_assignsubmission_file`, as a folder or as a prefix.
+//! Moodle's ids. The participant number is in a download's `<name>_<number>_assignsubmission_file`,
+//! which is a folder or a prefix, and in a worksheet's `Participant <number>`.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::container::Entry;
-use super::{Sorted, pattern};
+use super::container::StoredFile;
+use super::{FilesByStudent, pattern};
 
 static STORED_NAME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^([^/]*?)_([0-9]+)_assignsubmission_([a-z]+)(?:_?/|_)(.+)$"));
 
-pub fn is_theirs(path: &str) -> bool {
+pub fn recognises(path: &str) -> bool {
     STORED_NAME.is_match(path)
 }
 
-pub fn sort(entries: Vec<Entry>) -> Sorted {
-    let mut sorted = Sorted::default();
+pub(super) fn group_by_student(entries: Vec<StoredFile>) -> FilesByStudent {
+    let mut class = FilesByStudent::default();
     for entry in &entries {
         let Some(parts) = STORED_NAME.captures(&entry.path) else {
-            sorted.strays.push(entry.path.clone());
+            class.unclaimed_files.push(entry.path.clone());
             continue;
         };
         let (_, [name, number, kind, file]) = parts.extract();
         // Blind marking calls everyone by this word.
         let name = if name == "Participant" { "" } else { name };
-        let attempt = &mut sorted.student(number, name).attempts[0];
+        let attempt = &mut class.student(number, name).attempts[0];
         if kind == "file" {
             attempt.files.push((file.to_owned(), entry.clone()));
         }
     }
-    sorted
+    class
+}
+
+/// Gives the number in `Participant 5021`, in any language.
+pub fn participant_number(identifier: &str) -> Option<&str> {
+    let word = identifier.trim_end_matches(|c: char| c.is_ascii_digit());
+    Some(&identifier[word.len()..]).filter(|number| !number.is_empty())
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Sorted;
-use super::container::Entry;
+use super::FilesByStudent;
+use super::container::StoredFile;
 
 /// Files that lie beside submissions, and are none.
 const DOCUMENTS: [&str; 17] = [
@@ -15,13 +15,13 @@ const PROJECT_FOLDERS: [&str; 4] = ["src", "bin", "build", "include"];
 
 /// A name at the top of the folder.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Top<'a> {
+enum TopName<'a> {
     Folder(&'a str),
     File(&'a str),
 }
 
-impl<'a> Top<'a> {
-    /// `None` for a document or something hidden.
+impl<'a> TopName<'a> {
+    /// Takes the first part of a path; `None` for a document or something hidden.
     fn of(path: &'a str) -> Option<Self> {
         if path.starts_with(['.', '/']) {
             return None;
@@ -51,38 +51,43 @@ pub fn share_a_folder(paths: &[&str]) -> bool {
 /// Whether `paths`, found inside a lone folder, are a class rather than one student's files.
 /// Zipping a folder wraps it, so there a class of single files is believed too.
 pub fn is_a_class(paths: &[&str], is_zip: bool) -> bool {
-    let tops: BTreeSet<Top> = paths.iter().filter_map(|path| Top::of(path)).collect();
+    let tops: BTreeSet<TopName> = paths.iter().filter_map(|path| TopName::of(path)).collect();
     tops.len() > 1
         && tops.iter().all(|top| match top {
-            Top::Folder(name) => !PROJECT_FOLDERS.contains(name),
-            Top::File(name) => is_zip || name.ends_with(".zip"),
+            TopName::Folder(name) => !PROJECT_FOLDERS.contains(name),
+            TopName::File(name) => is_zip || name.ends_with(".zip"),
         })
 }
 
-pub fn sort(entries: Vec<Entry>) -> Sorted {
-    let tops: BTreeSet<Top> = entries.iter().filter_map(|e| Top::of(&e.path)).collect();
+pub fn group_by_student(entries: Vec<StoredFile>) -> FilesByStudent {
+    let tops: BTreeSet<TopName> = entries
+        .iter()
+        .filter_map(|e| TopName::of(&e.path))
+        .collect();
     let mut uses: HashMap<&str, usize> = HashMap::new();
     for top in tops {
         *uses.entry(top.short_name()).or_default() += 1;
-        if let Top::File(name) = top
+        if let TopName::File(name) = top
             && name != top.short_name()
         {
             *uses.entry(name).or_default() += 1;
         }
     }
-    let mut sorted = Sorted::default();
+    let mut class = FilesByStudent::default();
     for entry in &entries {
-        let (id, file) = match Top::of(&entry.path) {
-            Some(Top::Folder(name)) => (name, &entry.path[name.len() + 1..]),
-            Some(top @ Top::File(name)) if uses[top.short_name()] == 1 => (top.short_name(), name),
-            Some(Top::File(name)) => (name, name),
+        let (id, file) = match TopName::of(&entry.path) {
+            Some(TopName::Folder(name)) => (name, &entry.path[name.len() + 1..]),
+            Some(top @ TopName::File(name)) if uses[top.short_name()] == 1 => {
+                (top.short_name(), name)
+            }
+            Some(TopName::File(name)) => (name, name),
             None => {
-                sorted.strays.push(entry.path.clone());
+                class.unclaimed_files.push(entry.path.clone());
                 continue;
             }
         };
-        let attempt = &mut sorted.student(id, "").attempts[0];
+        let attempt = &mut class.student(id, "").attempts[0];
         attempt.files.push((file.to_owned(), entry.clone()));
     }
-    sorted
+    class
 }

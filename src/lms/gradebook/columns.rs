@@ -39,7 +39,7 @@ pub struct Column {
     id: String,
     /// The points possible in the LMS.
     pub max: Option<f64>,
-    /// The LMS reads the cells as percentages.
+    /// Whether the LMS reads the cells as percentages.
     pub is_percentage: bool,
     pub feedback: Option<usize>,
     pub feedback_format: Option<usize>,
@@ -72,7 +72,7 @@ pub fn choose(lms: Lms, table: &Table, wanted: Option<&str>) -> Result<Column> {
     Ok(column)
 }
 
-/// The columns that have `wanted` as their header, title or id; or else in their title.
+/// Finds the columns that have `wanted` as their header, title or id; or else in their title.
 fn called<'a>(wanted: &str, all: &'a [Column], header: &Row) -> Vec<&'a Column> {
     let wanted = wanted.trim().to_lowercase();
     let is_exactly = |column: &&Column| {
@@ -115,7 +115,7 @@ fn assignments(lms: Lms, table: &Table) -> Vec<Column> {
     (0..header.cells.len()).filter_map(read).collect()
 }
 
-/// Canvas's row of that name.
+/// Finds Canvas's row of that name.
 pub fn points_possible(table: &Table) -> Option<&Row> {
     let mut first_rows = table.rows.iter().take(3);
     first_rows.find(|row| row.column(&["Points Possible"]).is_some())

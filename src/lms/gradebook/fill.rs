@@ -38,12 +38,12 @@ pub struct FillOptions {
 
 pub struct Score {
     pub points: Points,
-    /// Plain text.
+    /// The feedback, as plain text.
     pub feedback: String,
 }
 
 #[derive(Default)]
-pub struct Filled {
+pub struct FilledGradebook {
     pub csv: Vec<u8>,
     pub rows: usize,
     /// The people whose cell was left as it is, each with the reason.
@@ -61,15 +61,15 @@ fn is_ungraded(cell: &str) -> bool {
 }
 
 impl Gradebook {
-    /// The upload for `scores`, which are out of `max_score` and keyed by position in `people`.
+    /// Makes the upload for `scores`, which are out of `max_score` and keyed by position in `people`.
     /// Other rows are left out, since a blank cell can erase a grade.
     pub fn fill(
         &self,
         scores: &BTreeMap<usize, Score>,
         max_score: Points,
         options: &FillOptions,
-    ) -> Result<Filled> {
-        let mut filled = Filled::default();
+    ) -> Result<FilledGradebook> {
+        let mut filled = FilledGradebook::default();
         let percent = self.scaling(max_score, options, &mut filled.warnings);
         let points_possible = points_possible(&self.table);
         // Canvas reads numbers in the language of whoever exported them.
@@ -160,7 +160,7 @@ impl Gradebook {
         }
     }
 
-    /// An upload replaces the feedback, so what a person wrote before grading is sent again.
+    /// Adds `text` after what a person wrote before grading, since an upload replaces the cell.
     fn add_feedback(&self, row: &mut Row, text: &str) {
         let Some(feedback) = self.column.feedback else {
             return;
@@ -180,7 +180,7 @@ impl Gradebook {
         }
     }
 
-    /// The keys must go back exactly as they came.
+    /// Keeps cells from being formulas, but for the keys, which must go back exactly as they came.
     fn escape_text(&self, row: &mut Row) {
         let keys = KEYS.map(|key| self.table.header.column(&[key]));
         for (position, cell) in row.cells.iter_mut().enumerate() {

@@ -8,8 +8,9 @@ use anyhow::{Context, Result};
 use jiff::tz::TimeZone;
 
 use super::Lms;
+use super::download::moodle::participant_number;
+use super::extensions::{TimeRow, worksheet_times};
 use super::table::{Row, Table};
-use super::times::{TimeRow, participant_number, worksheet_times};
 use columns::Column;
 pub use fill::{FillOptions, Score};
 
@@ -47,7 +48,7 @@ pub struct Person {
 }
 
 impl Gradebook {
-    /// `column` names the assignment's column, where there are several.
+    /// Reads an export. `column` names the assignment's column, where there are several.
     pub fn parse(bytes: &[u8], column: Option<&str>) -> Result<Self> {
         let table = Table::parse(bytes, |row| recognise(row).is_some())?;
         let (lms, table) = table

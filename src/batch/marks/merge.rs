@@ -5,19 +5,19 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use anyhow::Result;
 
 use super::read::Roster;
-use super::sheet::{Column, Sheet, column_named};
+use super::sheet::{Column, ReviewSheet, column_named};
 use crate::batch::folder;
 use crate::batch::plan::BatchPlan;
 use crate::lms::table::{Row, parse_number};
 
-impl Sheet {
-    /// Adds the rows of `other` that a person wrote in. `taken` has a hash of each row that was
+impl ReviewSheet {
+    /// Adds the rows of `other` that a person wrote in. `merged` has a hash of each row that was
     /// added before, so that merging again does not bring back a conflict that was settled.
-    pub fn absorb(
+    pub fn merge_from(
         &mut self,
         plan: &BatchPlan,
         other: &Self,
-        taken: &mut BTreeSet<String>,
+        merged: &mut BTreeSet<String>,
     ) -> Result<()> {
         let roster = Roster::of(plan);
         let mut empty_rows = HashMap::new();
@@ -38,11 +38,11 @@ impl Sheet {
             .filter(|row| !other.is_untouched(row))
         {
             let (subject, content) = other.meaning(row, &roster)?;
-            let is_settled = !taken.insert(content.clone()) && marked.contains(&subject);
+            let is_settled = !merged.insert(content.clone()) && marked.contains(&subject);
             if is_settled || !present.insert(content) {
                 continue;
             }
-            let copy = self.adopt(row, &other.table.header);
+            let copy = self.convert_row(row, &other.table.header);
             match empty_rows.remove(&subject) {
                 Some(position) => self.table.rows[position] = copy,
                 None => self.table.rows.push(copy),
@@ -52,8 +52,8 @@ impl Sheet {
         Ok(())
     }
 
-    /// A row of another sheet, laid out for this one.
-    fn adopt(&mut self, row: &Row, header: &Row) -> Row {
+    /// Lays out a row of another sheet for this one.
+    fn convert_row(&mut self, row: &Row, header: &Row) -> Row {
         let mut copy = Row::default();
         for (position, cell) in row
             .cells
@@ -75,6 +75,7 @@ impl Sheet {
         let cell = |column| self.cell(row, column);
         let id = roster
             .student(self, row)
+            .unwrap_or(None)
             .map_or(cell(Column::Id), |entry| &entry.id);
         let subject = (id.to_owned(), roster.criterion(self, row));
         let points = cell(Column::Points);
@@ -83,7 +84,7 @@ impl Sheet {
             Column::Comment,
             Column::MarkedBy,
             Column::Pin,
-            Column::Upload,
+            Column::Version,
         ]
         .map(cell);
         let content = folder::digest(&(&subject, points, words))?;

@@ -1,39 +1,27 @@
 //! Each student's due time and submission time, and what follows from them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fs;
 
 use anyhow::{Context, Result, bail};
 use jiff::{SignedDuration, Timestamp};
-use serde::{Deserialize, Serialize};
 
-use super::Request;
-use super::plan::Entry;
-use crate::lms::{Attempt, Gradebook, TimeRow, late_deduction, loose_id, read_times};
-use crate::report::Deduction;
+use super::BatchOptions;
+use super::plan::{Lateness, StudentEntry};
+use crate::lms::{Attempt, Gradebook, StudentIndex, TimeRow, late_deduction, read_times};
 
 const NOT_JUDGED: &str = "Lateness was not judged, as no due time was given";
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Lateness {
-    /// On time, or not judged.
-    #[default]
-    Free,
-    Late(Deduction),
-    /// A person must decide.
-    Unknown,
-}
-
 /// What the tables say of one student.
 #[derive(Debug, Clone, Default)]
-pub struct Times {
+pub struct StudentTimes {
     due: Option<Timestamp>,
     extra: SignedDuration,
     submitted: Option<Timestamp>,
 }
 
-pub fn notices(request: &Request) -> Vec<String> {
+/// Says what the instructor should know of how lateness is judged.
+pub fn notices(request: &BatchOptions) -> Vec<String> {
     match (&request.spec.late, request.due) {
         (Some(_), None) => vec![format!(
             "{NOT_JUDGED} with --due. That leaves it to the LMS."
@@ -49,14 +37,14 @@ pub fn notices(request: &Request) -> Vec<String> {
     }
 }
 
-/// The times of each of `students`. The instructor's own table outweighs a worksheet.
+/// Collects the times of each of `students`. The instructor's own table outweighs a worksheet.
 pub fn gather(
-    request: &Request,
-    students: &[Entry],
+    request: &BatchOptions,
+    students: &[StudentEntry],
     gradebook: Option<&Gradebook>,
     strays: &mut Vec<String>,
-) -> Result<Vec<Times>> {
-    let mut times = vec![Times::default(); students.len()];
+) -> Result<Vec<StudentTimes>> {
+    let mut times = vec![StudentTimes::default(); students.len()];
     if let Some(gradebook) = gradebook {
         let rows = gradebook.times(&request.zone);
         let rows: HashMap<&str, &TimeRow> = rows.iter().map(|row| (row.id.as_str(), row)).collect();
@@ -70,9 +58,16 @@ pub fn gather(
         }
     }
     if let Some(path) = &request.extensions {
+        let mut index = StudentIndex::default();
+        for entry in students {
+            let person = gradebook
+                .zip(entry.person)
+                .map(|(book, at)| &book.people[at]);
+            index.add(&entry.id, person.map_or(&[], |person| &person.ids), "");
+        }
         let mut add = || {
             let rows = read_times(&fs::read(path)?, &request.zone)?;
-            add_extensions(&rows, &Ids::of(students, gradebook), &mut times, strays)
+            add_extensions(&rows, &index, &mut times, strays)
         };
         add().with_context(|| format!("cannot use the extensions in {}", path.display()))?;
     }
@@ -81,14 +76,15 @@ pub fn gather(
 
 fn add_extensions(
     rows: &[TimeRow],
-    ids: &Ids,
-    times: &mut [Times],
+    index: &StudentIndex,
+    times: &mut [StudentTimes],
     strays: &mut Vec<String>,
 ) -> Result<()> {
     let mut seen: HashMap<usize, &TimeRow> = HashMap::new();
     let values = |row: &TimeRow| (row.due, row.extra, row.submitted);
     for row in rows.iter().filter(|row| values(row) != (None, None, None)) {
-        let Some(student) = ids.find(row)? else {
+        let student = index.find(&row.id);
+        let Some(student) = student.with_context(|| format!("row {}", row.row))? else {
             strays.push(format!(
                 "Row {} of the extensions is for {}, who has no submission. Is the id right?",
                 row.row, row.id
@@ -113,46 +109,7 @@ fn add_extensions(
     Ok(())
 }
 
-/// Finds a student by the download's id, or by any other that the gradebook has.
-struct Ids<'a> {
-    exact: HashMap<&'a str, usize>,
-    loose: HashMap<String, BTreeSet<usize>>,
-}
-
-impl<'a> Ids<'a> {
-    fn of(students: &'a [Entry], gradebook: Option<&Gradebook>) -> Self {
-        let mut loose: HashMap<String, BTreeSet<usize>> = HashMap::new();
-        for (position, entry) in students.iter().enumerate() {
-            let person = gradebook
-                .zip(entry.person)
-                .map(|(book, at)| &book.people[at]);
-            let others = person.iter().flat_map(|person| &person.ids);
-            for id in [&entry.id].into_iter().chain(others) {
-                loose.entry(loose_id(id)).or_default().insert(position);
-            }
-        }
-        let exact = students
-            .iter()
-            .map(|entry| entry.id.as_str())
-            .zip(0..)
-            .collect();
-        Self { exact, loose }
-    }
-
-    fn find(&self, row: &TimeRow) -> Result<Option<usize>> {
-        if let Some(&student) = self.exact.get(row.id.as_str()) {
-            return Ok(Some(student));
-        }
-        match self.loose.get(&loose_id(&row.id)) {
-            Some(students) if students.len() > 1 => {
-                bail!("row {}: the id {} fits several students", row.row, row.id)
-            }
-            students => Ok(students.and_then(|students| students.first().copied())),
-        }
-    }
-}
-
-fn wall_clock(request: &Request, time: Timestamp) -> String {
+fn wall_clock(request: &BatchOptions, time: Timestamp) -> String {
     request
         .zone
         .to_datetime(time)
@@ -161,7 +118,12 @@ fn wall_clock(request: &Request, time: Timestamp) -> String {
 }
 
 /// Fills in the entry's times, its lateness and the notes on them.
-pub fn judge(request: &Request, attempt: &Attempt, times: &Times, entry: &mut Entry) -> Result<()> {
+pub fn judge(
+    request: &BatchOptions,
+    attempt: &Attempt,
+    times: &StudentTimes,
+    entry: &mut StudentEntry,
+) -> Result<()> {
     let zone = &request.zone;
     let local = |time| wall_clock(request, time);
     let in_download = attempt

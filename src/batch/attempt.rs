@@ -1,42 +1,42 @@
-//! From a student in the download to the submission that is graded.
+//! Choosing which attempt of a student is graded, and loading its files.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::folder::short_hash;
-use super::marks::{Pin, Stamp};
-use super::plan::Entry;
+use super::marks::{PinnedSubmission, SubmissionVersion};
+use super::plan::StudentEntry;
 use crate::lms::{Attempt, Download, Lms, Student};
 use crate::spec::Spec;
 use crate::submission::{File, Submission, Upload, read_file, read_folder};
 
 /// Which of a student's work counts.
-pub struct Choice<'a> {
+pub struct SelectedAttempt<'a> {
     student: &'a Student,
     attempt: usize,
-    /// Graded in place of the attempt's files. Its time and its names still count.
+    /// A corrected copy to grade in place of the attempt, whose time and file names still count.
     copy: Option<PathBuf>,
 }
 
-/// The files of a [`Choice`].
-pub struct Loaded {
+/// The files of a [`SelectedAttempt`].
+pub struct SubmissionFiles {
     original: Upload,
     copy: Option<Vec<File>>,
 }
 
-impl<'a> Choice<'a> {
-    pub fn of(student: &'a Student, entry: &Entry) -> Result<Self> {
+impl<'a> SelectedAttempt<'a> {
+    pub fn of(student: &'a Student, entry: &StudentEntry) -> Result<Self> {
         let count = student.attempts.len();
-        let (attempt, copy) = match entry.pin.as_deref().map(Pin::parse) {
-            Some(Pin::Attempt(number)) => {
+        let (attempt, copy) = match entry.pin.as_deref().map(PinnedSubmission::parse) {
+            Some(PinnedSubmission::Attempt(number)) => {
                 ensure!(
                     (1..=count).contains(&number),
                     "attempt {number} is pinned, but the download has {count}"
                 );
                 (number - 1, None)
             }
-            Some(Pin::Copy(path)) => (student.latest(), Some(path)),
+            Some(PinnedSubmission::Copy(path)) => (student.latest(), Some(path)),
             None => {
                 ensure!(
                     !student.unordered,
@@ -57,7 +57,7 @@ impl<'a> Choice<'a> {
         &self.student.attempts[self.attempt]
     }
 
-    /// For the student's report.
+    /// Tells the student, if their latest attempt is not the one graded.
     pub fn note(&self) -> Option<String> {
         let (number, count) = (self.attempt + 1, self.student.attempts.len());
         match self.copy {
@@ -66,8 +66,8 @@ impl<'a> Choice<'a> {
         }
     }
 
-    /// A copy's relative path starts from the output folder, `out`.
-    pub fn load(&self, download: &Download, spec: &Spec, out: &Path) -> Result<Loaded> {
+    /// Reads the files. A copy's relative path starts from the output folder, `out`.
+    pub fn load(&self, download: &Download, spec: &Spec, out: &Path) -> Result<SubmissionFiles> {
         let mut attempts = vec![download.read(self.attempt())?];
         if spec.hand_in.earlier_attempts {
             // An earlier attempt that cannot be read has nothing to lend.
@@ -85,12 +85,12 @@ impl<'a> Choice<'a> {
             path => read_file(&path),
         });
         let copy = copy.transpose().context("cannot use the pinned copy")?;
-        Ok(Loaded { original, copy })
+        Ok(SubmissionFiles { original, copy })
     }
 }
 
-impl Loaded {
-    /// Changes with anything in the submission that could change the report.
+impl SubmissionFiles {
+    /// Hashes everything in the submission that could change the report.
     pub fn digest(&self) -> String {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&[u8::from(self.original.is_upload)]);
@@ -102,8 +102,8 @@ impl Loaded {
         short_hash(hasher.finalize())
     }
 
-    /// The submission, and a stamp that changes with anything that a marker may have looked at.
-    pub fn open(self, id: &str, spec: &Spec) -> Result<(Submission, Stamp)> {
+    /// Opens the submission. Its version changes with anything that a marker may have looked at.
+    pub fn open(self, id: &str, spec: &Spec) -> Result<(Submission, SubmissionVersion)> {
         let mut hasher = blake3::Hasher::new();
         hash_files(
             &mut hasher,
@@ -121,7 +121,7 @@ impl Loaded {
             }
         };
         hash_files(&mut hasher, &submission.sources);
-        Ok((submission, Stamp::new(id, hasher.finalize())))
+        Ok((submission, SubmissionVersion::new(id, hasher.finalize())))
     }
 }
 

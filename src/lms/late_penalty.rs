@@ -1,4 +1,4 @@
-//! What a late submission costs.
+//! The late penalty: what a late submission costs.
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -9,7 +9,7 @@ use crate::spec::{Late, Period};
 /// The id of the deduction.
 pub const LATE: &str = "late";
 
-/// `None` for a submission that is on time or within the grace period.
+/// Works out the penalty; `None` for a submission that is on time or within the grace period.
 pub fn late_deduction(
     rule: &Late,
     max_score: Points,

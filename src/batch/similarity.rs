@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::folder::{self, Folder};
-use super::plan::{BatchPlan, Entry};
+use super::folder::{self, BatchFolder};
+use super::plan::{BatchPlan, StudentEntry};
 use super::record::Details;
 use crate::language::Language;
 use crate::report::one_line;
@@ -22,7 +22,7 @@ const DOLOS: &str = "dolos.zip";
 
 /// Writes `out/jplag/` and `out/dolos.zip`, and says how to use them.
 pub fn export_sources(dir: &Path, out: &Path) -> Result<String> {
-    let folder = Folder::at(dir);
+    let folder = BatchFolder::at(dir);
     let plan = BatchPlan::load(&folder)?;
     let (jplag, dolos) = (out.join(JPLAG), out.join(DOLOS));
     ensure!(
@@ -87,7 +87,7 @@ fn write_files(root: &Path, files: &[File]) -> Result<()> {
     Ok(())
 }
 
-fn info_row(file_name: String, entry: &Entry) -> [String; 3] {
+fn info_row(file_name: String, entry: &StudentEntry) -> [String; 3] {
     let name = match entry.name.as_str() {
         "" => entry.id.clone(),
         name => format!("{name} ({})", entry.id),

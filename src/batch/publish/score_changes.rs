@@ -8,9 +8,9 @@ use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
 use super::pages;
-use crate::batch::folder::{self, FORMAT_VERSION, Folder, GRADEBOOK};
+use crate::batch::folder::{self, BatchFolder, FORMAT_VERSION, GRADEBOOK};
 use crate::batch::plan::BatchPlan;
-use crate::batch::record::Inputs;
+use crate::batch::record::InputHashes;
 use crate::batch::student_result::StudentResult;
 use crate::lms::LATE;
 use crate::points::Points;
@@ -19,18 +19,18 @@ use crate::report::{Status, wording};
 const FILE: &str = "published.json";
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct History {
+pub struct PublishedScores {
     format_version: u32,
     has_gradebook: bool,
-    students: BTreeMap<String, Published>,
+    students: BTreeMap<String, PublishedScore>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Published {
+struct PublishedScore {
     file_stem: String,
     /// The hash of the student's page.
     page: String,
-    inputs: Inputs,
+    inputs: InputHashes,
     marks: String,
     /// `None` if the submission could not be graded.
     score: Option<Points>,
@@ -38,7 +38,7 @@ struct Published {
     parts: IndexMap<String, String>,
 }
 
-impl History {
+impl PublishedScores {
     pub fn new(plan: &BatchPlan) -> Self {
         Self {
             format_version: FORMAT_VERSION,
@@ -47,13 +47,13 @@ impl History {
         }
     }
 
-    /// Empty if there is none to read, since nothing depends on it.
-    pub fn load(folder: &Folder) -> Self {
+    /// Loads the file. One that cannot be read counts as empty, since no score depends on it.
+    pub fn load(folder: &BatchFolder) -> Self {
         let bytes = fs::read(folder.state(FILE)).unwrap_or_default();
         folder::parse(&bytes).unwrap_or_default()
     }
 
-    pub fn save(&self, folder: &Folder) -> Result<()> {
+    pub fn save(&self, folder: &BatchFolder) -> Result<()> {
         folder::write_json(&folder.state(FILE), self)
     }
 
@@ -69,7 +69,7 @@ impl History {
             .map(|criterion| (criterion.id.clone(), criterion.score.to_string()));
         let deductions = report.iter().flat_map(|report| &report.deductions);
         let deductions = deductions.map(|cut| (cut.id.clone(), wording::taken_off(cut.points)));
-        let published = Published {
+        let published = PublishedScore {
             file_stem: result.entry.file_stem.clone(),
             page,
             inputs: result.inputs.clone(),
@@ -80,11 +80,11 @@ impl History {
         self.students.insert(result.entry.id.clone(), published);
     }
 
-    /// A line for each student whose score is not what it was `before`.
-    pub fn moves_since(&self, before: &Self) -> Vec<String> {
+    /// Writes a line for each student whose score is not what it was `before`.
+    pub fn changes_since(&self, before: &Self) -> Vec<String> {
         let shown =
             |score: Option<Points>| score.map_or("not graded".to_owned(), |s| s.to_string());
-        let line = |(id, old): (&String, &Published)| {
+        let line = |(id, old): (&String, &PublishedScore)| {
             let was = shown(old.score);
             let Some(new) = self.students.get(id) else {
                 return Some(format!("{id}: had {was}, and is no longer in this batch"));
@@ -96,7 +96,7 @@ impl History {
     }
 
     /// Removes the files that were published before and would now mislead.
-    pub fn remove_what_is_gone(&self, folder: &Folder, now: &Self) -> Result<()> {
+    pub fn remove_what_is_gone(&self, folder: &BatchFolder, now: &Self) -> Result<()> {
         let stems = now.students.values();
         let kept: HashSet<String> = stems.map(|one| one.file_stem.to_lowercase()).collect();
         for stem in self.students.values().map(|student| &student.file_stem) {
@@ -111,10 +111,13 @@ impl History {
     }
 }
 
-fn explain(old: &Published, new: &Published) -> String {
+fn explain(old: &PublishedScore, new: &PublishedScore) -> String {
     let late_changed = old.parts.get(LATE) != new.parts.get(LATE);
     let causes = [
-        (old.inputs.hand_in != new.inputs.hand_in, "the submission"),
+        (
+            old.inputs.submission != new.inputs.submission,
+            "the submission",
+        ),
         (old.inputs.spec != new.inputs.spec, "the spec"),
         (old.inputs.grader != new.inputs.grader, "the grader"),
         (old.marks != new.marks, "a mark"),

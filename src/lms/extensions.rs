@@ -5,6 +5,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 use super::dates::parse_time;
+use super::download::moodle::participant_number;
 use super::table::{Row, Table, parse_number, unescape};
 
 const ID: [&str; 7] = [
@@ -38,7 +39,7 @@ pub struct TimeRow {
     pub submitted: Option<Timestamp>,
 }
 
-/// The file that `--extensions` names.
+/// Reads the file that `--extensions` names.
 pub fn read_times(bytes: &[u8], zone: &TimeZone) -> Result<Vec<TimeRow>> {
     let is_header = |row: &Row| {
         let has = |names: &[&str]| row.column(names).is_some();
@@ -82,7 +83,8 @@ fn is_given(cell: &str) -> bool {
     !cell.is_empty() && cell != "-"
 }
 
-/// A worksheet is not the instructor's to correct, so a time that cannot be read stays unknown.
+/// Reads the times in Moodle's worksheet. One that cannot be read stays unknown, since the
+/// instructor cannot correct it.
 pub(super) fn worksheet_times(table: &Table, zone: &TimeZone) -> Vec<TimeRow> {
     let [status, due, submitted] =
         ["Status", "Due date", MOODLE_SUBMITTED].map(|name| table.header.column(&[name]));
@@ -101,10 +103,4 @@ pub(super) fn worksheet_times(table: &Table, zone: &TimeZone) -> Vec<TimeRow> {
         })
     };
     table.rows.iter().filter_map(read).collect()
-}
-
-/// The number in `Participant 5021`, in any language.
-pub(super) fn participant_number(identifier: &str) -> Option<&str> {
-    let word = identifier.trim_end_matches(|c: char| c.is_ascii_digit());
-    Some(&identifier[word.len()..]).filter(|number| !number.is_empty())
 }

@@ -9,6 +9,7 @@ mod build;
 mod built_in;
 mod cli;
 mod export;
+mod files;
 mod grading;
 mod html;
 mod init;
@@ -26,6 +27,7 @@ mod source;
 mod spec;
 mod submission;
 mod text;
+mod toolchain;
 mod verify;
 
 /// Runs `grade` with the process's arguments.

@@ -2,18 +2,18 @@
 
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::build_dir::BuildDir;
 use super::executable::Launcher;
-use super::installed::{Installed, installation, is_system};
-use super::java::Jdk;
-use super::{BuildOutcome, python};
+use crate::files::{File, kept_inside, read_folder, stays_inside};
+use crate::language::{java::Jdk, python};
 use crate::process::{Program, Sandbox};
 use crate::spec::Spec;
-use crate::submission::{File, read_file, read_folder};
+use crate::submission::read_file;
+use crate::toolchain::installed::{installation, is_system};
+use crate::toolchain::{BuildDir, BuildOutcome, Installed};
 
 const CLASS_PATH_OPTIONS: &[&str] = &["-cp", "-classpath", "--class-path"];
 
@@ -83,7 +83,7 @@ pub fn start_of(tool: &Installed, spec: &Spec, sandbox: &Sandbox) -> (Program, V
 
 struct Copies<'a> {
     build_dir: &'a BuildDir,
-    /// For each run's working folder, where a relative path finds them unchanged.
+    /// The copies for each run's working folder, where a relative path finds them unchanged.
     data: Vec<File>,
     placed: usize,
 }
@@ -97,14 +97,14 @@ impl Copies<'_> {
         // As in `sh -c 'python3 main.py'` or `--input=words.txt`.
         let text = arg.to_string_lossy();
         for word in text.split([' ', '=', ';', '<', '"', '\'']).map(Path::new) {
-            if word.is_file() && stays_below(word) {
+            if word.is_file() && stays_inside(word) {
                 self.copy(word, |_| true)?;
             }
         }
         Ok(arg.to_owned())
     }
 
-    /// As in `python3 -m main`.
+    /// Copies the file of a module that is named as in `python3 -m main`.
     fn for_module(&mut self, args: &[OsString]) -> Result<()> {
         for pair in args.windows(2).filter(|pair| pair[0] == "-m") {
             let module = pair[1].to_string_lossy().replace('.', "/");
@@ -152,7 +152,7 @@ impl Copies<'_> {
         if path.is_dir() && env::current_dir()?.starts_with(path.canonicalize()?) {
             return Ok(path.into());
         }
-        if !stays_below(path) {
+        if !stays_inside(path) {
             return Ok(self.place(path, wanted)?.into());
         }
         let folder = if path.is_dir() {
@@ -160,10 +160,7 @@ impl Copies<'_> {
         } else {
             path.parent().unwrap_or(path)
         };
-        let folder: PathBuf = folder
-            .components()
-            .filter(|part| *part != Component::CurDir)
-            .collect();
+        let folder = kept_inside(folder);
         for file in read(path, wanted)? {
             let copy = File::new(folder.join(&file.path).to_string_lossy(), file.bytes);
             if !self.data.contains(&copy) {
@@ -198,9 +195,4 @@ fn read(path: &Path, wanted: fn(&str) -> bool) -> Result<Vec<File>> {
     } else {
         read_file(path)
     }
-}
-
-fn stays_below(path: &Path) -> bool {
-    path.components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }

@@ -5,12 +5,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::build_dir::{BuildDir, Verdict};
-use super::installed::Installed;
-use super::{BuildOutcome, command};
+use super::command;
+use crate::files::File;
 use crate::process::{Program, Sandbox};
 use crate::spec::Spec;
-use crate::submission::File;
+use crate::toolchain::{BuildDir, BuildOutcome, Installed, ToolOutcome};
 
 /// The shell's exit codes for a command that it cannot find or start.
 const CANNOT_START: [i32; 2] = [126, 127];
@@ -49,7 +48,7 @@ pub fn build(
 
     if !script.is_empty() {
         let argv = ["/bin/sh", "-c", script].map(OsString::from).into();
-        if let Verdict::Rejected { code, output } =
+        if let ToolOutcome::Failed { code, output } =
             build_dir.run(argv, &[Installed::search_path(&tools)])?
         {
             if CANNOT_START.contains(&code) {

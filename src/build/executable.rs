@@ -7,11 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use elf::endian::AnyEndian;
 use elf::{ElfBytes, abi};
 
-use super::BuildOutcome;
-use super::build_dir::{BuildDir, Verdict};
-use super::installed::Installed;
+use crate::files::File;
 use crate::process::{Program, Sandbox};
-use crate::submission::File;
+use crate::toolchain::{BuildDir, BuildOutcome, Installed, ToolOutcome};
 
 pub fn prepare(file: &File, sandbox: &Sandbox) -> Result<BuildOutcome> {
     let launcher = Launcher::of(file)?;
@@ -154,10 +152,10 @@ fn without_carriage_returns(script: &[u8]) -> Vec<u8> {
         .into_bytes()
 }
 
-/// A library that this machine lacks would otherwise look like a program that does nothing.
+/// Fails if the machine lacks a library, which would look like a program that does nothing.
 fn check_libraries(name: &str, argv: Vec<OsString>, build_dir: &BuildDir) -> Result<()> {
     let only_list = [("LD_TRACE_LOADED_OBJECTS".into(), "1".into())];
-    if let Ok(Verdict::Accepted(list)) = build_dir.run(argv, &only_list)
+    if let Ok(ToolOutcome::Succeeded(list)) = build_dir.run(argv, &only_list)
         && let Some(line) = list.lines().find(|line| line.contains("not found"))
     {
         bail!(

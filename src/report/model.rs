@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::points::Points;
+pub use crate::toolchain::BuildError;
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -121,14 +122,6 @@ pub struct Deduction {
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub manual: Option<ManualMark>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct BuildError {
-    /// One sentence, such as "The program does not compile."
-    pub summary: String,
-    /// The compiler's own words, cut to a readable length; may be empty.
-    pub output: String,
 }
 
 /// One run as a terminal showed it.

@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::iter::successors;
 
 use super::Finding;
-use super::definitions::{declarators, innermost_name};
 use super::evidence::SourceSpan;
 use super::scope::Scope;
-use super::syntax::{Node, Tree};
-use crate::language::Language;
+use crate::language::syntax::definitions::{declarators, innermost_name};
+use crate::language::syntax::{Node, Tree};
 use crate::report::wording::counted;
 
 const SEQUENCES: [&str; 14] = [
@@ -49,14 +48,17 @@ pub fn check(scope: &Scope, macros: &[(String, Tree)], wanted: usize) -> Finding
     let inside = outline
         .nodes
         .iter()
-        .filter(|(_, place)| scope.places.contains(place));
+        .filter(|(_, scope_id)| scope.scope_ids.contains(scope_id));
     let measured = inside.map(|(node, _)| (types.declared_by(*node), *node));
     let mut arrays: Vec<_> = measured
         .filter(|&(size, node)| size > 0 && counts(node))
         .collect();
     if let Some((size, node)) = arrays.iter().find(|(size, _)| *size >= wanted) {
-        let (size, place) = (counted(*size, "dimension"), SourceSpan::from(*node).place());
-        return Finding::pass(format!("an array of {size} at {place}"));
+        let (size, location) = (
+            counted(*size, "dimension"),
+            SourceSpan::from(*node).location(),
+        );
+        return Finding::pass(format!("an array of {size} at {location}"));
     }
     let most = arrays.iter().map(|(size, _)| *size).max();
     arrays.retain(|(size, _)| Some(*size) == most);
@@ -72,7 +74,7 @@ pub fn check(scope: &Scope, macros: &[(String, Tree)], wanted: usize) -> Finding
     Finding::fail(expected, found, arrays.iter().map(|(_, node)| *node))
 }
 
-/// An alias alone makes no array, nor does a prototype, and `main` is handed its arguments.
+/// Whether an array counts. One in an alias, a prototype or the parameters of `main` does not.
 fn counts(node: Node) -> bool {
     let name = declarators(Some(node)).last().map_or("", Node::text);
     let is_excluded = |outer: Node| match outer.kind() {
@@ -110,8 +112,8 @@ impl<'a> Types<'a> {
 
     /// The dimensions of the array that `node` declares or makes, or 0.
     fn declared_by(&self, node: Node) -> usize {
-        if node.tree.language == Language::Python {
-            return nested_lists(node, DEEPEST).max(subscripts(node));
+        if let Some(list_depth) = node.tree.language.syntax.list_depth {
+            return list_depth(node, DEEPEST).max(subscripts(node));
         }
         let element = |of: Node| of.field("type").map_or(0, |of| self.of_type(of, DEEPEST));
         match node.kind() {
@@ -239,31 +241,4 @@ fn subscripts(node: Node) -> usize {
             .max(1);
     }
     count
-}
-
-/// How deeply Python lists are written inside one another.
-fn nested_lists(node: Node, depth: usize) -> usize {
-    let Some(depth) = depth.checked_sub(1) else {
-        return 0;
-    };
-    let inner = |part: Option<Node>| part.map_or(0, |part| nested_lists(part, depth));
-    match node.kind() {
-        "list" | "list_comprehension" => 1 + inner(node.parts().next()),
-        "binary_operator" => inner(node.field("left")).max(inner(node.field("right"))),
-        "call" => {
-            let first = node.field("arguments").and_then(|list| list.parts().next());
-            match node
-                .field("function")
-                .map_or("", |f| innermost_name(f).text())
-            {
-                "list" | "split" => 1,
-                "append" => 1 + inner(first),
-                "zeros" | "ones" | "empty" | "full" => {
-                    first.map_or(0, |shape| shape.parts().count())
-                }
-                _ => 0,
-            }
-        }
-        _ => 0,
-    }
 }

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use super::Finding;
-use super::definitions::{Definition, Kind};
 use super::scope::{Scope, titles};
-use super::syntax::Node;
-use crate::language::Language;
+use crate::language::syntax::Node;
+use crate::language::syntax::definitions::{Definition, Kind};
 use crate::spec::Commented;
 
 pub fn check(scope: &Scope, kinds: &[Commented]) -> Finding {
@@ -74,8 +73,7 @@ fn is_commented(definition: &Definition) -> bool {
         after_annotations.take_while(|t| t.bytes().start >= head.bytes().start);
     has_comment_above(head)
         || after_annotations.any(Node::is_comment)
-        || has_docstring(head)
-        || definition.kind == Kind::Class && follows_file_header(head)
+        || (head.tree.language.syntax.is_documented)(definition)
 }
 
 fn has_comment_above(node: Node) -> bool {
@@ -97,25 +95,4 @@ fn has_comment_above(node: Node) -> bool {
         has_words |= !trails_code && comment.text().contains(char::is_alphabetic);
     }
     has_words
-}
-
-fn has_docstring(node: Node) -> bool {
-    let first = || node.field("body")?.parts().next()?.parts().next();
-    node.tree.language == Language::Python
-        && first().is_some_and(|first| {
-            first.kind() == "string" && first.parent_kind() == "expression_statement"
-        })
-}
-
-/// Java students often put a class's comment above the imports.
-fn follows_file_header(class: Node) -> bool {
-    let top = class.tree.root().children();
-    let is_preamble = |one: &Node| {
-        one.is_comment() || ["import_declaration", "package_declaration"].contains(&one.kind())
-    };
-    let preamble: Vec<_> = top.take_while(is_preamble).collect();
-    let first = class.tree.root().children().nth(preamble.len());
-    class.tree.language == Language::Java
-        && first == Some(class)
-        && preamble.iter().any(|one| one.is_comment())
 }

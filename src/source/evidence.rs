@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 use super::Finding;
-use super::syntax::{Node, Tree};
+use crate::language::syntax::{Node, Tree};
 use crate::report::{Evidence, Excerpt, ExcerptLine};
 
 const MOST_LINES: usize = 5;
@@ -31,8 +31,8 @@ impl<'a> From<Node<'a>> for SourceSpan<'a> {
 }
 
 impl SourceSpan<'_> {
-    /// As `main.cpp:12`.
-    pub fn place(&self) -> String {
+    /// Its file and line, as `main.cpp:12`.
+    pub fn location(&self) -> String {
         format!("{}:{}", self.tree.path, self.line)
     }
 
@@ -105,11 +105,11 @@ impl Finding {
     }
 }
 
-/// As `build (main.cpp:12), show (main.cpp:30)`.
+/// Lists names with their lines, as `build (main.cpp:12), show (main.cpp:30)`.
 pub fn listed<'a>(named: impl IntoIterator<Item = (String, Node<'a>)>) -> String {
     let mut named = named.into_iter();
     let shown = named.by_ref().take(MOST_LISTED);
-    let shown = shown.map(|(name, node)| format!("{name} ({})", SourceSpan::from(node).place()));
+    let shown = shown.map(|(name, node)| format!("{name} ({})", SourceSpan::from(node).location()));
     let shown = shown.collect::<Vec<_>>().join(", ");
     match named.count() {
         0 => shown,

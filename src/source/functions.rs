@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::Finding;
 use super::scope::{Scope, titles};
-use super::{Finding, calls};
+use crate::language::syntax::calls;
 use crate::report::wording::counted;
 
 pub fn check(scope: &Scope, wanted: usize) -> Finding {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::syntax::{Node, Tree};
+use crate::language::syntax::{Node, Tree};
 use crate::submission::File;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

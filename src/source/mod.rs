@@ -1,34 +1,28 @@
 //! What the source code says, read with tree-sitter. Pure: it starts no process.
 //!
-//! [`syntax`] parses, [`outline`] gathers what is defined and used, [`scope`] narrows that to a class
-//! or function, and each check has a file of its own.
+//! An [`Outline`] holds what is defined and used, [`scope`] narrows that to a class or function,
+//! and each check has a file of its own.
 
 mod arrays;
-mod calls;
 mod comments;
-mod definitions;
 mod evidence;
 mod functions;
 mod highlight;
-mod mentions;
-mod outline;
 mod query;
 mod scope;
-mod streams;
-mod syntax;
 #[cfg(test)]
 mod tests;
 mod usage;
 
 use std::ops::Range;
 
+pub use crate::language::syntax::{Node, Tree};
 pub use highlight::{Token, highlight};
-pub use syntax::{Node, Tree};
 
+use crate::language::syntax::{Outline, definitions};
 use crate::report::Evidence;
 use crate::spec::SourceCheck;
 use crate::submission::File;
-use outline::Outline;
 use scope::Scope;
 
 /// The most bytes of source that are read; more than that is left to a person.
@@ -49,7 +43,7 @@ pub struct Finding {
 }
 
 impl Sources {
-    /// `None` when no file is in a language that can be read, or there is too much to read.
+    /// Parses the files. `None` when none is in a known language, or there is too much to read.
     pub fn parse(files: &[File]) -> Option<Self> {
         if files.iter().map(|file| file.bytes.len()).sum::<usize>() > LARGEST {
             return None;
@@ -64,7 +58,7 @@ impl Sources {
     }
 
     pub fn check(&self, check: &SourceCheck) -> Finding {
-        let outline = Outline::of(self);
+        let outline = Outline::of(&self.trees, &self.macros);
         let scope = match Scope::of(&outline, check) {
             Ok(scope) => scope,
             Err(missing) => return missing,

@@ -7,7 +7,7 @@ use tree_sitter::{QueryCursor, StreamingIterator};
 use super::Finding;
 use super::evidence::SourceSpan;
 use super::scope::Scope;
-use super::syntax::Tree;
+use crate::language::syntax::Tree;
 use crate::report::wording::counted;
 use crate::spec::{SourceCheck, compile_query};
 
@@ -16,7 +16,7 @@ pub fn check(scope: &Scope, trees: &[Tree], text: &str, check: &SourceCheck) -> 
         .outline
         .nodes
         .iter()
-        .filter(|(_, place)| scope.places.contains(place));
+        .filter(|(_, scope_id)| scope.scope_ids.contains(scope_id));
     let inside: HashSet<_> = inside
         .map(|(node, _)| (&node.tree.path, node.bytes()))
         .collect();
@@ -30,7 +30,7 @@ pub fn check(scope: &Scope, trees: &[Tree], text: &str, check: &SourceCheck) -> 
         Some(first) => format!(
             "found in {}, first at {}",
             counted(spans.len(), "place"),
-            first.place()
+            first.location()
         ),
     };
     let least = check

@@ -3,29 +3,29 @@
 use std::collections::HashSet;
 
 use super::Finding;
-use super::definitions::{Definition, Kind};
 use super::evidence::listed;
-use super::outline::{Outline, Place};
+use crate::language::syntax::definitions::{Definition, Kind};
+use crate::language::syntax::{Outline, ScopeId};
 use crate::report::wording::counted;
 use crate::spec::SourceCheck;
 
 /// The part of a program that a check looks at.
 pub struct Scope<'a> {
     pub outline: &'a Outline<'a>,
-    pub places: HashSet<Place>,
-    /// As ``class `Square` ``, or `the program`.
+    pub scope_ids: HashSet<ScopeId>,
+    /// Its name in a report, as ``class `Square` ``, or `the program`.
     pub title: String,
     /// The definitions that the check names; none for the whole program.
     pub roots: Vec<usize>,
 }
 
 impl<'a> Scope<'a> {
-    /// An error is the finding that the named class or function is missing.
+    /// Finds the class or function that `check` names. An error is the finding that it is missing.
     pub fn of(outline: &'a Outline<'a>, check: &SourceCheck) -> Result<Self, Finding> {
         let all = 0..outline.definitions.len();
         let mut scope = Self {
             outline,
-            places: all.map(Some).chain([None]).collect(),
+            scope_ids: all.map(Some).chain([None]).collect(),
             title: "the program".to_owned(),
             roots: Vec::new(),
         };
@@ -41,7 +41,7 @@ impl<'a> Scope<'a> {
     /// Its definitions, in the order of the source.
     pub fn definitions(&self) -> impl Iterator<Item = (usize, &'a Definition<'a>)> {
         let all = self.outline.definitions.iter().enumerate();
-        all.filter(|(at, _)| self.places.contains(&Some(*at)))
+        all.filter(|(at, _)| self.scope_ids.contains(&Some(*at)))
     }
 
     /// The finding that the named class or function is there.
@@ -61,14 +61,14 @@ impl<'a> Scope<'a> {
             return Err(missing(expected, "the program", "class", name, &others));
         }
         let outline = self.outline;
-        let is_inside = |place: &Place| {
-            let mut around = outline.around(*place).map(|at| &outline.definitions[at]);
+        let is_inside = |scope_id: &ScopeId| {
+            let mut around = outline.around(*scope_id).map(|at| &outline.definitions[at]);
             around.any(|one| {
                 one.owner == Some(name) || one.kind == Kind::Class && one.name.text() == name
             })
         };
         Ok(Self {
-            places: self.places.iter().copied().filter(is_inside).collect(),
+            scope_ids: self.scope_ids.iter().copied().filter(is_inside).collect(),
             title: format!("class `{name}`"),
             roots: named.iter().map(|(at, _)| *at).collect(),
             outline,
@@ -106,10 +106,11 @@ impl<'a> Scope<'a> {
         }
         let roots: Vec<_> = named.iter().map(|(at, _)| *at).collect();
         let is_root: HashSet<_> = roots.iter().copied().collect();
-        let is_inside = |place: &Place| outline.around(*place).any(|at| is_root.contains(&at));
+        let is_inside =
+            |scope_id: &ScopeId| outline.around(*scope_id).any(|at| is_root.contains(&at));
         let all = (0..outline.definitions.len()).map(Some);
         Ok(Self {
-            places: all.filter(is_inside).collect(),
+            scope_ids: all.filter(is_inside).collect(),
             title: format!("`{}`", named[0].1.title()),
             roots,
             outline,

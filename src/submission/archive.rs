@@ -6,13 +6,12 @@ use std::io::{Cursor, Read};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::file::{File, shared_folder};
-use super::{Refusal, clutter};
+use super::Refusal;
+use crate::files::{
+    File, MAX_BYTES, MAX_FILES, MAX_MB, is_clutter, is_never_read, shared_folder, stays_inside,
+};
 
-pub const MAX_MB: u64 = 64;
-pub const MAX_BYTES: u64 = MAX_MB << 20;
-pub const MAX_FILES: usize = 10_000;
-/// Folders and clutter included.
+/// The most entries of a zip, folders and clutter included.
 const MAX_ENTRIES: usize = 5 * MAX_FILES;
 const MAX_NESTING: usize = 3;
 const MAX_FOLDER_DEPTH: usize = 32;
@@ -22,13 +21,13 @@ const OTHER_ARCHIVES: &[&str] = &["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", 
 
 #[derive(Default)]
 pub struct Unpacked {
-    /// Sorted by path, without clutter or a folder that wraps them all.
+    /// The files, sorted by path, without clutter or a folder that wraps them all.
     pub files: Vec<File>,
     pub notes: Vec<String>,
 }
 
 enum Fault {
-    /// Costs nothing when the program is found elsewhere.
+    /// A zip that cannot be read. It costs nothing when the program is found elsewhere.
     Damaged(String),
     /// Packed in a way that only other programs know.
     Unsupported,
@@ -76,7 +75,7 @@ pub(super) fn unpack(upload: &[File]) -> Result<Unpacked, Refusal> {
     let mut unpacker = Unpacker::default();
     for file in upload {
         let path = checked_path("The submission", &file.path)?;
-        if !clutter::is_clutter(&path) {
+        if !is_clutter(&path) {
             unpacker.add(&path, file, 0)?;
         }
     }
@@ -132,7 +131,7 @@ impl Unpacker {
             let inner = checked_path(name, &entry.name()?)?;
             let (size, is_link) = (entry.size(), entry.is_symlink());
             let mut bytes = Vec::new();
-            if !clutter::is_never_read(&inner) {
+            if !is_never_read(&inner) {
                 let mut content = archive.by_index(index)?.take(size + 1);
                 content.read_to_end(&mut bytes).map_err(ZipError::Io)?;
             }
@@ -163,11 +162,11 @@ impl Unpacker {
         for index in 0..archive.len() {
             let entry = archive.by_index_data(index)?;
             let path = checked_path(name, &entry.name()?)?;
-            if entry.is_dir() || path.is_empty() || clutter::is_clutter(&path) {
+            if entry.is_dir() || path.is_empty() || is_clutter(&path) {
                 continue;
             }
             self.entries += 1;
-            if !clutter::is_never_read(&path) {
+            if !is_never_read(&path) {
                 self.bytes = self.bytes.saturating_add(entry.size());
             }
             if self.entries > MAX_FILES {
@@ -208,7 +207,7 @@ impl Unpacker {
     }
 }
 
-/// Asked before the zip's list is read, which takes memory for each entry.
+/// Whether the zip has too many entries. Reading its list would take memory for each.
 fn has_too_many_entries(zip: &[u8]) -> bool {
     const SMALLEST_ENTRY: usize = 46;
     let entries = || zip.windows(4).filter(|bytes| bytes == b"PK\x01\x02");
@@ -228,8 +227,8 @@ fn checked_path(archive: &str, path: &str) -> Result<String, Refusal> {
     let has_drive = parts
         .first()
         .is_some_and(|first| first.len() == 2 && first.ends_with(':'));
-    let is_absolute = path.starts_with(['/', '\\']) && !parts.is_empty();
-    if is_absolute || has_drive || parts.contains(&"..") || path.contains('\0') {
+    let leads_out = !parts.is_empty() && !stays_inside(path.replace('\\', "/"));
+    if leads_out || has_drive || path.contains('\0') {
         let shown: String = path.chars().take(100).collect();
         return Err(Refusal(format!(
             "{archive} holds a path that leaves its folder: {shown}"
@@ -246,7 +245,7 @@ fn checked_path(archive: &str, path: &str) -> Result<String, Refusal> {
     Ok(parts.join("/"))
 }
 
-/// Links are never made, but one that points outside shows what the archive is for.
+/// Refuses a link that points outside the archive. Other links are skipped.
 fn check_link(archive: &str, path: &str, target: &str) -> Result<(), Refusal> {
     let depth = path.matches('/').count();
     let inside = target.split('/').try_fold(depth, |depth, part| match part {

@@ -1,122 +1,80 @@
 //! Which source files make up the program: its main file, and what that needs.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::ops::Deref;
 
 use anyhow::{Result, bail};
 
-use super::file::{File, name_of, shared_folder};
-use super::outline::Outline;
-use super::rank::{Doubts, Signs, family};
-use crate::language::Language;
+use super::rank::{Rank, Ranker};
+use crate::files::{File, name_of, shared_folder};
+use crate::language::{Language, SourceFile};
 
+/// A source file that may belong to the program.
 pub struct Candidate {
-    pub file: File,
-    pub outline: Outline,
+    source: SourceFile,
+    /// The family of its language.
+    pub language: Language,
     pub origin: Origin,
-    doubts: Doubts,
+    rank: Rank,
     asked_for: bool,
+}
+
+impl Deref for Candidate {
+    type Target = SourceFile;
+
+    fn deref(&self) -> &SourceFile {
+        &self.source
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
     Spec,
-    /// Counted back from the latest, which is 0.
+    /// A student's attempt, counted back from the latest, which is 0.
     Attempt(usize),
 }
 
 pub struct Choice<'a> {
-    /// The main file, if there is one, comes first.
+    /// The file with the `main`, or the likeliest file if none has one.
+    pub main: &'a Candidate,
     pub program: Vec<&'a Candidate>,
     /// Asked for by the spec, but not used by the program.
     pub unused: Vec<&'a Candidate>,
 }
 
 impl Candidate {
-    pub fn new(mut file: File, origin: Origin, signs: &Signs) -> Self {
-        file.bytes = file.text().into_owned().into_bytes();
-        let outline = Outline::of(&file);
-        // A Java file counts by its class, whatever a browser or an LMS has called it.
-        let proper = File::new(proper_path(&file, &outline), []);
-        Self {
-            doubts: signs.doubts(&file, &proper),
-            asked_for: signs.is_asked_for(&proper),
-            file,
-            outline,
+    /// Reads a source file. `None` for any other file.
+    pub fn new(file: &File, origin: Origin, ranker: &Ranker) -> Option<Self> {
+        let source = SourceFile {
+            is_from_spec: origin == Origin::Spec,
+            ..SourceFile::read(file)
+        };
+        let proper = File::new(&source.build_path, []);
+        Some(Self {
+            language: file.language()?.family(),
+            rank: ranker.rank(file, &proper),
+            asked_for: ranker.is_asked_for(&proper),
+            source,
             origin,
-        }
-    }
-
-    pub fn language(&self) -> Option<Language> {
-        self.file.language().map(family)
+        })
     }
 
     pub fn includes(&self, other: &Self) -> bool {
-        let mut names = self.outline.includes.iter();
-        match other.language() {
-            Some(Language::Python) if other.file.stem() == "__init__" => other
-                .file
-                .folder()
-                .split('/')
-                .any(|part| self.outline.includes.contains(part)),
-            Some(Language::Python) => self.outline.includes.contains(other.file.stem()),
-            _ => names.any(|name| name.eq_ignore_ascii_case(other.file.name())),
-        }
+        (other.language.project.includes)(self, other)
     }
 
     /// Whether this is the same file in a later attempt.
     pub fn replaces(&self, other: &Self) -> bool {
-        let name = |one: &Self| name_of(&proper_path(&one.file, &one.outline)).to_lowercase();
+        let name = |one: &Self| name_of(&one.build_path).to_lowercase();
         self.origin < other.origin && name(self) == name(other)
     }
 
     fn needs(&self, other: &Self) -> bool {
-        let mentions = |name: &str| self.outline.mentions.contains(name);
-        let mut defined = other.outline.defines.iter();
-        match other.language() {
-            Some(Language::Java) => {
-                let package = other.outline.package.as_deref();
-                let in_reach = self.origin == Origin::Spec
-                    || package == self.outline.package.as_deref()
-                    || package.is_some_and(|package| package.split('.').all(mentions));
-                in_reach && (defined.any(|name| mentions(name)) || mentions(other.file.stem()))
-            }
-            Some(Language::Cpp) if !other.file.is_header() && !self.includes(other) => {
-                let is_called = |function: &String| {
-                    let mut parts = function.split(['/', ':']);
-                    parts
-                        .next()
-                        .is_some_and(|name| name != "main" && mentions(name))
-                };
-                let implements_header = self.file.is_header() && other.includes(self);
-                let only_data = other.outline.defines.is_empty() && mentions("extern");
-                let would_add_a_main = other.outline.has_main && self.origin != Origin::Spec;
-                !would_add_a_main && (implements_header || only_data || defined.any(is_called))
-            }
-            _ => self.includes(other),
-        }
+        (other.language.project.needs)(self, other)
     }
 
-    /// Whether the two are versions of one thing, so that a program has room for only one.
     fn rivals(&self, other: &Self) -> bool {
-        let same_name = self.file.name().eq_ignore_ascii_case(other.file.name());
-        let mut shared = self.outline.defines.intersection(&other.outline.defines);
-        match self.language() {
-            Some(Language::Java) => {
-                self.outline.package == other.outline.package
-                    && (same_name || shared.next().is_some())
-            }
-            Some(Language::Python) => same_name && self.file.stem() != "__init__",
-            _ if self.file.is_header() || other.file.is_header() => same_name,
-            _ => {
-                let shared = shared
-                    .filter(|function| !function.starts_with("main/"))
-                    .count();
-                let fewest = self.outline.defines.len().min(other.outline.defines.len());
-                // One name in common may be an overload.
-                same_name || (shared > 0 && shared * 2 >= fewest)
-            }
-        }
+        (self.language.project.rivals)(self, other)
     }
 
     fn same_text(&self, other: &Self) -> bool {
@@ -125,26 +83,12 @@ impl Candidate {
     }
 }
 
-/// Where javac wants the file: named after its public class.
-pub fn proper_path(file: &File, outline: &Outline) -> String {
-    match file.language() {
-        Some(Language::Java) => {
-            let is_name = |name: &&str| {
-                name.len() < 200 && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-            };
-            let class = outline.public_type.as_deref().filter(is_name);
-            format!("{}{}.java", file.folder(), class.unwrap_or(file.stem()))
-        }
-        _ => file.path.clone(),
-    }
-}
-
-/// `pool` holds at least one file of the student's.
+/// Picks the program's files from `pool`, which holds at least one file of the student's.
 pub fn choose(pool: &[Candidate]) -> Result<Choice<'_>> {
     let start = starting_file(pool)?;
     let pool: Vec<_> = pool
         .iter()
-        .filter(|one| one.language() == start.language())
+        .filter(|one| one.language == start.language)
         .collect();
     let mut program = vec![start];
     let from_spec = pool.iter().filter(|one| one.origin == Origin::Spec);
@@ -152,20 +96,20 @@ pub fn choose(pool: &[Candidate]) -> Result<Choice<'_>> {
     add_needed(&mut program, &pool)?;
 
     // With no main, or a driver that names none of it, nothing says what belongs: take it all.
-    let is_vague = !start.outline.has_main || program.iter().all(|one| one.origin == Origin::Spec);
+    let is_vague = !start.has_main || program.iter().all(|one| one.origin == Origin::Spec);
     let mut others: Vec<_> = (pool.iter().copied())
-        .filter(|one| one.asked_for || (is_vague && !one.doubts.is_stale()))
+        .filter(|one| one.asked_for || (is_vague && !one.rank.is_stale()))
         .filter(|one| {
             one.origin == Origin::Attempt(0)
-                && !(one.outline.has_main
-                    && one.language() != Some(Language::Java)
+                && !(one.has_main
+                    && !one.language.project.allows_several_mains
                     && start.origin != Origin::Spec)
         })
         .collect();
-    others.sort_by_key(|one| one.doubts);
+    others.sort_by_key(|one| one.rank);
     let mut unused = Vec::new();
     for other in others {
-        if has_room_for(&program, other) && has_room_for(&unused, other) {
+        if can_join(&program, other) && can_join(&unused, other) {
             unused.push(other);
         }
     }
@@ -173,7 +117,11 @@ pub fn choose(pool: &[Candidate]) -> Result<Choice<'_>> {
         program.append(&mut unused);
         add_needed(&mut program, &pool)?;
     }
-    Ok(Choice { program, unused })
+    Ok(Choice {
+        main: start,
+        program,
+        unused,
+    })
 }
 
 fn starting_file(pool: &[Candidate]) -> Result<&Candidate> {
@@ -186,32 +134,32 @@ fn starting_file(pool: &[Candidate]) -> Result<&Candidate> {
     let is_superseded = |one: &Candidate| {
         let is_current = |other: &Candidate| {
             other.origin == one.origin
-                && !other.doubts.is_stale()
+                && !other.rank.is_stale()
                 && other.file.name() == one.file.name()
         };
-        one.doubts.is_stale() && pool.iter().any(is_current)
+        one.rank.is_stale() && pool.iter().any(is_current)
     };
     let mut mains: Vec<_> = pool
         .iter()
-        .filter(|one| one.outline.has_main && !is_superseded(one))
+        .filter(|one| one.has_main && !is_superseded(one))
         .collect();
     if mains.iter().any(|one| !is_included(one)) {
         mains.retain(|one| !is_included(one));
     }
-    let main_is_named = mains.iter().any(|one| one.doubts.is_named_main());
+    let main_is_named = mains.iter().any(|one| one.rank.is_named_main());
     // A class that the spec asks for besides the main one may have a `main` only to test itself.
     let tests_itself = |one: &Candidate| {
         let reads_input = ["in", "console", "input"]
             .iter()
-            .any(|word| one.outline.mentions.contains(*word));
-        main_is_named && one.asked_for && !one.doubts.is_named_main() && !reads_input
+            .any(|word| one.mentions.contains(*word));
+        main_is_named && one.asked_for && !one.rank.is_named_main() && !reads_input
     };
     let rank = |one: &Candidate| {
         (
             one.origin != Origin::Spec,
             tests_itself(one),
             one.origin,
-            one.doubts,
+            one.rank,
             one.file.is_header(),
         )
     };
@@ -223,10 +171,10 @@ fn starting_file(pool: &[Candidate]) -> Result<&Candidate> {
     }
     let best = mains.iter().map(|one| rank(one)).min();
     mains.retain(|one| Some(rank(one)) == best);
-    // Of two Java classes with a `main`, the one that uses the other is the program.
+    // Of two files with a `main`, the one that uses the other is the program.
     let is_used = |one: &Candidate| {
         let mut others = mains.iter().filter(|other| !other.rivals(one));
-        one.language() == Some(Language::Java)
+        one.language.project.allows_several_mains
             && others.any(|other| other.needs(one) && !one.needs(other))
     };
     let outermost: Vec<_> = mains.iter().copied().filter(|one| !is_used(one)).collect();
@@ -252,9 +200,8 @@ fn add_needed<'a>(program: &mut Vec<&'a Candidate>, pool: &[&'a Candidate]) -> R
             );
             let is_beside = one.file.folder() == user.file.folder() && user.origin != Origin::Spec;
             let is_namesake = one.file.stem().eq_ignore_ascii_case(user.file.stem())
-                || user.outline.mentions.contains(one.file.stem())
+                || user.mentions.contains(one.file.stem())
                 || user
-                    .outline
                     .includes
                     .iter()
                     .any(|name| File::new(name, []).stem() == one.file.stem());
@@ -262,20 +209,21 @@ fn add_needed<'a>(program: &mut Vec<&'a Candidate>, pool: &[&'a Candidate]) -> R
                 one.origin,
                 !is_beside,
                 Reverse(shared.len()),
-                one.doubts,
+                one.rank,
                 !is_namesake,
             )
         };
         let mut needed: Vec<_> = pool.iter().copied().filter(|one| user.needs(one)).collect();
         needed.sort_by_key(|one| rank(one));
         for &one in &needed {
-            if has_room_for(program, one) && !is_supplied(program, user, one) {
+            let sources: Vec<_> = program.iter().map(|one| &one.source).collect();
+            if can_join(program, one) && !(one.language.project.is_supplied)(&sources, user, one) {
                 let equals = needed
                     .iter()
                     .filter(|other| rank(other) == rank(one) && other.rivals(one));
                 let mut equals: Vec<_> = equals
                     .copied()
-                    .filter(|other| has_room_for(program, other))
+                    .filter(|other| can_join(program, other))
                     .collect();
                 if equals.is_empty() {
                     equals.push(one);
@@ -287,31 +235,7 @@ fn add_needed<'a>(program: &mut Vec<&'a Candidate>, pool: &[&'a Candidate]) -> R
     Ok(())
 }
 
-/// Whether the program already has every function that `user` could want from `other`.
-fn is_supplied(program: &[&Candidate], user: &Candidate, other: &Candidate) -> bool {
-    if other.language() != Some(Language::Cpp)
-        || user.includes(other)
-        || other.outline.defines.is_empty()
-    {
-        return false;
-    }
-    let defined: BTreeSet<_> = program
-        .iter()
-        .flat_map(|one| &one.outline.defines)
-        .collect();
-    let is_wanted = |function: &&String| {
-        let name = function.split(['/', ':']).next().unwrap_or_default();
-        user.file.is_header() || user.outline.mentions.contains(name)
-    };
-    other
-        .outline
-        .defines
-        .iter()
-        .filter(is_wanted)
-        .all(|function| defined.contains(function))
-}
-
-fn has_room_for(program: &[&Candidate], other: &Candidate) -> bool {
+fn can_join(program: &[&Candidate], other: &Candidate) -> bool {
     let clashes = |one: &&Candidate| one.file.path == other.file.path || one.rivals(other);
     !program.iter().any(clashes)
 }

@@ -4,14 +4,14 @@ use std::ffi::OsString;
 
 use anyhow::{Result, bail, ensure};
 
-use super::choose::{Candidate, Choice, Origin, choose, proper_path};
-use super::file::{File, name_of};
-use super::rank::Signs;
-use super::{Refusal, Submission, archive};
+use super::choose::{Candidate, Choice, Origin, choose};
+use super::rank::Ranker;
+use super::{MAX_SOURCE_BYTES, Refusal, Submission, archive};
+use crate::files::{File, name_of};
 use crate::language::Language;
 use crate::spec::Spec;
+use crate::toolchain::BuildTarget;
 
-pub const MAX_SOURCE_BYTES: usize = 1 << 20;
 const MAX_SOURCES: usize = 500;
 const MAX_DATA_BYTES: usize = 8 << 20;
 const MAX_UNNAMED_DATA_BYTES: usize = 256 << 10;
@@ -26,7 +26,7 @@ pub enum Content {
     /// There is no program, by the student's fault, for this reason.
     Nothing(String),
     /// [`Submission::sources`] are to be built.
-    Sources(ContentPlan),
+    Sources(Language, BuildTarget),
     /// Class files and jars.
     Classes {
         files: Vec<File>,
@@ -36,21 +36,6 @@ pub enum Content {
     /// Everything submitted, for the spec's own commands.
     Files(Vec<File>),
     Command(Vec<OsString>),
-}
-
-#[derive(Debug)]
-pub struct ContentPlan {
-    pub language: Language,
-    /// The paths to give the compiler, the main file first. No other file includes them.
-    pub units: Vec<String>,
-    /// The spec's files, under the paths that they have in the build.
-    pub added: Vec<File>,
-    /// One of the spec's files starts the program.
-    pub has_driver: bool,
-    /// Jars that came with the source.
-    pub libraries: Vec<File>,
-    /// What the program may open, by its path from the working folder.
-    pub data: Vec<File>,
 }
 
 impl Default for Content {
@@ -121,9 +106,9 @@ fn for_own_commands(latest: &[File], spec: &Spec) -> Submission {
 fn from_sources(latest: &[File], earlier: &[Vec<File>], spec: &Spec) -> Result<Submission> {
     let added: Vec<_> = added_files(spec).collect();
     let attempts = std::iter::once(latest).chain(earlier.iter().map(Vec::as_slice));
-    let mut pool = Vec::new();
+    let mut pool: Vec<Candidate> = Vec::new();
     for (age, files) in attempts.enumerate() {
-        let signs = Signs::new(files, spec);
+        let ranker = Ranker::new(files, spec);
         let is_replaced = |file: &File| {
             added
                 .iter()
@@ -142,33 +127,28 @@ fn from_sources(latest: &[File], earlier: &[Vec<File>], spec: &Spec) -> Result<S
                 pool.len() < MAX_SOURCES,
                 "the submission has more than {MAX_SOURCES} source files, which is the limit"
             );
-            let candidate = Candidate::new(file.clone(), Origin::Attempt(age), &signs);
-            if !pool
-                .iter()
-                .any(|later: &Candidate| later.replaces(&candidate))
-            {
-                pool.push(candidate);
-            }
+            let candidate = Candidate::new(file, Origin::Attempt(age), &ranker);
+            let is_latest = |one: &Candidate| !pool.iter().any(|later| later.replaces(one));
+            pool.extend(candidate.filter(is_latest));
         }
     }
     if pool.is_empty() {
         let why = "The submission holds only files that the assignment supplies.";
         return Ok(Submission::holding(Content::Nothing(why.into())));
     }
-    let signs = Signs::new(&[], spec);
+    let ranker = Ranker::new(&[], spec);
     let (code, other): (Vec<_>, Vec<_>) = added.into_iter().partition(is_source);
     pool.extend(
-        code.into_iter()
-            .map(|file| Candidate::new(file, Origin::Spec, &signs)),
+        code.iter()
+            .filter_map(|file| Candidate::new(file, Origin::Spec, &ranker)),
     );
     Ok(assemble(&choose(&pool)?, latest, other))
 }
 
-/// `supplied` are the spec's files that are not source.
+/// Makes the submission from the chosen files. `supplied` are the spec's files that are not source.
 fn assemble(choice: &Choice, latest: &[File], supplied: Vec<File>) -> Submission {
-    let start = choice.program[0];
-    let staged =
-        |one: &Candidate| File::new(proper_path(&one.file, &one.outline), &*one.file.bytes);
+    let start = choice.main;
+    let staged = |one: &Candidate| File::new(&one.build_path, &*one.file.bytes);
     let (added, own): (Vec<&Candidate>, Vec<&Candidate>) = choice
         .program
         .iter()
@@ -219,13 +199,13 @@ fn assemble(choice: &Choice, latest: &[File], supplied: Vec<File>) -> Submission
     data.retain(|file| supplied.iter().all(|other| other.path != file.path));
     data.extend(supplied.iter().cloned());
     supplied.extend(added.iter().map(|one| staged(one)));
-    let plan = ContentPlan {
-        language: start.file.language().unwrap_or(Language::Cpp),
+    let target = BuildTarget {
+        main: start.build_path.clone(),
         units: choice
             .program
             .iter()
             .filter(is_unit)
-            .map(|one| staged(one).path)
+            .map(|one| one.build_path.clone())
             .collect(),
         added: supplied,
         has_driver: start.origin == Origin::Spec,
@@ -238,7 +218,7 @@ fn assemble(choice: &Choice, latest: &[File], supplied: Vec<File>) -> Submission
     Submission {
         sources,
         notes,
-        ..Submission::holding(Content::Sources(plan))
+        ..Submission::holding(Content::Sources(start.language, target))
     }
 }
 
@@ -344,7 +324,7 @@ fn main_class(jar: &[File]) -> Option<String> {
     Some(class.trim().to_owned())
 }
 
-/// Notepad saves `main.cpp` as `main.cpp.txt`.
+/// Takes `.txt` off source files, since Notepad saves `main.cpp` as `main.cpp.txt`.
 fn without_txt(files: &[File]) -> Option<Vec<File>> {
     let rename = |file: &File| {
         let short = File::new(format!("{}{}", file.folder(), file.stem()), &*file.bytes);

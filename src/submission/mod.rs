@@ -2,14 +2,10 @@
 
 mod archive;
 mod choose;
-mod clutter;
 mod content;
-mod file;
-mod folder;
 mod naming;
-mod outline;
+mod neighbours;
 mod rank;
-mod tokens;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -17,16 +13,16 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-pub use archive::{MAX_BYTES, MAX_FILES, MAX_MB};
-pub use clutter::{is_clutter, is_never_read};
-pub use content::{Content, ContentPlan};
-pub use file::File;
-pub use folder::{read_file, read_folder};
-pub use outline::Outline;
-pub use tokens::{Token, tokens};
+pub use content::Content;
+pub use neighbours::read_file;
 
+pub use crate::files::{
+    File, MAX_BYTES, MAX_FILES, MAX_MB, is_clutter, is_never_read, read_folder,
+};
 use crate::report::Deduction;
 use crate::spec::Spec;
+
+const MAX_SOURCE_BYTES: usize = 1 << 20;
 
 /// A submission taken from a class download, with the LMS's renaming undone.
 #[derive(Debug, Clone, Default)]
@@ -54,29 +50,29 @@ pub struct Submission {
 struct Refusal(String);
 
 impl Submission {
-    /// An executable, source file, folder, jar or zip.
+    /// Opens an executable, source file, folder, jar or zip.
     pub fn open(path: &Path, spec: &Spec) -> Result<Self> {
         let files = if path.is_dir() {
             read_folder(path, |_| true)?
         } else {
             read_file(path)?
         };
-        let hand_in = Upload {
+        let upload = Upload {
             is_upload: !path.is_dir() && files.iter().any(archive::is_archive),
             attempts: vec![files],
             user: None,
         };
-        Self::from_hand_in(&hand_in, spec)
+        Self::from_hand_in(&upload, spec)
     }
 
-    /// An error means that a person must look: a zero would be a guess.
-    pub fn from_hand_in(hand_in: &Upload, spec: &Spec) -> Result<Self> {
-        let upload = hand_in.attempts.first().map_or(&[][..], Vec::as_slice);
-        let latest = match archive::unpack(upload) {
+    /// Finds the program in an upload. An error means that a person must look.
+    pub fn from_hand_in(upload: &Upload, spec: &Spec) -> Result<Self> {
+        let packed = upload.attempts.first().map_or(&[][..], Vec::as_slice);
+        let latest = match archive::unpack(packed) {
             Ok(unpacked) => unpacked,
             Err(Refusal(why)) => return Ok(Self::holding(Content::Nothing(why))),
         };
-        let earlier = hand_in.attempts.iter().skip(1);
+        let earlier = upload.attempts.iter().skip(1);
         let earlier: Vec<_> = earlier
             .filter(|_| spec.hand_in.earlier_attempts)
             .filter_map(|attempt| archive::unpack(attempt).ok())
@@ -87,12 +83,12 @@ impl Submission {
         submission.notes.extend(latest.notes);
         naming::note_other_names(&mut submission, spec);
         if let Some(rule) = &spec.hand_in.naming {
-            naming::judge(&mut submission, rule, hand_in, &latest.files);
+            naming::judge(&mut submission, rule, upload, &latest.files);
         }
         Ok(submission)
     }
 
-    /// Whatever a command runs.
+    /// The submission that is whatever a command runs.
     pub fn from_command(argv: Vec<OsString>) -> Result<Self> {
         ensure!(!argv.is_empty(), "no command follows `--`");
         Ok(Self::holding(Content::Command(argv)))

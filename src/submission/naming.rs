@@ -1,7 +1,7 @@
 //! The names that a spec asks for.
 
-use super::file::{File, name_of};
 use super::{Submission, Upload, archive};
+use crate::files::{File, name_of};
 use crate::report::Deduction;
 use crate::spec::{Naming, Spec};
 
@@ -34,27 +34,27 @@ pub fn note_other_names(submission: &mut Submission, spec: &Spec) {
 }
 
 /// Applies `rule` to the latest attempt, whose unpacked files are `inside`.
-pub fn judge(submission: &mut Submission, rule: &Naming, hand_in: &Upload, inside: &[File]) {
-    let assertion = describe(rule);
-    if !hand_in.is_upload {
+pub fn judge(submission: &mut Submission, rule: &Naming, upload: &Upload, inside: &[File]) {
+    let requirement = describe(rule);
+    if !upload.is_upload {
         let points = rule.points;
         submission.notes.push(format!(
-            "The upload itself was not seen, so its name was not judged. {points} points are at stake: it must {assertion}."
+            "The upload itself was not seen, so its name was not judged. {points} points are at stake: it must {requirement}."
         ));
         return;
     }
-    let upload = hand_in.attempts.first().map_or(&[][..], Vec::as_slice);
-    match user_of(rule, upload, inside) {
+    let packed = upload.attempts.first().map_or(&[][..], Vec::as_slice);
+    match user_of(rule, packed, inside) {
         Err(fault) => submission.deductions.push(Deduction {
             id: "naming".into(),
             points: rule.points,
             manual: None,
-            message: format!("The upload must {assertion}, but {fault}."),
+            message: format!("The upload must {requirement}, but {fault}."),
         }),
         // An LMS's user name need not be the id that the course uses, so this costs nothing.
         Ok(id) => {
             let differs = |user: &&String| !id.is_empty() && !user.to_lowercase().contains(&id);
-            if let Some(user) = hand_in.user.as_ref().filter(differs) {
+            if let Some(user) = upload.user.as_ref().filter(differs) {
                 let note = format!("The file names give the id {id}, but the user name is {user}.");
                 submission.notes.push(note);
             }
@@ -64,12 +64,12 @@ pub fn judge(submission: &mut Submission, rule: &Naming, hand_in: &Upload, insid
 
 fn describe(rule: &Naming) -> String {
     let holds = rule.holds.join(" and ");
-    let assertion = match &rule.archive {
+    let requirement = match &rule.archive {
         Some(archive) if holds.is_empty() => format!("be a zip named {archive}"),
         Some(archive) => format!("be a zip named {archive} that holds {holds}"),
         None => format!("hold {holds}"),
     };
-    assertion.replace(USER, "<user>")
+    requirement.replace(USER, "<user>")
 }
 
 /// The id that all the names agree on, empty if none has one, or what is wrong with them.

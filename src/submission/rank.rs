@@ -1,7 +1,7 @@
-//! Signs that a source file is, or is not, the one that its author meant.
+//! Ranking source files by how likely each is to be the one that its author meant.
 
-use super::file::{File, name_of};
 use super::naming;
+use crate::files::{File, name_of};
 use crate::language::Language;
 use crate::spec::Spec;
 
@@ -13,9 +13,9 @@ const OUTPUT_FOLDERS: &[&str] = &["bin", "build", "debug", "dist", "out", "relea
 const TEST_WORDS: &[&str] = &["example", "examples", "sample", "samples", "test", "tests"];
 const PROJECT_EXTENSIONS: &[&str] = &["cbp", "dev", "pbxproj", "pro", "vcproj", "vcxproj"];
 
-/// What speaks against a file, the weightiest first. The least doubtful file wins.
+/// What speaks against a file, the weightiest first. The lowest rank wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Doubts {
+pub struct Rank {
     other_language: bool,
     in_stale_folder: bool,
     not_the_named_main: bool,
@@ -25,7 +25,7 @@ pub struct Doubts {
     test_name: bool,
 }
 
-pub struct Signs<'a> {
+pub struct Ranker<'a> {
     spec: &'a Spec,
     /// The folder and lower-case text of each IDE project file.
     projects: Vec<(&'a str, String)>,
@@ -33,7 +33,7 @@ pub struct Signs<'a> {
     source_folders: Vec<String>,
 }
 
-impl<'a> Signs<'a> {
+impl<'a> Ranker<'a> {
     pub fn new(files: &'a [File], spec: &'a Spec) -> Self {
         let is_project = |file: &&File| {
             PROJECT_EXTENSIONS.contains(&file.extension().as_str())
@@ -50,14 +50,14 @@ impl<'a> Signs<'a> {
         }
     }
 
-    /// `proper` is the file under the name that its language gives it.
-    pub fn doubts(&self, file: &File, proper: &File) -> Doubts {
+    /// Ranks `file`. `proper` is the same file under the name that its language gives it.
+    pub fn rank(&self, file: &File, proper: &File) -> Rank {
         let main = self.spec.build.main.as_deref();
-        let wanted_language = self.spec.language.map(family);
+        let wanted_language = self.spec.language.map(Language::family);
         let outside_project = !self.is_in_project(file);
-        Doubts {
+        Rank {
             other_language: wanted_language
-                .is_some_and(|wanted| file.language().map(family) != Some(wanted)),
+                .is_some_and(|wanted| file.language().map(Language::family) != Some(wanted)),
             outside_project,
             in_stale_folder: outside_project
                 && (has_word(file.folder(), STALE_WORDS)
@@ -74,9 +74,9 @@ impl<'a> Signs<'a> {
     }
 
     pub fn is_asked_for(&self, file: &File) -> bool {
-        let hand_in = &self.spec.hand_in;
-        let mut patterns = hand_in.naming.iter().flat_map(|rule| &rule.holds);
-        let mut names = hand_in.files.iter();
+        let settings = &self.spec.hand_in;
+        let mut patterns = settings.naming.iter().flat_map(|rule| &rule.holds);
+        let mut names = settings.files.iter();
         names.any(|name| name_of(name).eq_ignore_ascii_case(file.name()))
             || patterns.any(|pattern| naming::user_in(file.name(), pattern).is_some())
     }
@@ -97,7 +97,7 @@ impl<'a> Signs<'a> {
     }
 }
 
-impl Doubts {
+impl Rank {
     /// Whether the file looks like something that its author put aside.
     pub fn is_stale(self) -> bool {
         self.in_stale_folder || self.stale_name
@@ -105,14 +105,6 @@ impl Doubts {
 
     pub fn is_named_main(self) -> bool {
         !self.not_the_named_main
-    }
-}
-
-/// C and C++ are built together.
-pub fn family(language: Language) -> Language {
-    match language {
-        Language::C => Language::Cpp,
-        other => other,
     }
 }
 

@@ -48,11 +48,11 @@ impl<'a> MutantRunner<'a> {
         solution: &'a Solution,
         runs: Vec<RunSummary>,
     ) -> Result<Self> {
-        let ample = match solution.language() {
-            Some(Language::Java) => 1.5,
-            Some(Language::Python) => 0.5,
-            _ => 0.25,
-        };
+        let ample = solution
+            .language()
+            .unwrap_or(Language::Cpp)
+            .costs
+            .ample_seconds;
         // The short limit holds only if the solution needs well under half of it.
         let probe = harness.with_cpu_limit(ample / 2.0);
         let runner = Runner::new(&probe, &solution.built, cores());

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::language::Language;
 use crate::source::{self, Node, Tree};
 use crate::submission::File;
 
@@ -164,11 +163,7 @@ pub fn sample(mut mutants: Vec<Mutant>, count: usize, seed: u64) -> Vec<Mutant> 
 
 /// The constants that can take the place of `node`, if it is a condition or a part of one.
 fn forced(node: Node) -> Vec<&'static str> {
-    let (yes, no) = match node.tree.language {
-        Language::C => ("1", "0"),
-        Language::Cpp | Language::Java => ("true", "false"),
-        Language::Python => ("True", "False"),
-    };
+    let (yes, no) = node.tree.language.syntax.booleans;
     let brackets = ["condition_clause", "parenthesized_expression"];
     if !node.is_named() || node.is_comment() || brackets.contains(&node.kind()) {
         return Vec::new();
@@ -212,11 +207,12 @@ fn changed(node: Node) -> Vec<String> {
         "true" if text == "true" => "false",
         "false" if text == "false" => "true",
         "expression_statement" | "break_statement" | "continue_statement" if text != ";" => {
-            match node.tree.language {
-                Language::Python if node.parts().any(is_string) => return Vec::new(),
-                Language::Python => "pass",
-                _ => ";",
+            let syntax = &node.tree.language.syntax;
+            // A script's lone string is a docstring.
+            if syntax.is_script && node.parts().any(is_string) {
+                return Vec::new();
             }
+            syntax.empty_statement
         }
         _ if node.role().starts_with("operator") && is_arithmetic(node) => {
             let pair = OPERATORS.iter().find(|(from, _)| *from == text);

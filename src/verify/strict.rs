@@ -79,12 +79,8 @@ pub fn test(
 
 /// How many mutants fit the budget. It uses typical costs, so every machine tries the same ones.
 fn affordable(language: Option<Language>, cases: usize) -> usize {
-    let (build, run) = match language {
-        Some(Language::Java) => (0.5, 0.07),
-        Some(Language::Python) => (0.05, 0.02),
-        _ => (0.15, 0.004),
-    };
-    ((BUDGET / (build + run * cases as f64)) as usize).max(10)
+    let costs = &language.unwrap_or(Language::Cpp).costs;
+    ((BUDGET / (costs.build_seconds + costs.run_seconds * cases as f64)) as usize).max(10)
 }
 
 fn finding(mutant: &Mutant, outcome: &MutantOutcome) -> Option<Finding> {

@@ -1,0 +1,43 @@
+//! Changes of single words in a copy of the source, which keep every line's number.
+
+use crate::files::File;
+use crate::language::Language;
+use crate::language::syntax::Tree;
+
+fn parse(file: &File) -> Option<Tree> {
+    Tree::parse(&file.path, file.text().into_owned(), Language::Cpp)
+}
+
+/// `file` with each token replaced for which `replacement`, given the tokens from it on, has one.
+pub fn replace(file: &File, replacement: impl Fn(&[&str]) -> Option<String>) -> File {
+    let Some(tree) = parse(file) else {
+        return file.clone();
+    };
+    let words = tree.words();
+    let (mut new, mut copied) = (String::new(), 0);
+    for (at, token) in tree.tokens().enumerate() {
+        if let Some(word) = replacement(&words[at..]) {
+            new.push_str(&tree.text[copied..token.bytes().start]);
+            new.push_str(&word);
+            copied = token.bytes().end;
+        }
+    }
+    File::new(&file.path, new + &tree.text[copied..])
+}
+
+/// Whether `words` follow one another in `file`, outside comments and strings.
+pub fn contains(file: &File, words: &[&str]) -> bool {
+    let text = file.text();
+    let is_worth_parsing = words.iter().all(|word| text.contains(word));
+    is_worth_parsing
+        && parse(file).is_some_and(|tree| tree.words().windows(words.len()).any(|run| run == words))
+}
+
+/// Makes way for the `main` of a spec's driver.
+pub fn without_main(file: &File) -> File {
+    replace(file, |words| {
+        words
+            .starts_with(&["main", "("])
+            .then(|| "main_of_student".into())
+    })
+}

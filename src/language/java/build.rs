@@ -1,0 +1,197 @@
+//! Building Java from source, and running class files that are built already.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::classes::{Class, main_class};
+use super::jdk::Jdk;
+use super::service::{Services, read_classes};
+use crate::files::File;
+use crate::language::SourceFile;
+use crate::process::{Program, Sandbox};
+use crate::spec::Limits;
+use crate::toolchain::BuildSettings;
+use crate::toolchain::{BuildDir, BuildOutcome, BuildRequest, ToolOutcome, Toolchain, argument};
+
+/// Folders of the build. No student's file can have these names, since hidden files are left out.
+const CLASSES: &str = ".classes";
+const LIBRARIES: &str = ".libraries";
+const NO_MAIN: &str = "The program has no class with a main method.";
+
+impl Toolchain for Services {
+    fn build(&self, request: &BuildRequest) -> Result<BuildOutcome> {
+        let BuildRequest {
+            sources,
+            target,
+            settings,
+            limits,
+            sandbox,
+        } = *request;
+        let jdk = Jdk::with_compiler(sandbox)?;
+        let build_dir = BuildDir::open(sandbox, &jdk.readable())?;
+        let files = [sources, &in_package_of(sources, &target.added)].concat();
+        let class_path = class_path(&build_dir, &target.libraries)?;
+
+        // A jar or a flag can make javac run other code, which a shared javac must never do.
+        let is_plain = target.libraries.is_empty() && settings.flags.is_empty();
+        let by_service = is_plain.then(|| self.compile(&jdk, &files, &target.units, sandbox));
+        let compiled = if let Some(compiled) = by_service.flatten() {
+            for file in &compiled {
+                build_dir.put(&File::new(format!("{CLASSES}/{}", file.path), &*file.bytes))?;
+            }
+            compiled
+        } else {
+            build_dir.put_all(&files)?;
+            let mut argv = jdk.compiler();
+            argv.extend([
+                "-d".into(),
+                CLASSES.into(),
+                "-cp".into(),
+                class_path.clone(),
+            ]);
+            argv.extend(settings.flags.iter().map(OsString::from));
+            argv.extend(target.units.iter().map(|path| argument(path)));
+            if let ToolOutcome::Failed { code, output } = build_dir.run(argv, &[])? {
+                let reason = output.lines().next().unwrap_or_default();
+                ensure!(code == 1, "javac could not do its work: {reason}");
+                let is_too_old =
+                    |line: &&str| !line.starts_with(' ') && line.contains(" a preview feature");
+                if let Some(line) = output.lines().find(is_too_old) {
+                    bail!("the program needs a newer JDK than this machine's: {line}");
+                }
+                return Ok(BuildOutcome::does_not_compile(&output));
+            }
+            read_classes(&build_dir.folder().join(CLASSES))?
+        };
+
+        let classes: Vec<_> = compiled.iter().filter_map(Class::read).collect();
+        let start = files.iter().find(|file| file.path == target.main);
+        let start = start.context("the main file is not among the sources")?;
+        let mut preferred = vec![start.stem()];
+        if !target.has_driver {
+            preferred.splice(..0, settings.main.as_deref());
+        }
+        let main = main_class(&classes, &preferred).or_else(|_| {
+            let types = SourceFile::read(start).defines;
+            main_class(
+                &classes,
+                &types.iter().map(String::as_str).collect::<Vec<_>>(),
+            )
+        })?;
+        let Some(main) = main else {
+            return Ok(BuildOutcome::failed(NO_MAIN, ""));
+        };
+        let program = program(&jdk, class_path, &main, settings, limits);
+        Ok(build_dir.finish(program, &target.data, Vec::new()))
+    }
+}
+
+/// Makes class files and jars ready to run. `named` is the main class that a jar names.
+pub fn prebuilt(
+    files: &[File],
+    named: Option<&str>,
+    settings: &BuildSettings,
+    limits: &Limits,
+    sandbox: &Sandbox,
+) -> Result<BuildOutcome> {
+    let jdk = Jdk::find(sandbox)?;
+    let (jars, files): (Vec<_>, Vec<_>) = files
+        .iter()
+        .cloned()
+        .partition(|file| file.extension() == "jar");
+    let classes: Vec<_> = files.iter().filter_map(Class::read).collect();
+    let preferred: Vec<_> = named.into_iter().chain(settings.main.as_deref()).collect();
+    let Some(main) = main_class(&classes, &preferred)? else {
+        ensure!(
+            classes.len() == files.len(),
+            "a class file is damaged; grade the source instead"
+        );
+        return Ok(BuildOutcome::failed(NO_MAIN, ""));
+    };
+
+    let build_dir = BuildDir::open(sandbox, &jdk.readable())?;
+    // The classes that lie with the main one go last, over any stale copies.
+    let root_of = |class: &Class| {
+        class
+            .file
+            .path
+            .strip_suffix(&class.path())
+            .unwrap_or(class.file.folder())
+            .to_owned()
+    };
+    let mut mains = classes.iter().filter(|class| class.name == main);
+    let first = mains.next().context("the main class is missing")?;
+    ensure!(
+        mains.all(|other| other.file.bytes == first.file.bytes),
+        "it is unclear which file is the program: {}",
+        File::list(
+            classes
+                .iter()
+                .filter(|class| class.name == main)
+                .map(|class| class.file)
+        )
+    );
+    jdk.check_runs(first)?;
+    let (beside, elsewhere): (Vec<_>, Vec<_>) = classes
+        .iter()
+        .partition(|class| root_of(class) == root_of(first));
+    for class in elsewhere.into_iter().chain(beside) {
+        build_dir.put(&File::new(
+            format!("{CLASSES}/{}", class.path()),
+            &*class.file.bytes,
+        ))?;
+    }
+    let program = program(
+        &jdk,
+        class_path(&build_dir, &jars)?,
+        &main,
+        settings,
+        limits,
+    );
+    Ok(build_dir.finish(program, &[], Vec::new()))
+}
+
+fn program(
+    jdk: &Jdk,
+    class_path: OsString,
+    main: &str,
+    settings: &BuildSettings,
+    limits: &Limits,
+) -> Program {
+    let mut argv = jdk.runtime(limits);
+    if settings.flags.iter().any(|flag| flag == "--enable-preview") {
+        argv.push("--enable-preview".into());
+    }
+    argv.extend(["-cp".into(), class_path, main.into()]);
+    Program {
+        argv,
+        env: Vec::new(),
+        follows_clock: true,
+    }
+}
+
+fn class_path(build_dir: &BuildDir, jars: &[File]) -> Result<OsString> {
+    let mut places: Vec<PathBuf> = vec![build_dir.folder().join(CLASSES)];
+    for (number, jar) in jars.iter().enumerate() {
+        places.push(build_dir.put(&File::new(format!("{LIBRARIES}/{number}.jar"), &*jar.bytes))?);
+    }
+    Ok(env::join_paths(places)?)
+}
+
+/// The spec's files, moved into the student's package so that each can see the other.
+fn in_package_of(sources: &[File], added: &[File]) -> Vec<File> {
+    let mut added = added.to_vec();
+    for file in added.iter_mut().filter(|file| file.extension() == "java") {
+        if let Some(package) = sources
+            .first()
+            .and_then(|source| SourceFile::read(source).package)
+            && SourceFile::read(file).package.is_none()
+        {
+            file.bytes = format!("package {package}; {}", file.text()).into_bytes();
+        }
+    }
+    added
+}

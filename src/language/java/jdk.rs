@@ -1,0 +1,168 @@
+//! The machine's Java, and the flags that make a short run of it quick.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::archives::{self, Purpose};
+use super::classes::Class;
+use crate::process::Sandbox;
+use crate::spec::Limits;
+use crate::toolchain::Cache;
+use crate::toolchain::Installed;
+
+/// Leaves out what never pays in a short run, and keeps the JVM's own remarks off the terminal.
+const QUICK_START: &[&str] = &[
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:-UsePerfData",
+    "-XX:+DisableAttachMechanism",
+    "-XX:-UseContainerSupport",
+    "-Xlog:disable",
+];
+const FOR_RUNNING: &[&str] = &[
+    // Only this collector takes the module graph ready-made from an archive.
+    "-XX:+UseG1GC",
+    "-XX:ParallelGCThreads=1",
+    "-XX:CICompilerCount=1",
+    "-XX:CompileThresholdScaling=10",
+    "-Xms16m",
+    "-Xrs",
+];
+const FOR_COMPILING: &[&str] = &["-XX:+UseSerialGC", "-Xms64m", "-Xmx512m"];
+/// The flags of every javac. Inline string joining spares each run the linking of method handles.
+pub const COMPILER_FLAGS: &[&str] = &[
+    "-encoding",
+    "UTF-8",
+    "-proc:none",
+    "-nowarn",
+    "-XDstringConcat=inline",
+];
+const SMALLEST_HEAP_MB: u64 = 16;
+/// The same text and numbers on every machine.
+const LOCALE: &[&str] = &[
+    "-Dfile.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
+    "-Duser.language=en",
+    "-Duser.country=US",
+];
+
+pub struct Jdk {
+    java: Installed,
+    /// The release, such as 17; unknown behind macOS's launcher.
+    release: Option<u16>,
+    cache: Option<Cache>,
+}
+
+impl Jdk {
+    pub fn find(sandbox: &Sandbox) -> Result<Self> {
+        Ok(Self::beside(
+            &Installed::require(&["java"], "default-jdk-headless")?.path,
+            sandbox,
+        ))
+    }
+
+    /// The Java that belongs to `javac`, which another `java` on `PATH` may be too old for.
+    pub fn with_compiler(sandbox: &Sandbox) -> Result<Self> {
+        Ok(Self::beside(
+            &Installed::require(&["javac"], "default-jdk-headless")?.path,
+            sandbox,
+        ))
+    }
+
+    pub fn beside(tool: &Path, sandbox: &Sandbox) -> Self {
+        let java = tool
+            .canonicalize()
+            .unwrap_or(tool.to_owned())
+            .with_file_name("java");
+        Self {
+            release: java.ancestors().nth(2).and_then(release_of),
+            java: Installed::at(java),
+            cache: Cache::open(sandbox),
+        }
+    }
+
+    pub fn readable(&self) -> Vec<PathBuf> {
+        let cache = self.cache.as_ref().map(|cache| cache.folder().to_owned());
+        self.java.readable.iter().cloned().chain(cache).collect()
+    }
+
+    pub fn compiler(&self) -> Vec<OsString> {
+        let mut argv = vec![self.java.path.with_file_name("javac").into()];
+        let options = self.options(Purpose::Compiling).into_iter();
+        argv.extend(options.map(|option| format!("-J{option}").into()));
+        argv.extend(COMPILER_FLAGS.iter().map(OsString::from));
+        argv
+    }
+
+    pub fn for_compiler_service(&self) -> Vec<OsString> {
+        self.java_for(Purpose::Compiling)
+    }
+
+    pub fn runtime(&self, limits: &Limits) -> Vec<OsString> {
+        // The JVM's own needs count against the limit too.
+        let heap_mb = (limits.memory_mb / 4 * 3).max(SMALLEST_HEAP_MB);
+        let mut argv = self.java_for(Purpose::Running);
+        argv.push(format!("-Xmx{heap_mb}m").into());
+        argv
+    }
+
+    fn java_for(&self, purpose: Purpose) -> Vec<OsString> {
+        let options = self.options(purpose).into_iter().map(OsString::from);
+        std::iter::once(self.java.path.clone().into())
+            .chain(options)
+            .collect()
+    }
+
+    fn options(&self, purpose: Purpose) -> Vec<String> {
+        let own = match purpose {
+            Purpose::Compiling => FOR_COMPILING,
+            Purpose::Running => FOR_RUNNING,
+        };
+        let fixed = [QUICK_START, LOCALE, own]
+            .concat()
+            .into_iter()
+            .map(str::to_owned);
+        let archive = self
+            .archive(purpose)
+            .map(|path| format!("-XX:SharedArchiveFile={}", path.display()));
+        fixed.chain(archive).collect()
+    }
+
+    fn archive(&self, purpose: Purpose) -> Option<PathBuf> {
+        let home = self
+            .java
+            .path
+            .ancestors()
+            .nth(2)
+            .filter(|_| self.release >= Some(11))?;
+        archives::find(self.cache.as_ref()?, home, purpose)
+    }
+
+    pub fn check_runs(&self, class: &Class) -> Result<()> {
+        let installed = self.release.unwrap_or(u16::MAX);
+        ensure!(
+            class.release <= installed,
+            "{} was compiled for Java {}, but this machine has Java {installed}; grade its source instead",
+            class.file.path,
+            class.release
+        );
+        Ok(())
+    }
+}
+
+fn release_of(home: &Path) -> Option<u16> {
+    let text = fs::read_to_string(home.join("release")).ok()?;
+    let version = text
+        .lines()
+        .find_map(|line| line.strip_prefix("JAVA_VERSION=\""))?;
+    let version = version.strip_prefix("1.").unwrap_or(version);
+    version
+        .split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
+}

@@ -1,0 +1,114 @@
+//! Which definitions a piece of code leads to.
+
+use std::collections::{HashMap, HashSet};
+
+use super::definitions::{Definition, Kind};
+use super::outline::{Outline, ScopeId, Use};
+
+/// How sure a call's target must be. Without types, `list.add(x)` may or may not call the student's
+/// own `add`, so each check takes the answer that favours the student.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Certainty {
+    Possible,
+    Certain,
+}
+
+/// The most overloads of one name that are followed. No real program has as many.
+const MOST_OVERLOADS: usize = 64;
+
+/// The definitions that `used` means.
+pub fn targets(outline: &Outline, used: &Use, certainty: Certainty) -> Vec<usize> {
+    let named = outline.named(used.name);
+    let is_variable = || {
+        used.arguments.is_none()
+            && used.receiver.is_none()
+            && outline.variable(used.name, used.scope_id).is_some()
+    };
+    if named.is_empty() || is_variable() {
+        return Vec::new();
+    }
+    let mut found: Vec<_> = named.iter().copied().take(MOST_OVERLOADS).collect();
+    found.retain(|&at| reaches(outline, used, &outline.definitions[at], certainty));
+    let fits = |at: &usize| {
+        let arity = &outline.definitions[*at].arity;
+        used.arguments.is_none_or(|count| arity.contains(&count))
+    };
+    // A prototype may hold default arguments, so a call that fits no overload can mean any.
+    if certainty == Certainty::Certain || found.iter().any(fits) {
+        found.retain(fits);
+    }
+    found
+}
+
+/// Whether `used` means something of a library's, and nothing that the program defines.
+pub fn is_from_library<'a>(outline: &Outline<'a>, used: &Use<'a>) -> bool {
+    targets(outline, used, Certainty::Certain).is_empty()
+        && (used.receiver.is_some() || outline.variable(used.name, used.scope_id).is_none())
+}
+
+fn reaches(outline: &Outline, used: &Use, target: &Definition, certainty: Certainty) -> bool {
+    let on_object = used.node.kind() == "field_identifier";
+    if certainty == Certainty::Possible {
+        return target.owner.is_some() || !on_object;
+    }
+    match (used.receiver, target.owner) {
+        _ if target.kind == Kind::Class || target.name.kind() == "operator_name" => false,
+        (None, None) => true,
+        (None, Some(_)) if !used.node.tree.language.syntax.receivers.is_empty() => false,
+        (None | Some("this" | "self"), owner) => owner == outline.class_at(used.scope_id),
+        (receiver, owner) => receiver == owner,
+    }
+}
+
+pub struct Calls(HashMap<ScopeId, HashSet<usize>>);
+
+impl Calls {
+    pub fn of(outline: &Outline, certainty: Certainty) -> Self {
+        let mut edges: HashMap<ScopeId, HashSet<usize>> = HashMap::new();
+        for used in &outline.uses {
+            let targets = targets(outline, used, certainty);
+            edges.entry(used.scope_id).or_default().extend(targets);
+        }
+        if certainty == Certainty::Certain {
+            return Self(edges);
+        }
+        for (index, member) in outline.definitions.iter().enumerate() {
+            let named = member.owner.map_or(&[][..], |owner| outline.named(owner));
+            let is_class = |at: &&usize| outline.definitions[**at].kind == Kind::Class;
+            for &class in named.iter().take(MOST_OVERLOADS).filter(is_class) {
+                // A member's code sets off the initialisers of its class.
+                edges.entry(Some(index)).or_default().insert(class);
+                if member.is_called_implicitly() {
+                    edges.entry(Some(class)).or_default().insert(index);
+                }
+            }
+        }
+        Self(edges)
+    }
+
+    /// Everything that the code at `starts` calls, directly or not.
+    pub fn from(&self, starts: impl IntoIterator<Item = ScopeId>) -> HashSet<ScopeId> {
+        let mut reached = HashSet::new();
+        let mut waiting: Vec<_> = starts.into_iter().collect();
+        while let Some(scope_id) = waiting.pop() {
+            let next = self.0.get(&scope_id).into_iter().flatten();
+            waiting.extend(next.map(|&at| Some(at)).filter(|&to| reached.insert(to)));
+        }
+        reached
+    }
+}
+
+/// The places whose code can run. With no `main`, some driver may call any of them.
+pub fn live(outline: &Outline) -> HashSet<ScopeId> {
+    let all = 0..outline.definitions.len();
+    let is_script = |(node, _): &(super::Node, ScopeId)| node.tree.language.syntax.is_script;
+    let mains = all.clone().filter(|&at| outline.definitions[at].is_main());
+    let mut starts: Vec<ScopeId> = mains.map(Some).collect();
+    if starts.is_empty() && !outline.nodes.first().is_some_and(is_script) {
+        starts.extend(all.map(Some));
+    }
+    starts.push(None);
+    let mut live = Calls::of(outline, Certainty::Possible).from(starts.clone());
+    live.extend(starts);
+    live
+}

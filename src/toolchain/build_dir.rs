@@ -1,0 +1,176 @@
+//! A workspace with a submission's files in it, where compilers run.
+
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::message::{self, BuildError};
+use crate::files::File;
+use crate::process::{Ending, Limit, Program, Sandbox, Service, Tool, Workspace};
+
+/// What compilers say when the machine, not the source, is at fault.
+const MACHINE_FAULTS: &[&str] = &[
+    "No space left on device",
+    "Disk quota exceeded",
+    "Cannot allocate memory",
+    "Resource temporarily unavailable",
+    "Too many open files",
+    "signal terminated program",
+    "terminated with signal",
+    "internal compiler error",
+    "cannot execute",
+    "cannot find 'ld'",
+    "virtual memory exhausted",
+    "out of memory allocating",
+    "Error occurred during initialization of VM",
+    "insufficient memory for the Java Runtime",
+    "An exception has occurred in the compiler",
+    "The system is out of resources",
+    "error while loading shared libraries",
+];
+
+pub enum BuildOutcome {
+    Built(Box<Built>),
+    /// The student's fault: no program, an archive that is refused, or a compile error.
+    Failed(BuildError),
+}
+
+pub struct Built {
+    pub workspace: Workspace,
+    pub program: Program,
+    /// Data files that came with the submission, for each run's working folder.
+    pub data: Vec<(String, Vec<u8>)>,
+    pub notes: Vec<String>,
+}
+
+impl BuildOutcome {
+    pub fn failed(summary: &str, output: &str) -> Self {
+        Self::Failed(BuildError {
+            summary: summary.to_owned(),
+            output: message::shorten(output),
+        })
+    }
+
+    pub fn does_not_compile(output: &str) -> Self {
+        Self::failed("The program does not compile.", output)
+    }
+}
+
+pub struct BuildDir {
+    workspace: Workspace,
+}
+
+/// How a tool ended, where that says something of the student's code.
+pub enum ToolOutcome {
+    Succeeded(String),
+    Failed { code: i32, output: String },
+}
+
+impl BuildDir {
+    pub fn open(sandbox: &Sandbox, readable: &[PathBuf]) -> Result<Self> {
+        Ok(Self {
+            workspace: sandbox.open(readable)?,
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.workspace.folder()
+    }
+
+    /// Writes a file that may also be run, and returns its whole path.
+    pub fn put(&self, file: &File) -> Result<PathBuf> {
+        let path = self.folder().join(&file.path);
+        let write = || -> std::io::Result<()> {
+            fs::create_dir_all(self.folder().join(file.folder()))?;
+            // A tool may run as another user, and write beside the source.
+            for folder in path
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != self.folder())
+            {
+                fs::set_permissions(folder, fs::Permissions::from_mode(0o777))?;
+            }
+            fs::write(&path, &file.bytes)?;
+            fs::set_permissions(&path, fs::Permissions::from_mode(0o755))
+        };
+        write().with_context(|| format!("cannot write {} to a scratch folder", file.path))?;
+        Ok(path)
+    }
+
+    pub fn put_all<'a>(&self, files: impl IntoIterator<Item = &'a File>) -> Result<()> {
+        files
+            .into_iter()
+            .try_for_each(|file| self.put(file).map(drop))
+    }
+
+    pub fn run(&self, argv: Vec<OsString>, env: &[(OsString, OsString)]) -> Result<ToolOutcome> {
+        let name = Path::new(&argv[0])
+            .file_name()
+            .unwrap_or_default()
+            .display()
+            .to_string();
+        let tool = Tool {
+            argv,
+            env: env.to_vec(),
+            ..Tool::default()
+        };
+        let ran = self.workspace.run_tool(&tool)?;
+        let output = message::clean(&[ran.stdout, ran.stderr].concat(), self.folder());
+        match ran.ending {
+            Ending::Exited(0) => Ok(ToolOutcome::Succeeded(output)),
+            Ending::Exited(code) => match output.lines().find(|line| is_machine_fault(line)) {
+                Some(line) => bail!("{name} failed for a reason that is not the program's: {line}"),
+                None => Ok(ToolOutcome::Failed { code, output }),
+            },
+            Ending::Stopped(Limit::Output) => Ok(ToolOutcome::Failed { code: 1, output }),
+            Ending::Stopped(limit) => {
+                let what = match limit {
+                    Limit::Memory => "memory",
+                    Limit::FileSize => "file size",
+                    Limit::Processes => "processes",
+                    _ => "time",
+                };
+                bail!("{name} was stopped at its limit of {what}, so the program was not built")
+            }
+            Ending::Signalled(signal) => {
+                bail!("{name} was killed by signal {signal}, so the program was not built")
+            }
+        }
+    }
+
+    pub fn start_service(&self, argv: Vec<OsString>) -> Result<Service> {
+        self.workspace.start_service(&Tool {
+            argv,
+            ..Tool::default()
+        })
+    }
+
+    pub fn finish(self, program: Program, data: &[File], notes: Vec<String>) -> BuildOutcome {
+        BuildOutcome::Built(Box::new(Built {
+            workspace: self.workspace,
+            program,
+            data: data
+                .iter()
+                .map(|file| (file.path.clone(), file.bytes.clone()))
+                .collect(),
+            notes,
+        }))
+    }
+}
+
+fn is_machine_fault(line: &str) -> bool {
+    // An indented line is a quotation of the student's source.
+    !line.starts_with([' ', '\t']) && MACHINE_FAULTS.iter().any(|fault| line.contains(fault))
+}
+
+/// `path` as a compiler's argument, which must not look like an option.
+pub fn argument(path: &str) -> OsString {
+    if path.starts_with(['-', '@']) {
+        format!("./{path}").into()
+    } else {
+        path.into()
+    }
+}

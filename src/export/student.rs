@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use super::bundle::{self, Bundle, PLAIN};
 use super::document::{self, CRITERIA, tables_in};
-use crate::spec::{Check, Criterion, Formula, Reader, Spec};
+use crate::spec::{Assertion, Check, Criterion, Formula, Reader, Spec};
 
 /// The keys of a criterion that say how the program is run and judged.
 const RUN_KEYS: [&str; 7] = [
@@ -143,7 +143,12 @@ fn has_hidden_case(criterion: &Criterion, spec: &Spec) -> bool {
 
 /// Whether `check` still has a case to judge and, if it compares, something to compare with.
 fn applies_in_public(check: &Check, criterion: &Criterion, spec: &Spec) -> bool {
-    let compares = check.unlike.is_empty() || check.unlike.iter().any(|name| is_public(spec, name));
+    let compares = match &check.assertion {
+        Assertion::Message { unlike, .. } => {
+            unlike.is_empty() || unlike.iter().any(|name| is_public(spec, name))
+        }
+        _ => true,
+    };
     let cases = spec.cases.iter();
     let mut public = cases.filter(|case| !case.hidden && criterion.dialogue.has(&case.dialogue));
     let judges = public.any(|case| {

@@ -12,7 +12,7 @@ use crate::read::Passage;
 use crate::read::message::Usual;
 use crate::read::symbol::{self, Symbol};
 use crate::read::verdict::{self, Verdict};
-use crate::spec::{After, Assertion, Check, Reader};
+use crate::spec::{After, Assertion, Reader};
 
 /// Each by the name of its reader, or of the dialogues that teach it.
 #[derive(Default)]
@@ -130,18 +130,20 @@ impl Judge<'_> {
         Ok(known(&symbols).flatten())
     }
 
-    pub(super) fn usual_output(&self, check: &Check) -> Rc<UsualOutput> {
-        let dialogues: Vec<String> = match check.unlike.is_empty() {
+    pub(super) fn usual_output(&self, unlike: &[String]) -> Rc<UsualOutput> {
+        let dialogues: Vec<String> = match unlike.is_empty() {
             true => self
                 .spec
                 .dialogues
                 .keys()
                 .filter(|name| {
-                    !self.is_asked(name, |assertion| matches!(assertion, Assertion::Message))
+                    !self.is_asked(name, |assertion| {
+                        matches!(assertion, Assertion::Message { .. })
+                    })
                 })
                 .cloned()
                 .collect(),
-            false => check.unlike.to_vec(),
+            false => unlike.to_vec(),
         };
         let mut known = self.baseline.usual_output.borrow_mut();
         known
@@ -150,7 +152,7 @@ impl Judge<'_> {
             .clone()
     }
 
-    fn is_asked(&self, dialogue: &str, is_wanted: fn(Assertion) -> bool) -> bool {
+    fn is_asked(&self, dialogue: &str, is_wanted: fn(&Assertion) -> bool) -> bool {
         let users = self
             .spec
             .criteria
@@ -158,7 +160,7 @@ impl Judge<'_> {
             .filter(|criterion| criterion.dialogue.has(dialogue));
         users
             .flat_map(|criterion| &criterion.check)
-            .any(|check| is_wanted(check.assertion()))
+            .any(|check| is_wanted(&check.assertion))
     }
 
     fn learn_usual_output(&self, dialogues: &[String]) -> UsualOutput {
@@ -193,11 +195,11 @@ impl Judge<'_> {
             }
             // Where a message is due as it ends, its last words are no plain goodbye.
             let dialogue = &self.spec.cases[case].dialogue;
-            let should_end = self
-                .is_asked(dialogue, |assertion| matches!(assertion, Assertion::Ends))
-                && !self.is_asked(dialogue, |assertion| {
-                    matches!(assertion, Assertion::Message)
-                });
+            let should_end = self.is_asked(dialogue, |assertion| {
+                matches!(assertion, Assertion::Ends {})
+            }) && !self.is_asked(dialogue, |assertion| {
+                matches!(assertion, Assertion::Message { .. })
+            });
             if let Some(last) = transcript
                 .steps()
                 .next_back()

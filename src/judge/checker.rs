@@ -33,7 +33,7 @@ impl Judge<'_> {
         let mut questions = Vec::new();
         for criterion in &self.spec.criteria {
             for check in &criterion.check {
-                let Assertion::Checker(command) = check.assertion() else {
+                let Assertion::Checker { checker: command } = &check.assertion else {
                     continue;
                 };
                 for case in self.cases_of(&criterion.dialogue) {

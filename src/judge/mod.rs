@@ -70,7 +70,7 @@ impl<'a> Judge<'a> {
             for (criterion, outcomes) in criteria.iter().zip(&mut outcomes.0) {
                 let cases = self.cases_of(&criterion.dialogue);
                 for (check, outcomes) in criterion.check.iter().zip(outcomes) {
-                    if matches!(check.assertion(), Assertion::Message) == messages {
+                    if matches!(check.assertion, Assertion::Message { .. }) == messages {
                         *outcomes = checks::apply(self, criterion, check, &cases)?;
                         for (case, outcome) in outcomes.iter() {
                             tracing::debug!(criterion = %criterion.id, case, ?outcome, "checked");

@@ -44,7 +44,7 @@ pub fn notes(judge: &Judge, outcomes: &Outcomes, strategy: &InputStrategy) -> Ve
         Some(format!("At output line {}, the program asks {prompt}, which the assignment does not mention. It was given {typed}.", run.turns[turn].lines.start))
     });
     notes.extend(extra_question);
-    if let (Some(key), Some(help)) = (&strategy.key, &judge.spec.help) {
+    if let (Some(key), Some(help)) = (&strategy.key, &judge.spec.input_strategy) {
         notes.push(format!(
             "The program was stuck after {}, so it was given {} instead.",
             keys(&help.key),

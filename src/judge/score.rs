@@ -226,7 +226,7 @@ impl Said {
         let mut evidence = evidence(judge, check, index, failure);
         evidence.hidden |= criterion.hidden;
         let is_one_case =
-            !case.title.is_empty() && !matches!(check.assertion(), Assertion::Varies(_));
+            !case.title.is_empty() && !matches!(check.assertion, Assertion::Varies { .. });
         let message = match case.title.strip_prefix("run ") {
             _ if evidence.hidden => "A hidden case does not pass.".to_owned(),
             Some("1") => sentence(&evidence.found),

@@ -32,7 +32,7 @@ pub fn is_stuck(judge: &Judge, outcomes: &Outcomes) -> bool {
 /// A check that every working program gives something to judge.
 fn wants_reply(check: &Check) -> bool {
     let is_optional = check.note.is_some() || check.when.is_some() || check.if_shown;
-    !is_optional && !is_passive(check) && !matches!(check.assertion(), Assertion::Message)
+    !is_optional && !is_passive(check) && !matches!(check.assertion, Assertion::Message { .. })
 }
 
 /// The cases whose runs did not vary as they should.
@@ -41,8 +41,8 @@ pub fn unvaried(judge: &Judge, outcomes: &Outcomes) -> Vec<usize> {
     for (criterion, outcomes) in judge.spec.criteria.iter().zip(&outcomes.0) {
         let did_not_vary = |(check, outcomes): (&Check, &Vec<(usize, CheckOutcome)>)| {
             matches!(
-                (check.assertion(), outcomes.first()),
-                (Assertion::Varies(_), Some((_, CheckOutcome::Fail(_))))
+                (&check.assertion, outcomes.first()),
+                (Assertion::Varies { .. }, Some((_, CheckOutcome::Fail(_))))
             )
         };
         if criterion.check.iter().zip(outcomes).any(did_not_vary) {
@@ -70,7 +70,7 @@ pub fn strategies(judge: &Judge, current: &InputStrategy) -> Vec<InputStrategy> 
             ..current.clone()
         });
     }
-    if let Some(help) = &judge.spec.help {
+    if let Some(help) = &judge.spec.input_strategy {
         let mut keys = keys_named_in(sample);
         keys.truncate(MOST_KEYS);
         keys.extend(help.instead.iter().cloned());
@@ -94,7 +94,8 @@ pub fn strategies(judge: &Judge, current: &InputStrategy) -> Vec<InputStrategy> 
     // A count may come before the values, and a word that ends them after.
     let ways = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter();
     for apart in ways.filter(|(first, last)| {
-        longest > first + last + 1 && (ends_early || judge.spec.help.is_some() && *first == 0)
+        longest > first + last + 1
+            && (ends_early || judge.spec.input_strategy.is_some() && *first == 0)
     }) {
         strategies.push(InputStrategy {
             one_line: Some(apart),

@@ -12,8 +12,14 @@ fn wants_answer(check: &Check) -> bool {
     use Assertion::*;
     check.after != After::Line(0)
         && matches!(
-            check.assertion(),
-            Number(_) | Numbers(_) | Text(_) | AnyText(_) | Exact(_) | Regex(_) | Checker(_)
+            check.assertion,
+            Number { .. }
+                | Numbers { .. }
+                | Text { .. }
+                | AnyText { .. }
+                | Exact { .. }
+                | Regex { .. }
+                | Checker { .. }
         )
 }
 
@@ -21,8 +27,8 @@ fn wants_answer(check: &Check) -> bool {
 pub fn is_passive(check: &Check) -> bool {
     use Assertion::*;
     matches!(
-        check.assertion(),
-        Ends | AsksAgain | NoGrid | NoText(_) | ExitCode(_) | Same(..)
+        check.assertion,
+        Ends {} | AsksAgain {} | NoGrid {} | NoText { .. } | ExitCode { .. } | Same { .. }
     )
 }
 
@@ -93,7 +99,7 @@ pub fn withhold(judge: &Judge, outcomes: &mut Outcomes) {
     };
     for (check, cases) in checks().zip(outcomes.0.iter_mut().flatten()) {
         let is_claim =
-            matches!(check.assertion(), Assertion::That(_)) && check.after != After::Line(0);
+            matches!(check.assertion, Assertion::That { .. }) && check.after != After::Line(0);
         let by_accident = is_constant && gives_wrong_answers && wants_answer(check)
             || is_constant && is_silent && !is_passive(check)
             || (is_passive(check) || is_claim) && !answers_well && !follows_input;

@@ -37,7 +37,7 @@ impl Script {
             .iter()
             .filter(|criterion| criterion.dialogue.has(&case.dialogue));
         let checks = users.flat_map(|criterion| &criterion.check);
-        let stuck_at = spec.help.as_ref().map(|help| &help.key);
+        let stuck_at = spec.input_strategy.as_ref().map(|help| &help.key);
         let texts = case.input.iter().map(|line| match &strategy.key {
             Some(key) if line.literal && Some(&line.text) == stuck_at => key.clone(),
             _ => line.text.clone(),
@@ -59,9 +59,12 @@ impl Script {
                 .clone()
                 .filter_map(|check| check.file.clone())
                 .collect(),
-            should_end: checks
-                .clone()
-                .any(|check| matches!(check.assertion(), Assertion::Ends | Assertion::ExitCode(_))),
+            should_end: checks.clone().any(|check| {
+                matches!(
+                    check.assertion,
+                    Assertion::Ends {} | Assertion::ExitCode { .. }
+                )
+            }),
             only_returns: !case.input.is_empty()
                 && case.input.iter().all(|line| line.text.is_empty()),
             strategy: strategy.clone(),

@@ -1,4 +1,4 @@
-//! From a dialogue to its cases: everything that one run is given.
+//! Expands a dialogue into its cases.
 
 use std::io::Read;
 use std::path::{Component, Path};
@@ -11,16 +11,17 @@ use super::expr::{Expr, Formula, Line, Variables, describe, from_toml, items_of}
 
 pub const MOST_CASES: usize = 2000;
 const LONGEST_DRAW: f64 = 100_000.0;
-/// A terminal drops whatever goes past its line buffer, which is 1024 bytes on macOS.
+/// The longest line of input. A terminal drops what goes past its buffer: 1024 bytes on macOS.
 const LONGEST_LINE: usize = 1000;
-/// 2026-01-15T09:00Z. A fixed clock gives a program that is seeded from it the same grade every time.
+/// The program's clock, 2026-01-15T09:00Z. It is fixed so that a seed from it gives the same grade.
 const FIRST_CLOCK: i64 = 1_768_467_600;
 const CLOCK_SPREAD: u64 = 300 * 24 * 3600;
 
+/// Everything that one run is given.
 #[derive(Debug, Clone)]
 pub struct Case {
     pub dialogue: String,
-    /// Such as `n = 5`; empty for a dialogue's only case.
+    /// Its name in reports, such as `n = 5`; empty for a dialogue's only case.
     pub title: String,
     pub variables: Variables,
     pub input: Vec<Line>,
@@ -31,16 +32,16 @@ pub struct Case {
     pub hidden: bool,
 }
 
-/// Mistakes that have no place of their own are put at `place`.
+/// Lists the cases of a dialogue. An error with no span of its own points at `span`.
 pub fn expand(
     name: &str,
     dialogue: &Dialogue,
-    place: &std::ops::Range<usize>,
+    span: &std::ops::Range<usize>,
 ) -> Result<Vec<Case>, SpecError> {
-    let here = |message: String| SpecError::new(place.clone(), message);
+    let error_here = |message: String| SpecError::new(span.clone(), message);
     let repeat = dialogue.repeat.unwrap_or(1);
     let too_many = || {
-        here(format!(
+        error_here(format!(
             "dialogue `{name}` must have from 1 to {MOST_CASES} runs"
         ))
     };
@@ -58,14 +59,14 @@ pub fn expand(
         if random.count > MOST_CASES {
             return Err(too_many());
         }
-        sets.extend(drawn(random, &here)?);
+        sets.extend(random_cases(random, &error_here)?);
     } else if sets.is_empty() {
         sets.push(Variables::new());
     }
     for (variable, values) in &dialogue.each {
         let mut combined = Vec::new();
         for set in &sets {
-            for value in at(values, set, values.list(set))? {
+            for value in located(values, set, values.list(set))? {
                 let mut set = set.clone();
                 set.insert(variable.clone(), value);
                 combined.push(set);
@@ -82,13 +83,13 @@ pub fn expand(
 
     let mut cases = Vec::new();
     for variables in sets {
-        let case = filled_in(name, dialogue, variables, &here)?;
+        let case = make_case(name, dialogue, variables, &error_here)?;
         // Near seeds can give related values, so the clocks are irregular.
-        let mut dice = Dice::new(0);
+        let mut rng = SeededRng::new(0);
         for round in 0..repeat {
             let mut case = case.clone();
             if round > 0 {
-                case.clock += dice.below(CLOCK_SPREAD) as i64;
+                case.clock += rng.below(CLOCK_SPREAD) as i64;
             }
             if repeat > 1 {
                 let comma = if case.title.is_empty() { "" } else { ", " };
@@ -100,11 +101,11 @@ pub fn expand(
     Ok(cases)
 }
 
-fn filled_in(
+fn make_case(
     name: &str,
     dialogue: &Dialogue,
     mut variables: Variables,
-    here: &dyn Fn(String) -> SpecError,
+    error_here: &dyn Fn(String) -> SpecError,
 ) -> Result<Case, SpecError> {
     let hidden = variables
         .remove("hidden")
@@ -112,11 +113,11 @@ fn filled_in(
     let given_title = variables.get("title").map(Value::to_string);
     let title = given_title.unwrap_or_else(|| title_of(dialogue, &variables));
     for (variable, formula) in &dialogue.define {
-        let value = at(formula, &variables, formula.value(&variables))?;
+        let value = located(formula, &variables, formula.value(&variables))?;
         variables.insert(variable.clone(), value);
     }
     let mut input = Vec::new();
-    for line in at(
+    for line in located(
         &dialogue.input,
         &variables,
         dialogue.input.lines(&variables),
@@ -134,17 +135,17 @@ fn filled_in(
     let mut files = Vec::new();
     for (file, content) in &dialogue.files {
         if !is_inside(file) {
-            return Err(here(format!(
+            return Err(error_here(format!(
                 "the file `{file}` must lie inside the working folder"
             )));
         }
-        let content = at(content, &variables, content.joined(&variables))?;
+        let content = located(content, &variables, content.joined(&variables))?;
         files.push((file.clone(), content.into_bytes()));
     }
     Ok(Case {
         dialogue: name.to_owned(),
         title,
-        args: at(
+        args: located(
             &dialogue.args,
             &variables,
             dialogue.args.strings(&variables),
@@ -162,7 +163,7 @@ pub fn is_inside(file: &str) -> bool {
     !file.is_empty() && Path::new(file).components().all(is_plain)
 }
 
-/// The short values among those that the program is given.
+/// Names a case by the short values that the program is given.
 fn title_of(dialogue: &Dialogue, variables: &Variables) -> String {
     let mut given = [dialogue.input.names(), dialogue.args.names()].concat();
     given.extend(dialogue.each.keys().map(String::as_str));
@@ -174,8 +175,8 @@ fn title_of(dialogue: &Dialogue, variables: &Variables) -> String {
     shown.collect::<Vec<_>>().join(", ")
 }
 
-/// Puts an error in working out `formula` at its place in the spec.
-fn at<T>(
+/// Turns an error from `formula` into a spec error that points at it.
+fn located<T>(
     formula: &dyn Formula,
     variables: &Variables,
     result: Result<T, minijinja::Error>,
@@ -192,19 +193,22 @@ fn at<T>(
     })
 }
 
-fn drawn(random: &Random, here: &dyn Fn(String) -> SpecError) -> Result<Vec<Variables>, SpecError> {
-    let mut dice = Dice::new(random.seed);
+fn random_cases(
+    random: &Random,
+    error_here: &dyn Fn(String) -> SpecError,
+) -> Result<Vec<Variables>, SpecError> {
+    let mut rng = SeededRng::new(random.seed);
     let mut sets = vec![Variables::new(); random.count];
     for set in &mut sets {
         for (variable, draw) in &random.draw {
             let mut one = || {
                 let wrong =
                     format!("`{variable}` needs `one_of`, or a `from` that is at most its `to`");
-                dice.draw(draw, set)?.ok_or_else(|| here(wrong))
+                rng.draw(draw, set)?.ok_or_else(|| error_here(wrong))
             };
             let value = match &draw.length {
                 None => one()?,
-                Some(length) => match at(length, set, length.number(set))? {
+                Some(length) => match located(length, set, length.number(set))? {
                     count @ 0.0..=LONGEST_DRAW => (0..count as usize)
                         .map(|_| one())
                         .collect::<Result<_, _>>()?,
@@ -223,9 +227,9 @@ fn drawn(random: &Random, here: &dyn Fn(String) -> SpecError) -> Result<Vec<Vari
 }
 
 /// Random numbers from a hash, which no upgrade of a library will change.
-struct Dice(blake3::OutputReader);
+struct SeededRng(blake3::OutputReader);
 
-impl Dice {
+impl SeededRng {
     fn new(seed: u64) -> Self {
         Self(
             blake3::Hasher::new()
@@ -243,10 +247,10 @@ impl Dice {
     fn draw(&mut self, draw: &Draw, set: &Variables) -> Result<Option<Value>, SpecError> {
         let scale = 10f64.powi(draw.decimals.min(9).into());
         let steps =
-            |end: &Expr| at(end, set, end.number(set)).map(|end| (end * scale).round() as i64);
+            |end: &Expr| located(end, set, end.number(set)).map(|end| (end * scale).round() as i64);
         match (&draw.one_of, &draw.from, &draw.to) {
             (Some(choices), None, None) => {
-                let choices = at(choices, set, choices.list(set))?;
+                let choices = located(choices, set, choices.list(set))?;
                 let count = choices.len().max(1) as u64;
                 Ok(choices.get(self.below(count) as usize).cloned())
             }

@@ -3,95 +3,180 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
+use super::check_table::{Key, Take, define_checks, key_type};
 use super::expr::{Expr, Formula, Text};
 use super::name::{Name, Names};
 
-/// One thing that must hold. It has exactly one key that says what, and any that say how.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Check {
-    /// The reply holds this number.
-    number: Option<Expr>,
-    /// The reply holds these numbers, one after another.
-    numbers: Option<Expr>,
-    /// The reply holds each of these phrases, in any letter case and spacing.
-    text: Option<Text>,
-    /// The reply holds at least one of these phrases.
-    any_text: Option<Text>,
-    /// The reply holds none of these phrases, its prompt aside.
-    no_text: Option<Text>,
-    /// The reply holds these lines, letter for letter, but for spaces at their ends.
-    exact: Option<Text>,
-    /// The reply matches this regular expression.
-    regex: Option<Text>,
-    /// This expression is true.
-    that: Option<Expr>,
-    /// This reader, or this item of a `fields` reader, finds something.
-    shows: Option<Expr>,
-    /// This `list` or `table` reader finds all that it should, in order, and nothing more.
-    complete: Option<Name>,
-    /// The columns that this `grid` or `table` reader finds line up.
-    aligned: Option<Name>,
-    /// Each cell that this `grid` reader finds is what `equal` says.
-    cells: Option<Name>,
-    /// The reply holds no rows of numbers.
-    no_grid: bool,
-    /// This `verdict` reader finds a yes.
-    says_yes: Option<Name>,
-    /// This `verdict` reader finds a no.
-    says_no: Option<Name>,
-    /// The reply holds text that good input does not bring.
-    message: bool,
-    /// The program shows something and then waits for its first input.
-    prompt: bool,
-    /// The program waits for more input after its reply.
-    asks_again: bool,
-    /// The program takes all the input and then ends, with no crash.
-    ends: bool,
-    /// The program ends with this exit code, or one of a list.
-    exit_code: Option<Expr>,
-    /// The program waits for a bare Enter between two things that it shows.
-    pauses: Option<Pauses>,
-    /// This expression has the same value as in the dialogue `as_in`.
-    same: Option<Expr>,
-    /// This expression takes at least three values over the dialogue's runs.
-    varies: Option<Expr>,
-    /// A command that gets the run as JSON and prints `{"passed": true}` or `{"passed": false, "message": "..."}`.
-    checker: Option<Names>,
+define_checks! {
+    // `Variant(key: Type) { its own options }`. A key with no type is written `key = true`.
+    assertions {
+        /// The reply holds this number.
+        Number(number: Expr) { label: Names, tolerance: Option<f64> },
+        /// The reply holds these numbers, one after another.
+        Numbers(numbers: Expr) { tolerance: Option<f64>, any_order: bool, only: bool },
+        /// The reply holds each of these phrases, in any letter case and spacing.
+        Text(text: Text) { any_order: bool },
+        /// The reply holds at least one of these phrases.
+        AnyText(any_text: Text),
+        /// The reply holds none of these phrases, its prompt aside.
+        NoText(no_text: Text),
+        /// The reply holds these lines, letter for letter, but for spaces at their ends.
+        Exact(exact: Text) { any_order: bool, only: bool },
+        /// The reply matches this regular expression.
+        Regex(regex: Text),
+        /// This expression is true.
+        That(that: Expr),
+        /// This reader, or this item of a `fields` reader, finds something.
+        Shows(shows: Expr),
+        /// This `list` or `table` reader finds all that it should, in order, and nothing more.
+        Complete(complete: Name),
+        /// The columns that this `grid` or `table` reader finds line up.
+        Aligned(aligned: Name),
+        /// Each cell that this `grid` reader finds is what `equal` says.
+        Cells(cells: Name) { equal: Expr },
+        /// The reply holds no rows of numbers.
+        NoGrid(no_grid),
+        /// This `verdict` reader finds a yes.
+        SaysYes(says_yes: Name),
+        /// This `verdict` reader finds a no.
+        SaysNo(says_no: Name),
+        /// The reply holds text that good input does not bring.
+        Message(message) { unlike: Names, about: Names, or_later: bool },
+        /// The program shows something and then waits for its first input.
+        Prompt(prompt),
+        /// The program waits for more input after its reply.
+        AsksAgain(asks_again),
+        /// The program takes all the input and then ends, with no crash.
+        Ends(ends),
+        /// The program ends with this exit code, or one of a list.
+        ExitCode(exit_code: Expr),
+        /// The program waits for a bare Enter between two things that it shows.
+        Pauses(pauses: Pauses),
+        /// This expression has the same value as in the dialogue `as_in`.
+        Same(same: Expr) { as_in: Name },
+        /// This expression takes at least three values over the dialogue's runs.
+        Varies(varies: Expr),
+        /// A command that gets the run as JSON and prints `{"passed": true}` or `{"passed": false, "message": "..."}`.
+        Checker(checker: Names),
+    }
+    own_options {
+        /// With `number`: the words that may label it.
+        label: Names,
+        /// With `number` or `numbers`: how far off a number may be.
+        tolerance: Option<f64>,
+        /// With `numbers`, `text` or `exact`: the order does not matter.
+        any_order: bool,
+        /// With `numbers` or `exact`: the reply holds nothing more of that kind, its prompt aside.
+        only: bool,
+        /// With `cells`: the value at `row` and `column`, which count from 0.
+        equal: Option<Expr>,
+        /// With `same`: the dialogue whose case with the same variables is compared.
+        as_in: Option<Name>,
+        /// With `message`: the dialogues of good input. Without it, all that no `message` check uses.
+        unlike: Names,
+        /// With `message`: words that mark text as a complaint even if quitting brings it too.
+        about: Names,
+        /// With `message`: it may also come in a later reply.
+        or_later: bool,
+    }
+    shared_options {
+        /// Which reply to read: that to the Nth line of input, to the Nth from the end if negative, 0 for the opening, or "all". Without it, the last.
+        after: After,
+        /// Read this file, which the program wrote, in place of the screen.
+        file: Option<String>,
+        /// Judge only the cases for which this is true.
+        when: Option<Expr>,
+        /// Leave out the cases in which there is nothing to judge.
+        if_shown: bool,
+        /// What the report says was expected.
+        expected: Option<Text>,
+        /// What the report says was found.
+        found: Option<Text>,
+        /// A failure costs nothing, and adds this note to the report.
+        note: Option<String>,
+    }
+}
 
-    /// With `number`: the words that may label it.
-    pub label: Names,
-    /// With `number` or `numbers`: how far off a number may be.
-    pub tolerance: Option<f64>,
-    /// With `numbers`, `text` or `exact`: the order does not matter.
-    pub any_order: bool,
-    /// With `numbers` or `exact`: the reply holds nothing more of that kind, its prompt aside.
-    pub only: bool,
-    /// With `cells`: the value at `row` and `column`, which count from 0.
-    equal: Option<Expr>,
-    /// With `same`: the dialogue whose case with the same variables is compared.
-    as_in: Option<Name>,
-    /// With `message`: the dialogues of good input. Without it, all that no `message` check uses.
-    pub unlike: Names,
-    /// With `message`: words that mark text as a complaint even if quitting brings it too.
-    pub about: Names,
-    /// With `message`: it may also come in a later reply.
-    pub or_later: bool,
+impl Check {
+    /// Whether it takes an expected value from the model solution's output.
+    pub fn uses_solution(&self) -> bool {
+        self.formulas()
+            .iter()
+            .any(|formula| formula.names().contains(&"solution"))
+    }
+}
 
-    /// Which reply to read: that to the Nth line of input, to the Nth from the end if negative, 0 for the opening, or "all". Without it, the last.
-    pub after: After,
-    /// Read this file, which the program wrote, in place of the screen.
-    pub file: Option<String>,
-    /// Judge only the cases for which this is true.
-    pub when: Option<Expr>,
-    /// Leave out the cases in which there is nothing to judge.
-    pub if_shown: bool,
-    /// What the report says was expected.
-    pub expected: Option<Text>,
-    /// What the report says was found.
-    pub found: Option<Text>,
-    /// A failure costs nothing, and adds this note to the report.
-    pub note: Option<String>,
+impl Assertion {
+    /// Whether it can read a `file` in place of the screen.
+    fn can_read_file(&self) -> bool {
+        use Assertion::*;
+        matches!(
+            self,
+            Number { .. }
+                | Numbers { .. }
+                | Text { .. }
+                | AnyText { .. }
+                | NoText { .. }
+                | Exact { .. }
+                | Regex { .. }
+                | That { .. }
+                | Shows { .. }
+                | Complete { .. }
+                | Aligned { .. }
+                | Cells { .. }
+                | NoGrid { .. }
+                | Checker { .. }
+        )
+    }
+}
+
+impl TryFrom<CheckTable> for Check {
+    type Error = String;
+
+    /// Refuses keys that do not go together.
+    fn try_from(mut table: CheckTable) -> Result<Self, String> {
+        if table.cells.is_some() != table.equal.is_some() {
+            return Err("`cells` and `equal` go together".into());
+        }
+        if table.same.is_some() != table.as_in.is_some() {
+            return Err("`same` and `as_in` go together".into());
+        }
+        let key = match table.assertion_keys()[..] {
+            [] => {
+                return Err("this check does not say what must hold, as `number = 7` would".into());
+            }
+            [key] => key,
+            [one, other, ..] => return Err(format!("`{one}` and `{other}` need a check each")),
+        };
+        let is_distance = table.tolerance.is_none_or(|tolerance| tolerance >= 0.0);
+        let check = table.take_check();
+        let misplaced_file = check.file.is_some() && !check.assertion.can_read_file();
+        match table.option_left().or(misplaced_file.then_some("file")) {
+            Some(option) => Err(format!("`{option}` does not go with `{key}`")),
+            None if is_distance => Ok(check),
+            None => Err("`tolerance` must be 0 or more".into()),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Check {
+    // `#[serde(try_from)]` would point an error at the whole list, not at this check.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor;
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = Check;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("a table")
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Check, A::Error> {
+                let table = CheckTable::deserialize(de::value::MapAccessDeserializer::new(map))?;
+                table.try_into().map_err(de::Error::custom)
+            }
+        }
+        deserializer.deserialize_map(Visitor)
+    }
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -105,6 +190,9 @@ pub struct Pauses {
     #[serde(default)]
     pub instructions: bool,
 }
+
+impl Key for Pauses {}
+impl Key for After {}
 
 /// The part of a run that a check reads.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, JsonSchema)]
@@ -129,179 +217,5 @@ impl<'de> Deserialize<'de> for After {
                 "expected the number of a line of input, or \"all\"",
             )),
         }
-    }
-}
-
-/// What a check demands.
-#[derive(Debug, Clone, Copy)]
-pub enum Assertion<'a> {
-    Number(&'a Expr),
-    Numbers(&'a Expr),
-    Text(&'a Text),
-    AnyText(&'a Text),
-    NoText(&'a Text),
-    Exact(&'a Text),
-    Regex(&'a Text),
-    That(&'a Expr),
-    Shows(&'a Expr),
-    Complete(&'a Name),
-    Aligned(&'a Name),
-    Cells(&'a Name, &'a Expr),
-    NoGrid,
-    Says(&'a Name, bool),
-    Message,
-    Prompt,
-    AsksAgain,
-    Ends,
-    ExitCode(&'a Expr),
-    Pauses(&'a Pauses),
-    Same(&'a Expr, &'a Name),
-    Varies(&'a Expr),
-    Checker(&'a Names),
-}
-
-impl Check {
-    /// Each assertion that it makes, with its key. A loaded spec has one in each check.
-    fn assertions(&self) -> impl Iterator<Item = (&'static str, Assertion<'_>)> {
-        let cells = self.cells.as_ref().zip(self.equal.as_ref());
-        let same = self.same.as_ref().zip(self.as_in.as_ref());
-        [
-            ("number", self.number.as_ref().map(Assertion::Number)),
-            ("numbers", self.numbers.as_ref().map(Assertion::Numbers)),
-            ("text", self.text.as_ref().map(Assertion::Text)),
-            ("any_text", self.any_text.as_ref().map(Assertion::AnyText)),
-            ("no_text", self.no_text.as_ref().map(Assertion::NoText)),
-            ("exact", self.exact.as_ref().map(Assertion::Exact)),
-            ("regex", self.regex.as_ref().map(Assertion::Regex)),
-            ("that", self.that.as_ref().map(Assertion::That)),
-            ("shows", self.shows.as_ref().map(Assertion::Shows)),
-            ("complete", self.complete.as_ref().map(Assertion::Complete)),
-            ("aligned", self.aligned.as_ref().map(Assertion::Aligned)),
-            (
-                "cells",
-                cells.map(|(grid, equal)| Assertion::Cells(grid, equal)),
-            ),
-            ("no_grid", self.no_grid.then_some(Assertion::NoGrid)),
-            (
-                "says_yes",
-                self.says_yes
-                    .as_ref()
-                    .map(|name| Assertion::Says(name, true)),
-            ),
-            (
-                "says_no",
-                self.says_no
-                    .as_ref()
-                    .map(|name| Assertion::Says(name, false)),
-            ),
-            ("message", self.message.then_some(Assertion::Message)),
-            ("prompt", self.prompt.then_some(Assertion::Prompt)),
-            (
-                "asks_again",
-                self.asks_again.then_some(Assertion::AsksAgain),
-            ),
-            ("ends", self.ends.then_some(Assertion::Ends)),
-            (
-                "exit_code",
-                self.exit_code.as_ref().map(Assertion::ExitCode),
-            ),
-            ("pauses", self.pauses.as_ref().map(Assertion::Pauses)),
-            (
-                "same",
-                same.map(|(value, other)| Assertion::Same(value, other)),
-            ),
-            ("varies", self.varies.as_ref().map(Assertion::Varies)),
-            ("checker", self.checker.as_ref().map(Assertion::Checker)),
-        ]
-        .into_iter()
-        .filter_map(|(key, assertion)| Some((key, assertion?)))
-    }
-
-    pub fn assertion(&self) -> Assertion<'_> {
-        self.assertions()
-            .next()
-            .expect("checked when the spec was loaded")
-            .1
-    }
-
-    /// Why its keys do not go together, if they do not.
-    pub(super) fn mismatch(&self) -> Option<String> {
-        if self.cells.is_some() != self.equal.is_some() {
-            return Some("`cells` and `equal` go together".into());
-        }
-        if self.same.is_some() != self.as_in.is_some() {
-            return Some("`same` and `as_in` go together".into());
-        }
-        let keys: Vec<&str> = self.assertions().map(|(key, _)| key).collect();
-        let key = match keys[..] {
-            [] => {
-                return Some(
-                    "this check does not say what must hold, as `number = 7` would".into(),
-                );
-            }
-            [key] => key,
-            [one, other, ..] => return Some(format!("`{one}` and `{other}` need a check each")),
-        };
-        let on_text = [
-            "number", "numbers", "text", "any_text", "no_text", "exact", "regex",
-        ];
-        let on_readers = [
-            "that", "shows", "complete", "aligned", "cells", "no_grid", "checker",
-        ];
-        let options: [(&str, bool, &[&str]); 8] = [
-            ("label", !self.label.is_empty(), &["number"]),
-            (
-                "tolerance",
-                self.tolerance.is_some(),
-                &["number", "numbers"],
-            ),
-            ("any_order", self.any_order, &["numbers", "text", "exact"]),
-            ("only", self.only, &["numbers", "exact"]),
-            ("unlike", !self.unlike.is_empty(), &["message"]),
-            ("or_later", self.or_later, &["message"]),
-            ("about", !self.about.is_empty(), &["message"]),
-            ("file", self.file.is_some(), &[on_text, on_readers].concat()),
-        ];
-        let misplaced = options
-            .iter()
-            .find(|(_, given, fits)| *given && !fits.contains(&key));
-        if let Some((option, ..)) = misplaced {
-            return Some(format!("`{option}` does not go with `{key}`"));
-        }
-        let is_distance = |tolerance: f64| tolerance >= 0.0;
-        (!self.tolerance.is_none_or(is_distance)).then(|| "`tolerance` must be 0 or more".into())
-    }
-
-    /// Every expression and text in it.
-    pub fn formulas(&self) -> Vec<&dyn Formula> {
-        let values = [
-            &self.number,
-            &self.numbers,
-            &self.that,
-            &self.shows,
-            &self.exit_code,
-        ];
-        let others = [&self.same, &self.varies, &self.equal, &self.when];
-        let texts = [
-            &self.text,
-            &self.any_text,
-            &self.no_text,
-            &self.exact,
-            &self.regex,
-        ];
-        let wording = [&self.expected, &self.found];
-        let exprs = values.into_iter().chain(others).flatten();
-        let texts = texts.into_iter().chain(wording).flatten();
-        let exprs = exprs.map(|expr| expr as &dyn Formula);
-        exprs
-            .chain(texts.map(|text| text as &dyn Formula))
-            .collect()
-    }
-
-    /// It takes an expected value from the model solution's output.
-    pub fn uses_solution(&self) -> bool {
-        self.formulas()
-            .iter()
-            .any(|formula| formula.names().contains(&"solution"))
     }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::check::Check;
+use super::check::{Check, CheckTable};
 use super::expr::Text;
 use super::name::Names;
 use super::source::SourceCheck;
@@ -42,6 +42,7 @@ pub struct Criterion {
     pub hidden: bool,
     /// What must hold in each case.
     #[serde(default)]
+    #[schemars(with = "Vec<CheckTable>")]
     pub check: Vec<Check>,
     /// What must hold for the source code.
     #[serde(default)]

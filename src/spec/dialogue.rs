@@ -80,7 +80,8 @@ pub struct Play {
 /// How to get a stuck program past one line of input, so that the rest can be judged.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Help {
+#[schemars(rename = "Help")]
+pub struct InputStrategySettings {
     /// The line of `input`, as it is written there, at which programs get stuck.
     pub key: String,
     /// What to try in its place, besides the keys that the program's prompt names.

@@ -1,4 +1,4 @@
-//! A mistake in a spec: a place and a cause, and the one piece of code that words them.
+//! A spec error: a span and a cause, and the code that prints them.
 
 use std::ops::Range;
 
@@ -20,7 +20,7 @@ impl SpecError {
         }
     }
 
-    /// `name` is no known `kind` of thing. Offers the nearest of `known`, or all if none is near.
+    /// Reports an unknown `name` of some `kind`. Offers the nearest of `known`, or all if none is near.
     pub fn unknown<S: AsRef<str>>(
         kind: &str,
         name: &str,
@@ -65,7 +65,7 @@ impl SpecError {
     }
 
     /// Names what copying from a page or a word processor has left in the line, which is hard to see.
-    pub fn blaming_paste(self, text: &str) -> Self {
+    pub fn with_paste_advice(self, text: &str) -> Self {
         let line = text.lines().nth(line_of(text, self.span.start) - 1);
         let causes = [
             ("\u{a0}", "this line has a no-break space; type a plain one"),
@@ -84,8 +84,8 @@ impl SpecError {
         self
     }
 
-    /// The message, with the line of `text` that it is about.
-    pub fn worded(&self, file: &str, text: &str) -> String {
+    /// Prints the message, with the line of `text` that it is about.
+    pub fn render(&self, file: &str, text: &str) -> String {
         let start = text.floor_char_boundary(self.span.start);
         let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
         let line = text[line_start..].lines().next().unwrap_or_default();
@@ -110,7 +110,7 @@ impl SpecError {
     }
 }
 
-/// serde names Rust's types, which mean nothing to an instructor.
+/// Replaces the Rust types in serde's message, which mean nothing to an instructor.
 fn in_plain_words(message: &str) -> String {
     let Some((found, expected)) = message.rsplit_once(", expected ") else {
         return message.to_owned();

@@ -15,7 +15,7 @@ use super::functions::{ENVIRONMENT, unknown_filter};
 
 pub type Variables = BTreeMap<String, Value>;
 
-/// A place in the spec and the variables used there, such as `square.rows`.
+/// An expression or a text: its span, and the variables that it uses, such as `square.rows`.
 pub trait Formula {
     fn span(&self) -> Range<usize>;
     fn paths(&self) -> &[String];
@@ -96,7 +96,7 @@ pub struct Text {
 #[derive(Debug, Clone)]
 enum Part {
     Literal(String),
-    /// Nothing but one expression, so that a list gives a line for each item.
+    /// A lone expression. A list gives a line for each item.
     Spread(Expr),
     Template(String),
 }
@@ -105,7 +105,7 @@ enum Part {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Line {
     pub text: String,
-    /// The spec has it letter for letter.
+    /// Whether the spec has it letter for letter.
     pub literal: bool,
 }
 
@@ -171,7 +171,7 @@ fn sorted(paths: impl IntoIterator<Item = String>) -> Vec<String> {
     paths
 }
 
-/// The cause alone, without the expression engine's own position.
+/// Describes an error by its cause, without the expression engine's own position.
 pub fn describe(error: &Error) -> String {
     match error.detail() {
         Some(detail) => detail.to_owned(),

@@ -1,4 +1,4 @@
-//! From a file or a built-in name to a spec that is known to be sound in form.
+//! Loads and validates a spec.
 
 use std::fs;
 use std::ops::Range;
@@ -10,15 +10,15 @@ use super::cases::{self, MOST_CASES};
 use super::check::Assertion;
 use super::dialogue::Dialogue;
 use super::error::{SpecError, line_of};
+use super::location::Location;
 use super::name::{Name, Names};
-use super::places::Place;
 use super::{FORMAT, Origin, Spec};
 use crate::built_in;
 
 const LARGEST_SPEC: u64 = 1 << 20;
 
 impl Spec {
-    /// A TOML file, or the name of a built-in spec.
+    /// Loads a TOML file, or the built-in spec of that name.
     pub fn load(path: &Path) -> Result<Self> {
         let shown = path.display().to_string();
         if !path.is_file() {
@@ -46,7 +46,7 @@ impl Spec {
         Self::parse(&text, path, folder)
     }
 
-    /// The spec in `text`. Messages call it `path`, and its own paths start from `folder`.
+    /// Parses the spec in `text`. Messages call it `path`, and its own paths start from `folder`.
     pub fn parse(text: &str, path: &Path, folder: Option<PathBuf>) -> Result<Self> {
         let origin = Origin {
             file_name: path
@@ -59,15 +59,15 @@ impl Spec {
             ..Origin::default()
         };
         Self::from_origin(origin.clone())
-            .map_err(|mistake| anyhow!(mistake.worded(&path.display().to_string(), &origin.text)))
+            .map_err(|error| anyhow!(error.render(&path.display().to_string(), &origin.text)))
     }
 
     fn from_origin(origin: Origin) -> Result<Self, SpecError> {
         let text = origin.text.clone();
-        let document = Place::parse(&text)
-            .map_err(|error| SpecError::from_toml(&error).blaming_paste(&text))?;
-        let root = Place::root(&document);
-        // Before the keys, since a later format may have keys that this release does not know.
+        let document = Location::parse(&text)
+            .map_err(|error| SpecError::from_toml(&error).with_paste_advice(&text))?;
+        let root = Location::root(&document);
+        // Check the format first: a later one may have keys that this release does not know.
         match root.key("format").integer() {
             Some(FORMAT) => {}
             Some(other) if other > FORMAT => {
@@ -75,11 +75,11 @@ impl Spec {
                 return Err(SpecError::new(root.key("format").span(), message));
             }
             _ => {
-                let mistake = SpecError::new(
+                let error = SpecError::new(
                     root.key("format").span(),
                     "the spec does not give its format",
                 );
-                return Err(mistake.with_advice("its first line should be `format = 1`"));
+                return Err(error.with_advice("its first line should be `format = 1`"));
             }
         }
         let mut spec: Self = toml::from_str(&text).map_err(|error| SpecError::from_toml(&error))?;
@@ -91,7 +91,7 @@ impl Spec {
         Ok(spec)
     }
 
-    fn fill_in_names(&mut self, root: Place) {
+    fn fill_in_names(&mut self, root: Location) {
         if self.name.is_empty() {
             let stem = Path::new(&self.origin.file_name).file_stem();
             self.name = stem.unwrap_or_default().to_string_lossy().into_owned();
@@ -108,13 +108,13 @@ impl Spec {
         }
     }
 
-    fn expand_dialogues(&mut self, root: Place) -> Result<(), SpecError> {
+    fn expand_dialogues(&mut self, root: Location) -> Result<(), SpecError> {
         let named = self.dialogues.keys();
-        let mut places: Vec<Range<usize>> = named
+        let mut spans: Vec<Range<usize>> = named
             .map(|name| root.key("dialogue").key(name).span())
             .collect();
         for (index, criterion) in self.criteria.iter_mut().enumerate() {
-            let place = root.key("criterion").item(index).span();
+            let span = root.key("criterion").item(index).span();
             let has_own = criterion.input.is_some()
                 || criterion.args.is_some()
                 || !criterion.cases.is_empty();
@@ -139,12 +139,12 @@ impl Spec {
                     criterion.id
                 );
                 let advice = "give this one another id, or a `dialogue`";
-                return Err(SpecError::new(place, message).with_advice(advice));
+                return Err(SpecError::new(span, message).with_advice(advice));
             }
-            criterion.dialogue = Names::one(&Name::new(criterion.id.clone(), place.clone()));
-            places.push(place);
+            criterion.dialogue = Names::one(&Name::new(criterion.id.clone(), span.clone()));
+            spans.push(span);
         }
-        for ((name, dialogue), place) in self.dialogues.iter().zip(places) {
+        for ((name, dialogue), span) in self.dialogues.iter().zip(spans) {
             // A dialogue that only hidden criteria judge is hidden itself.
             let mut users = self
                 .criteria
@@ -152,13 +152,13 @@ impl Spec {
                 .filter(|criterion| criterion.dialogue.has(name))
                 .peekable();
             let hidden = users.peek().is_some() && users.all(|criterion| criterion.hidden);
-            for mut case in cases::expand(name, dialogue, &place)? {
+            for mut case in cases::expand(name, dialogue, &span)? {
                 case.hidden |= hidden;
                 self.cases.push(case);
             }
             if self.cases.len() > MOST_CASES {
                 return Err(SpecError::new(
-                    place,
+                    span,
                     format!("a spec has at most {MOST_CASES} runs"),
                 ));
             }
@@ -166,17 +166,17 @@ impl Spec {
         Ok(())
     }
 
-    fn read_files(&mut self, root: Place) -> Result<(), SpecError> {
+    fn read_files(&mut self, root: Location) -> Result<(), SpecError> {
         let folder = self.origin.folder.clone().unwrap_or_default();
-        let build_place = root.key("build").key("files").span();
+        let build_span = root.key("build").key("files").span();
         let mut wanted: Vec<(String, Range<usize>)> = self
             .build
             .files
             .iter()
-            .map(|file| (file.clone(), build_place.clone()))
+            .map(|file| (file.clone(), build_span.clone()))
             .collect();
         for check in self.checks() {
-            if let Assertion::Checker(command) = check.assertion() {
+            if let Assertion::Checker { checker: command } = &check.assertion {
                 let is_own =
                     |word: &&String| Path::new(word).is_relative() && folder.join(word).is_file();
                 wanted.extend(
@@ -187,10 +187,10 @@ impl Spec {
                 );
             }
         }
-        for (file, place) in wanted {
+        for (file, span) in wanted {
             let bytes = fs::read(folder.join(&file)).map_err(|error| {
                 SpecError::new(
-                    place,
+                    span,
                     format!("cannot read `{file}` beside the spec: {error}"),
                 )
             })?;

@@ -3,6 +3,7 @@
 mod build;
 mod cases;
 mod check;
+mod check_table;
 mod criterion;
 mod dialogue;
 mod error;
@@ -11,8 +12,8 @@ mod functions;
 mod late;
 mod limits;
 mod load;
+mod location;
 mod name;
-mod places;
 mod query;
 mod reader;
 mod source;
@@ -32,7 +33,7 @@ pub use build::*;
 pub use cases::Case;
 pub use check::{After, Assertion, Check, Pauses};
 pub use criterion::{Criterion, Split};
-pub use dialogue::{Dialogue, Help, Play};
+pub use dialogue::{Dialogue, InputStrategySettings, Play};
 pub use expr::{Expr, Formula, Text, Variables, describe, items_of};
 pub use functions::with_regex;
 pub use late::*;
@@ -70,7 +71,8 @@ pub struct Spec {
     pub hand_in: SubmissionSettings,
     pub limits: Limits,
     pub late: Option<Late>,
-    pub help: Option<Help>,
+    #[serde(rename = "help")]
+    pub input_strategy: Option<InputStrategySettings>,
     /// What the grader types, each conversation under a name.
     #[serde(rename = "dialogue")]
     pub dialogues: IndexMap<String, Dialogue>,
@@ -123,13 +125,13 @@ impl Spec {
         self.criteria.iter().flat_map(|criterion| &criterion.check)
     }
 
-    /// Grading runs the model solution, for expected values.
+    /// Whether grading runs the model solution for expected values.
     pub fn uses_solution(&self) -> bool {
         self.checks().any(Check::uses_solution)
     }
 
     /// The first case of `dialogue` that agrees with `case` on the variables that both have.
-    pub fn twin(&self, case: &Case, dialogue: &str) -> Option<usize> {
+    pub fn matching_case(&self, case: &Case, dialogue: &str) -> Option<usize> {
         self.cases.iter().position(|other| {
             let mut variables = other.variables.iter().filter(|(name, _)| *name != "title");
             other.dialogue == dialogue
@@ -138,7 +140,7 @@ impl Spec {
         })
     }
 
-    /// Changes whenever the spec, or a file that grading relies on, does.
+    /// A hash of the spec and of each file that grading relies on.
     pub fn fingerprint(&self) -> Result<String> {
         let mut hasher = blake3::Hasher::new();
         let mut add = |bytes: &[u8]| {

@@ -1,4 +1,4 @@
-//! Names by which one part of a spec refers to another, with their places.
+//! Names by which one part of a spec refers to another, with their spans.
 
 use std::borrow::Cow;
 use std::ops::{Deref, Range};

@@ -9,7 +9,7 @@ use crate::language::Language;
 
 type Compiled = Result<Arc<Query>, String>;
 
-/// Compiling a query takes far longer than parsing a file, so a batch does it once.
+/// The queries compiled so far. Compiling one takes far longer than parsing a file.
 static COMPILED: LazyLock<Mutex<HashMap<(Language, String), Compiled>>> =
     LazyLock::new(Mutex::default);
 

@@ -116,7 +116,7 @@ impl Reader {
         }
     }
 
-    /// Its own expressions.
+    /// The expressions in it.
     pub fn formulas(&self) -> Vec<&Expr> {
         match self {
             Self::List { holds } => vec![holds],

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::query::compile_query;
 use crate::language::Language;
 
-/// One assertion on the source code. Where it has several keys, all must hold.
+/// One assertion about the source code. Where it has several keys, all must hold.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SourceCheck {
@@ -45,10 +45,10 @@ impl SourceCheck {
         self.method.as_deref().or(self.function.as_deref())
     }
 
-    /// Why it could never work, such as a query that does not parse.
+    /// Refuses a check that could never work, such as a query that does not parse.
     pub fn validate(&self, language: Option<Language>) -> Result<(), String> {
         let names_function = self.function_name().is_some();
-        let demands = [
+        let assertions = [
             self.class.is_some() || names_function,
             self.functions.is_some() || self.array_dimensions.is_some(),
             !self.requires.is_empty() || !self.forbids.is_empty(),
@@ -62,7 +62,7 @@ impl SourceCheck {
                     .chars()
                     .all(|c| c.is_alphanumeric() || "_.:$".contains(c))
         };
-        let mistakes = [
+        let errors = [
             (
                 tunes_query && self.query.is_none(),
                 "`at_least`, `at_most` and `describe` need a `query`",
@@ -72,7 +72,7 @@ impl SourceCheck {
                 "`parameters` needs a `function` or a `method`",
             ),
             (
-                !demands.contains(&true),
+                !assertions.contains(&true),
                 "this source check asks for nothing",
             ),
             (
@@ -101,8 +101,8 @@ impl SourceCheck {
                 "give the function's bare name, with `class` and `parameters` for the rest",
             ),
         ];
-        if let Some((_, mistake)) = mistakes.iter().find(|(is_made, _)| *is_made) {
-            return Err((*mistake).to_owned());
+        if let Some((_, error)) = errors.iter().find(|(applies, _)| *applies) {
+            return Err((*error).to_owned());
         }
         match (&self.query, language) {
             (Some(text), Some(language)) => compile_query(text, language).map(drop),

@@ -1,4 +1,4 @@
-//! Mistakes that the shape of the TOML does not show, found before anything runs.
+//! Finds the spec errors that the shape of the TOML does not show, before anything runs.
 
 use std::collections::HashSet;
 
@@ -9,8 +9,8 @@ use super::criterion::{Criterion, Split};
 use super::error::SpecError;
 use super::expr::{Formula, Variables, describe, root_of};
 use super::functions::{ENVIRONMENT, with_regex};
+use super::location::Location;
 use super::name::{Name, Names};
-use super::places::Place;
 use super::reader::Reader;
 
 /// What every check's expressions can use besides the case's variables and the readers.
@@ -27,17 +27,17 @@ pub const RUN_VARIABLES: [&str; 9] = [
 ];
 const MOST_TURNS: usize = 200;
 
-type Checked = Result<(), SpecError>;
+type Validation = Result<(), SpecError>;
 
-fn require(holds: bool, place: Place, message: impl Into<String>) -> Checked {
+fn require(holds: bool, location: Location, message: impl Into<String>) -> Validation {
     if holds {
         return Ok(());
     }
-    Err(SpecError::new(place.span(), message))
+    Err(SpecError::new(location.span(), message))
 }
 
 impl Spec {
-    pub(super) fn validate(&self, root: Place) -> Checked {
+    pub(super) fn validate(&self, root: Location) -> Validation {
         require(
             !self.criteria.is_empty(),
             root,
@@ -57,33 +57,33 @@ impl Spec {
         }
         let mut ids = HashSet::new();
         for (index, criterion) in self.criteria.iter().enumerate() {
-            let place = root.key("criterion").item(index);
+            let location = root.key("criterion").item(index);
             let id = &criterion.id;
             let is_plain = |c: char| c.is_alphanumeric() || "-_.".contains(c);
             let rule = "an id is made of letters, digits, `-`, `_` and `.`";
             require(
                 !id.is_empty() && id.chars().all(is_plain),
-                place.key("id"),
+                location.key("id"),
                 rule,
             )?;
             let twice = format!("two criteria have the id `{id}`");
-            require(ids.insert(id.to_lowercase()), place.key("id"), twice)?;
-            self.validate_criterion(criterion, place)?;
+            require(ids.insert(id.to_lowercase()), location.key("id"), twice)?;
+            self.validate_criterion(criterion, location)?;
         }
         self.verify.validate(&self.criteria, root.key("verify"))
     }
 
-    fn validate_reader(&self, name: &str, reader: &Reader, place: Place) -> Checked {
+    fn validate_reader(&self, name: &str, reader: &Reader, location: Location) -> Validation {
         let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         require(
             is_word,
-            place,
+            location,
             "a reader's name is made of letters, digits and `_`",
         )?;
         let taken = RUN_VARIABLES.contains(&name) || name == "solution";
         require(
             !taken,
-            place,
+            location,
             format!("`{name}` is built in, so a reader needs another name"),
         )?;
         for formula in reader.formulas() {
@@ -117,7 +117,7 @@ impl Spec {
         }
     }
 
-    fn validate_case(&self, case: &Case, place: Place) -> Checked {
+    fn validate_case(&self, case: &Case, location: Location) -> Validation {
         if let Some(name) = case
             .variables
             .keys()
@@ -125,7 +125,7 @@ impl Spec {
         {
             return require(
                 false,
-                place,
+                location,
                 format!("`{name}` is both a variable and a reader"),
             );
         }
@@ -135,7 +135,7 @@ impl Spec {
         let turns = format!("`turns` is from 1 to {MOST_TURNS}");
         require(
             (1..=MOST_TURNS).contains(&play.turns),
-            place.key("play").key("turns"),
+            location.key("play").key("turns"),
             turns,
         )?;
         let updated: Vec<&str> = play.update.keys().map(String::as_str).collect();
@@ -146,90 +146,89 @@ impl Spec {
             .try_for_each(|formula| self.known_variables(formula, case, &updated))
     }
 
-    fn validate_criterion(&self, criterion: &Criterion, place: Place) -> Checked {
+    fn validate_criterion(&self, criterion: &Criterion, location: Location) -> Validation {
         let (checks, sources) = (&criterion.check, &criterion.source);
         if criterion.review {
             require(
                 checks.is_empty(),
-                place.key("review"),
+                location.key("review"),
                 "a criterion for review has no `check`",
             )?;
         } else {
             let scores = checks.iter().any(|check| check.note.is_none()) || !sources.is_empty();
             require(
                 scores,
-                place,
+                location,
                 "this criterion needs a `check`, a `source` or `review = true`",
             )?;
         }
         self.known_dialogues(&criterion.dialogue)?;
         for (index, source) in sources.iter().enumerate() {
-            let span = place.key("source").item(index).span();
+            let span = location.key("source").item(index).span();
             source
                 .validate(self.language)
                 .map_err(|why| SpecError::new(span, why))?;
         }
         for (index, check) in checks.iter().enumerate() {
-            let place = place.key("check").item(index);
-            if let Some(why) = check.mismatch() {
-                return require(false, place, why);
-            }
-            self.validate_check(check, place)?;
+            let location = location.key("check").item(index);
+            self.validate_check(check, location)?;
             let mut cases = self
                 .cases
                 .iter()
                 .filter(|case| criterion.dialogue.has(&case.dialogue));
-            if matches!(check.assertion(), Assertion::Varies(_)) {
+            if matches!(check.assertion, Assertion::Varies { .. }) {
                 let runs = "`varies` needs a dialogue with `repeat`, best 12 or more";
-                require(cases.clone().count() >= 3, place, runs)?;
+                require(cases.clone().count() >= 3, location, runs)?;
                 let whole = "`varies` judges all the cases at once, so they cannot be split";
-                require(criterion.split != Some(Split::Cases), place, whole)?;
+                require(criterion.split != Some(Split::Cases), location, whole)?;
             }
-            cases.try_for_each(|case| self.validate_use(check, case, place))?;
+            cases.try_for_each(|case| self.validate_use(check, case, location))?;
         }
         Ok(())
     }
 
-    fn validate_check(&self, check: &Check, place: Place) -> Checked {
-        self.known_dialogues(&check.unlike)?;
+    fn validate_check(&self, check: &Check, location: Location) -> Validation {
         let inside = check.file.as_deref().is_none_or(is_inside);
         require(
             inside,
-            place.key("file"),
+            location.key("file"),
             "the file must lie inside the working folder",
         )?;
         let has_solution = !check.uses_solution() || self.solution.is_some();
         require(
             has_solution,
-            place,
+            location,
             "this check uses `solution`, but the spec names none",
         )?;
-        match check.assertion() {
-            Assertion::Complete(name) => self.reader_of_kind(name, &["list", "table"]),
-            Assertion::Aligned(name) => self.reader_of_kind(name, &["grid", "table"]),
-            Assertion::Cells(name, _) => self.reader_of_kind(name, &["grid"]),
-            Assertion::Says(name, _) => self.reader_of_kind(name, &["verdict"]),
-            Assertion::Pauses(pauses) => {
+        match &check.assertion {
+            Assertion::Complete { complete: name } => self.reader_of_kind(name, &["list", "table"]),
+            Assertion::Aligned { aligned: name } => self.reader_of_kind(name, &["grid", "table"]),
+            Assertion::Cells { cells: name, .. } => self.reader_of_kind(name, &["grid"]),
+            Assertion::SaysYes { says_yes: name } | Assertion::SaysNo { says_no: name } => {
+                self.reader_of_kind(name, &["verdict"])
+            }
+            Assertion::Pauses { pauses } => {
                 self.reader_of_kind(&pauses.after, &[])?;
                 self.reader_of_kind(&pauses.before, &[])
             }
-            Assertion::Same(_, other) => self.known_dialogues(&Names::one(other)),
-            Assertion::Checker(command) => {
-                require(!command.is_empty(), place, "`checker` needs a command")
+            Assertion::Same { as_in, .. } => self.known_dialogues(&Names::one(as_in)),
+            Assertion::Message { unlike, .. } => self.known_dialogues(unlike),
+            Assertion::Checker { checker: command } => {
+                require(!command.is_empty(), location, "`checker` needs a command")
             }
             _ => Ok(()),
         }
     }
 
-    /// Whether `check` can be applied to `case`.
-    fn validate_use(&self, check: &Check, case: &Case, place: Place) -> Checked {
+    /// Refuses a `check` that cannot be applied to `case`.
+    fn validate_use(&self, check: &Check, case: &Case, location: Location) -> Validation {
         let play = self.dialogues[&case.dialogue].play.as_ref();
         let mut extra = vec!["solution"];
         extra.extend(
             play.iter()
                 .flat_map(|play| play.update.keys().map(String::as_str)),
         );
-        if matches!(check.assertion(), Assertion::Cells(..)) {
+        if matches!(check.assertion, Assertion::Cells { .. }) {
             extra.extend(["row", "column"]);
         }
         for formula in check.formulas() {
@@ -243,7 +242,7 @@ impl Spec {
             );
             require(
                 line.unsigned_abs() <= count as u64,
-                place.key("after"),
+                location.key("after"),
                 message,
             )?;
         }
@@ -255,8 +254,10 @@ impl Spec {
                     .all(|name| case.variables.contains_key(*name))
         };
         let fails = |formula: &dyn Formula, error| SpecError::new(formula.span(), describe(&error));
-        match check.assertion() {
-            Assertion::Number(value) | Assertion::Numbers(value) | Assertion::ExitCode(value)
+        match &check.assertion {
+            Assertion::Number { number: value, .. }
+            | Assertion::Numbers { numbers: value, .. }
+            | Assertion::ExitCode { exit_code: value }
                 if from_case(value) =>
             {
                 value
@@ -264,25 +265,27 @@ impl Spec {
                     .map(drop)
                     .map_err(|error| fails(value, error))
             }
-            Assertion::Regex(pattern) if from_case(pattern) => pattern
+            Assertion::Regex { regex: pattern } if from_case(pattern) => pattern
                 .joined(&case.variables)
                 .and_then(|pattern| with_regex(&pattern, |_| ()))
                 .map_err(|error| fails(pattern, error)),
-            Assertion::Same(_, other) => {
+            Assertion::Same { as_in: other, .. } => {
                 let message = format!(
                     "no case of `{}` has the same variables as each case here",
                     &**other
                 );
-                require(self.twin(case, other).is_some(), place, message)
+                require(self.matching_case(case, other).is_some(), location, message)
             }
-            Assertion::Complete(name) | Assertion::Aligned(name) | Assertion::Cells(name, _) => {
+            Assertion::Complete { complete: name }
+            | Assertion::Aligned { aligned: name }
+            | Assertion::Cells { cells: name, .. } => {
                 self.reader_fits(&self.readers[&**name], case)
             }
             _ => Ok(()),
         }
     }
 
-    fn known_variables(&self, formula: &dyn Formula, case: &Case, extra: &[&str]) -> Checked {
+    fn known_variables(&self, formula: &dyn Formula, case: &Case, extra: &[&str]) -> Validation {
         let mut known = self.names_for(&case.variables);
         known.extend(extra);
         for path in formula.paths() {
@@ -312,7 +315,7 @@ impl Spec {
         Ok(())
     }
 
-    fn reader_fits(&self, reader: &Reader, case: &Case) -> Checked {
+    fn reader_fits(&self, reader: &Reader, case: &Case) -> Validation {
         let formulas = reader.formulas();
         formulas
             .into_iter()
@@ -324,7 +327,7 @@ impl Spec {
         own.map(String::as_str).chain(RUN_VARIABLES).collect()
     }
 
-    fn known_dialogues(&self, names: &Names) -> Checked {
+    fn known_dialogues(&self, names: &Names) -> Validation {
         match names
             .iter()
             .find(|name| !self.dialogues.contains_key(*name))
@@ -339,8 +342,8 @@ impl Spec {
         }
     }
 
-    /// With no `kinds`, any kind will do.
-    fn reader_of_kind(&self, name: &Name, kinds: &[&str]) -> Checked {
+    /// Requires a reader of one of `kinds`, or of any kind if the list is empty.
+    fn reader_of_kind(&self, name: &Name, kinds: &[&str]) -> Validation {
         match self.readers.get(&**name) {
             None => Err(SpecError::unknown(
                 "reader",

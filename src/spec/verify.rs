@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use super::criterion::Criterion;
 use super::error::SpecError;
+use super::location::Location;
 use super::name::Names;
-use super::places::Place;
 
 /// What `grade verify` should know. Grading ignores it.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -50,7 +50,11 @@ pub struct Harmless {
 }
 
 impl VerifySettings {
-    pub(super) fn validate(&self, criteria: &[Criterion], place: Place) -> Result<(), SpecError> {
+    pub(super) fn validate(
+        &self,
+        criteria: &[Criterion],
+        location: Location,
+    ) -> Result<(), SpecError> {
         let ids = || criteria.iter().map(|criterion| &criterion.id);
         let losses = self.samples.iter().map(|sample| &sample.loses);
         for list in losses.chain([&self.fixed_wording]) {
@@ -63,7 +67,8 @@ impl VerifySettings {
                 ));
             }
         }
-        let wrong = |key, index, rule| Err(SpecError::new(place.key(key).item(index).span(), rule));
+        let wrong =
+            |key, index, rule| Err(SpecError::new(location.key(key).item(index).span(), rule));
         for (index, sample) in self.samples.iter().enumerate() {
             if sample.code.is_some() != sample.becomes.is_some() {
                 return wrong("samples", index, "`code` and `becomes` go together");

@@ -13,7 +13,7 @@ use crate::build::{BuildOutcome, Built};
 use crate::grading::Runner;
 use crate::language::Language;
 use crate::parallel::cores;
-use crate::spec::{Assertion, Check, Spec};
+use crate::spec::{Assertion, Spec};
 
 pub enum MutantOutcome {
     DoesNotBuild,
@@ -69,9 +69,9 @@ impl<'a> MutantRunner<'a> {
             ValueRange::WithinCases,
         )?;
         reference.model.is_random |= varies;
-        let mut assertions = harness.spec().checks().map(Check::assertion);
+        let mut assertions = harness.spec().checks().map(|check| &check.assertion);
         reference.model.uses_exit_codes &=
-            assertions.any(|one| matches!(one, Assertion::ExitCode(_)));
+            assertions.any(|one| matches!(one, Assertion::ExitCode { .. }));
         let differ = |(one, other)| difference::between(&reference.model, one, other).is_some();
         Ok(Self {
             answers_by_chance: varies && reference.runs.iter().zip(&again).any(differ),

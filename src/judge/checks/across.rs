@@ -35,7 +35,7 @@ pub fn same(view: &ReplyView, expr: &Expr, dialogue: &str) -> Checked {
     let twin = view
         .judge
         .spec
-        .twin(view.case(), dialogue)
+        .matching_case(view.case(), dialogue)
         .filter(|twin| view.judge.runs.contains_key(twin));
     let wanted = match twin {
         Some(twin) => values(&view.moved(view.judge, twin), expr)?.0,

@@ -102,9 +102,9 @@ pub fn apply(
             describe(&error)
         )
     };
-    let judged = match check.assertion() {
-        Assertion::Varies(_) if views.is_empty() => Vec::new(),
-        Assertion::Varies(value) => vec![(&views[0], across::varies(&views, value))],
+    let judged = match &check.assertion {
+        Assertion::Varies { .. } if views.is_empty() => Vec::new(),
+        Assertion::Varies { varies } => vec![(&views[0], across::varies(&views, varies))],
         _ => views
             .iter()
             .map(|view| (view, if_applicable(view, check)))
@@ -152,30 +152,49 @@ fn if_applicable(view: &ReplyView, check: &Check) -> Checked {
 }
 
 fn judged(view: &ReplyView, check: &Check) -> Checked {
-    match check.assertion() {
-        Assertion::Number(value) => numbers::one(view, check, value),
-        Assertion::Numbers(values) => numbers::several(view, check, values),
-        Assertion::Text(phrases) => wording::all(view, check, &strings(view, phrases)?),
-        Assertion::AnyText(phrases) => wording::any(view, &strings(view, phrases)?),
-        Assertion::NoText(phrases) => wording::none(view, &strings(view, phrases)?),
-        Assertion::Exact(lines) => wording::exact(view, check, &strings(view, lines)?.join("\n")),
-        Assertion::Regex(pattern) => wording::regex(view, &strings(view, pattern)?.join("\n")),
-        Assertion::Message => wording::message(view, check),
-        Assertion::Says(reader, yes) => wording::says(view, reader, yes),
-        Assertion::That(claim) => expression::that(view, claim),
-        Assertion::Shows(thing) => expression::shows(view, thing),
-        Assertion::Complete(reader) => layout::complete(view, reader),
-        Assertion::Aligned(reader) => layout::aligned(view, reader),
-        Assertion::Cells(reader, equal) => layout::cells(view, reader, equal),
-        Assertion::NoGrid => layout::no_grid(view),
-        Assertion::Prompt => flow::prompt(view),
-        Assertion::AsksAgain => flow::asks_again(view),
-        Assertion::Ends => flow::ends(view),
-        Assertion::ExitCode(codes) => flow::exit_code(view, codes),
-        Assertion::Pauses(pauses) => flow::pauses(view, pauses),
-        Assertion::Same(value, dialogue) => across::same(view, value, dialogue),
-        Assertion::Varies(_) => unreachable!("judged over all the cases at once"),
-        Assertion::Checker(command) => Ok(super::checker::outcome(view, command)),
+    use Assertion::*;
+    match &check.assertion {
+        Number {
+            number,
+            label,
+            tolerance,
+        } => numbers::one(view, number, label, *tolerance),
+        Numbers {
+            numbers,
+            tolerance,
+            any_order,
+            only,
+        } => numbers::several(view, numbers, *tolerance, *any_order, *only),
+        Text { text, any_order } => wording::all(view, &strings(view, text)?, *any_order),
+        AnyText { any_text } => wording::any(view, &strings(view, any_text)?),
+        NoText { no_text } => wording::none(view, &strings(view, no_text)?),
+        Exact {
+            exact,
+            any_order,
+            only,
+        } => wording::exact(view, &strings(view, exact)?.join("\n"), *any_order, *only),
+        Regex { regex } => wording::regex(view, &strings(view, regex)?.join("\n")),
+        Message {
+            unlike,
+            about,
+            or_later,
+        } => wording::message(view, unlike, about, *or_later),
+        SaysYes { says_yes } => wording::says(view, says_yes, true),
+        SaysNo { says_no } => wording::says(view, says_no, false),
+        That { that } => expression::that(view, that),
+        Shows { shows } => expression::shows(view, shows),
+        Complete { complete } => layout::complete(view, complete),
+        Aligned { aligned } => layout::aligned(view, aligned),
+        Cells { cells, equal } => layout::cells(view, cells, equal),
+        NoGrid {} => layout::no_grid(view),
+        Prompt {} => flow::prompt(view),
+        AsksAgain {} => flow::asks_again(view),
+        Ends {} => flow::ends(view),
+        ExitCode { exit_code } => flow::exit_code(view, exit_code),
+        Pauses { pauses } => flow::pauses(view, pauses),
+        Same { same, as_in } => across::same(view, same, as_in),
+        Varies { .. } => unreachable!("judged over all the cases at once"),
+        Checker { checker } => Ok(super::checker::outcome(view, checker)),
     }
 }
 

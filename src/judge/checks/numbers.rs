@@ -4,17 +4,17 @@ use super::{CheckOutcome, Checked, Failure};
 use crate::judge::view::ReplyView;
 use crate::read::labelled;
 use crate::read::numbers::{self, Number, Spelling, is_near, listed};
-use crate::spec::{Check, Expr};
+use crate::spec::Expr;
 
 const SPELLINGS: [Spelling; 3] = [Spelling::Grouped, Spelling::Plain, Spelling::DecimalComma];
 
-pub fn one(view: &ReplyView, check: &Check, value: &Expr) -> Checked {
+pub fn one(view: &ReplyView, value: &Expr, label: &[String], tolerance: Option<f64>) -> Checked {
     let wanted = value.number(&view.variables_for(value)?)?;
-    let tolerance = check.tolerance.unwrap_or(0.0);
+    let tolerance = tolerance.unwrap_or(0.0);
     let answer = view.answer().unwrap_or_default();
-    let candidates = |spelling| match check.label.is_empty() {
+    let candidates = |spelling| match label.is_empty() {
         true => without_echo(view, numbers::in_passage(answer, spelling)),
-        false => labelled::find(answer, &check.label, spelling),
+        false => labelled::find(answer, label, spelling),
     };
     // `1,234` is one number, so it holds no 234.
     let spellings = [Spelling::Grouped, Spelling::DecimalComma].into_iter();
@@ -27,12 +27,12 @@ pub fn one(view: &ReplyView, check: &Check, value: &Expr) -> Checked {
     {
         return Ok(CheckOutcome::Pass);
     }
-    let label = match check.label.is_empty() {
+    let labelled = match label.is_empty() {
         true => String::new(),
-        false => format!(" labelled \"{}\"", check.label.join("\" or \"")),
+        false => format!(" labelled \"{}\"", label.join("\" or \"")),
     };
     let expected = format!(
-        "the number {}{label}{}",
+        "the number {}{labelled}{}",
         listed([rounded(wanted, tolerance)]),
         give_or_take(tolerance)
     );
@@ -40,22 +40,28 @@ pub fn one(view: &ReplyView, check: &Check, value: &Expr) -> Checked {
     if shown.is_empty() {
         return Ok(CheckOutcome::Absent(Failure::new(
             expected,
-            format!("it shows no number{label}"),
+            format!("it shows no number{labelled}"),
         )));
     }
     Ok(CheckOutcome::Fail(showing(expected, &shown)))
 }
 
-pub fn several(view: &ReplyView, check: &Check, values: &Expr) -> Checked {
+pub fn several(
+    view: &ReplyView,
+    values: &Expr,
+    tolerance: Option<f64>,
+    any_order: bool,
+    only: bool,
+) -> Checked {
     let mut wanted = view.numbers_of(values)?;
-    if check.any_order {
+    if any_order {
         wanted.sort_by(f64::total_cmp);
     }
-    let tolerance = check.tolerance.unwrap_or(0.0);
+    let tolerance = tolerance.unwrap_or(0.0);
     let answer = view.answer().unwrap_or_default();
     let matches = |window: &[Number]| {
         let mut values: Vec<f64> = window.iter().map(|number| number.value).collect();
-        if check.any_order {
+        if any_order {
             values.sort_by(f64::total_cmp);
         }
         values.len() == wanted.len()
@@ -64,7 +70,7 @@ pub fn several(view: &ReplyView, check: &Check, values: &Expr) -> Checked {
                 .zip(&wanted)
                 .all(|(value, wanted)| is_near(*value, *wanted, tolerance))
     };
-    let holds = |shown: &[Number]| match check.only || wanted.is_empty() {
+    let holds = |shown: &[Number]| match only || wanted.is_empty() {
         true => matches(shown),
         false => shown.windows(wanted.len()).any(matches),
     };
@@ -82,12 +88,8 @@ pub fn several(view: &ReplyView, check: &Check, values: &Expr) -> Checked {
     {
         return Ok(CheckOutcome::Pass);
     }
-    let order = if check.any_order {
-        ", in any order"
-    } else {
-        ""
-    };
-    let only = if check.only { ", and no others" } else { "" };
+    let order = if any_order { ", in any order" } else { "" };
+    let only = if only { ", and no others" } else { "" };
     let expected = match wanted.is_empty() {
         true => "no numbers".to_owned(),
         false => format!(

@@ -7,7 +7,7 @@ use crate::judge::view::ReplyView;
 use crate::read::message::Message;
 use crate::read::phrases::Tokens;
 use crate::read::{Passage, Span};
-use crate::spec::{Check, with_regex};
+use crate::spec::with_regex;
 use crate::text::{is_blank, quoted};
 
 fn answer<'a>(view: &ReplyView<'a>) -> Passage<'a> {
@@ -30,19 +30,19 @@ fn in_quotes(phrases: &[String], joint: &str) -> String {
     quoted.join(joint) + if phrases.len() > 8 { ", ..." } else { "" }
 }
 
-pub fn all(view: &ReplyView, check: &Check, phrases: &[String]) -> Checked {
+pub fn all(view: &ReplyView, phrases: &[String], any_order: bool) -> Checked {
     let tokens = Tokens::of(answer(view));
     let mut from = 0;
     for phrase in phrases {
         match tokens.find(phrase, from) {
-            Some(place) => from = if check.any_order { 0 } else { place.end },
+            Some(place) => from = if any_order { 0 } else { place.end },
             None => {
                 let how = if tokens.find(phrase, 0).is_some() {
                     "out of order"
                 } else {
                     "missing"
                 };
-                let expected = in_quotes(phrases, if check.any_order { ", " } else { ", then " });
+                let expected = in_quotes(phrases, if any_order { ", " } else { ", then " });
                 return Ok(lacking(
                     view,
                     Failure::new(expected, format!("{} is {how}", quoted(phrase))),
@@ -95,7 +95,7 @@ pub fn regex(view: &ReplyView, pattern: &str) -> Checked {
     ))
 }
 
-pub fn exact(view: &ReplyView, check: &Check, text: &str) -> Checked {
+pub fn exact(view: &ReplyView, text: &str, any_order: bool, only: bool) -> Checked {
     let wanted: Vec<&str> = text.trim_matches('\n').lines().map(str::trim_end).collect();
     let lines: Vec<(usize, &str)> = answer(view)
         .numbered()
@@ -106,7 +106,7 @@ pub fn exact(view: &ReplyView, check: &Check, text: &str) -> Checked {
     let alphabet: HashSet<char> = text.chars().collect();
     let is_extra = |text: &str| {
         !is_blank(text)
-            && (check.only
+            && (only
                 || !crate::text::has_letters(text)
                     && text.chars().all(|c| c == ' ' || alphabet.contains(&c)))
     };
@@ -130,7 +130,7 @@ pub fn exact(view: &ReplyView, check: &Check, text: &str) -> Checked {
         );
         Ok(lacking(view, failure))
     };
-    if check.any_order {
+    if any_order {
         for line in wanted.iter().filter(|line| !is_blank(line)) {
             match (0..lines.len()).find(|&at| !used[at] && lines[at].1 == *line) {
                 Some(at) => used[at] = true,
@@ -180,7 +180,7 @@ pub fn exact(view: &ReplyView, check: &Check, text: &str) -> Checked {
     }
 }
 
-pub fn message(view: &ReplyView, check: &Check) -> Checked {
+pub fn message(view: &ReplyView, unlike: &[String], about: &[String], or_later: bool) -> Checked {
     let transcript = view.transcript();
     let expected = "a message, besides the usual prompt";
     let turn = transcript.turn_of(view.after).unwrap_or(0);
@@ -193,10 +193,10 @@ pub fn message(view: &ReplyView, check: &Check) -> Checked {
             super::flow::stopped_early(view),
         )));
     };
-    if check.or_later {
+    if or_later {
         reply = Passage::of(&transcript.lines, reply.first..transcript.own_end());
     }
-    let usual_output = view.judge.usual_output(check);
+    let usual_output = view.judge.usual_output(unlike);
     // A program that never asks twice shows its usual prompt only in its opening.
     if turn > 0 && !usual_output.asks_again && transcript.waits_after(turn) {
         reply = reply.without_repeat_of(Passage::of(
@@ -205,10 +205,7 @@ pub fn message(view: &ReplyView, check: &Check) -> Checked {
         ));
     }
     Ok(
-        match usual_output
-            .usual
-            .message_in(reply, view.typed(), &check.about)
-        {
+        match usual_output.usual.message_in(reply, view.typed(), about) {
             Message::Found => CheckOutcome::Pass,
             Message::Unclear(span) => CheckOutcome::Unsure(
                 Failure::new(expected, "it prints the same as when it is told to quit").at([span]),

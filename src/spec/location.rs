@@ -1,18 +1,19 @@
-//! Where each table of a spec stands, for mistakes that concern a whole table.
+//! Finds the span of a table or a key in a spec's text, for errors.
 
 use std::ops::Range;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+/// A value in the TOML document, with its span.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct Location<'a> {
     value: Option<&'a DeValue<'a>>,
     start: usize,
     end: usize,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Location<'a> {
     pub fn root(document: &'a DeValue<'a>) -> Self {
         Self {
             value: Some(document),
@@ -25,7 +26,7 @@ impl<'a> Place<'a> {
         DeTable::parse(text).map(|table| DeValue::Table(table.into_inner()))
     }
 
-    /// The place of `key`, or this place if the spec leaves it out.
+    /// The location of `key`, or this location if the spec leaves it out.
     pub fn key(self, key: &str) -> Self {
         self.inner(self.value.and_then(|value| value.get(key)))
     }

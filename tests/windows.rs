@@ -176,5 +176,5 @@ fn the_stand_ins_compile_without_warnings() {
     let script = format!(
         "{gcc} grade_library.c && {gcc} {parts} -x c {headers} && {gcc} {parts} -x c++ {headers}"
     );
-    run(&project("src/build/native/windows"), &script);
+    run(&project("src/language/c/windows"), &script);
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 use std::io::Write;
-use std::path::{Component, Path};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use zip::ZipWriter;
@@ -12,10 +12,10 @@ use zip::write::SimpleFileOptions;
 use super::folder::{self, BatchFolder};
 use super::plan::{BatchPlan, StudentEntry};
 use super::record::Details;
+use crate::files::{File, kept_inside};
 use crate::language::Language;
 use crate::report::one_line;
 use crate::report::wording::counted;
-use crate::submission::File;
 
 const JPLAG: &str = "jplag";
 const DOLOS: &str = "dolos.zip";
@@ -77,9 +77,7 @@ pub fn export_sources(dir: &Path, out: &Path) -> Result<String> {
 
 fn write_files(root: &Path, files: &[File]) -> Result<()> {
     for file in files {
-        let parts = Path::new(&file.path).components();
-        let mut path = root.to_owned();
-        path.extend(parts.filter(|part| matches!(part, Component::Normal(_))));
+        let path = root.join(kept_inside(&file.path));
         fs::create_dir_all(path.parent().unwrap_or(root))?;
         fs::write(&path, &file.bytes)
             .with_context(|| format!("cannot write {}", path.display()))?;
@@ -104,14 +102,8 @@ fn info_row(file_name: String, entry: &StudentEntry) -> [String; 3] {
 
 /// What JPlag and Dolos call the class's language.
 fn language_names(languages: &HashSet<Language>) -> (&'static str, &'static str) {
-    let known = [
-        (Language::Java, ("java", "java")),
-        (Language::Cpp, ("cpp", "cpp")),
-        (Language::C, ("c", "c")),
-        (Language::Python, ("python3", "python")),
-    ];
-    let found = known
-        .iter()
-        .find(|(language, _)| languages.contains(language));
-    found.map_or(("LANGUAGE", "LANGUAGE"), |&(_, names)| names)
+    let found = Language::ALL.iter().rfind(|one| languages.contains(one));
+    found.map_or(("LANGUAGE", "LANGUAGE"), |one| {
+        (one.jplag_name, one.dolos_name)
+    })
 }

@@ -16,9 +16,7 @@ use anyhow::{Result, ensure};
 pub use content::Content;
 pub use neighbours::read_file;
 
-pub use crate::files::{
-    File, MAX_BYTES, MAX_FILES, MAX_MB, is_clutter, is_never_read, read_folder,
-};
+pub use crate::files::{File, read_folder};
 use crate::report::Deduction;
 use crate::spec::Spec;
 

@@ -15,7 +15,7 @@ use jiff::civil::DateTime;
 use regex::Regex;
 
 use super::Lms;
-use crate::submission::{File, MAX_BYTES, MAX_FILES, MAX_MB, is_clutter, is_never_read};
+use crate::files::{File, MAX_BYTES, MAX_FILES, MAX_MB, is_clutter, is_never_read, stays_inside};
 use container::{Container, StoredFile};
 
 /// The largest document or video that is read. That is done only to notice that it changed.
@@ -146,7 +146,7 @@ impl Download {
         let mut bytes_left = MAX_BYTES;
         let mut files = Vec::new();
         for (path, entry) in &attempt.files {
-            if path.split('/').any(|part| part.is_empty() || part == "..") {
+            if !stays_inside(path) {
                 bail!("the path of {} leaves its folder", entry.path);
             }
             if is_clutter(path) {

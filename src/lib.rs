@@ -15,6 +15,7 @@ mod html;
 mod init;
 mod judge;
 mod language;
+mod limits;
 mod lms;
 mod parallel;
 mod points;

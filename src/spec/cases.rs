@@ -1,13 +1,13 @@
 //! Expands a dialogue into its cases.
 
 use std::io::Read;
-use std::path::{Component, Path};
 
 use minijinja::Value;
 
 use super::dialogue::{Dialogue, Draw, Random};
 use super::error::SpecError;
 use super::expr::{Expr, Formula, Line, Variables, describe, from_toml, items_of};
+use crate::files::stays_inside;
 
 pub const MOST_CASES: usize = 2000;
 const LONGEST_DRAW: f64 = 100_000.0;
@@ -158,11 +158,6 @@ fn make_case(
     })
 }
 
-pub fn is_inside(file: &str) -> bool {
-    let is_plain = |part| matches!(part, Component::Normal(_));
-    !file.is_empty() && Path::new(file).components().all(is_plain)
-}
-
 /// Names a case by the short values that the program is given.
 fn title_of(dialogue: &Dialogue, variables: &Variables) -> String {
     let mut given = [dialogue.input.names(), dialogue.args.names()].concat();
@@ -268,4 +263,9 @@ impl SeededRng {
             _ => Ok(None),
         }
     }
+}
+
+/// Whether `file` names a file in the working folder or below it.
+pub fn is_inside(file: &str) -> bool {
+    stays_inside(file) && std::path::Path::new(file).file_name().is_some()
 }

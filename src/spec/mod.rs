@@ -10,7 +10,6 @@ mod error;
 mod expr;
 mod functions;
 mod late;
-mod limits;
 mod load;
 mod location;
 mod name;
@@ -37,13 +36,13 @@ pub use dialogue::{Dialogue, InputStrategySettings, Play};
 pub use expr::{Expr, Formula, Text, Variables, describe, items_of};
 pub use functions::with_regex;
 pub use late::*;
-pub use limits::*;
 pub use query::compile_query;
 pub use reader::{Field, Reader, Shape};
 pub use source::*;
 pub use verify::*;
 
 use crate::language::Language;
+pub use crate::limits::Limits;
 use crate::points::Points;
 
 /// The newest format that this release reads.

@@ -15,8 +15,8 @@ pub use message::BuildError;
 pub use settings::BuildSettings;
 
 use crate::files::File;
+use crate::limits::Limits;
 use crate::process::Sandbox;
-use crate::spec::Limits;
 
 /// Builds the programs of one language. It may keep what holds nothing of any student.
 pub trait Toolchain: Send + Sync {

@@ -11,8 +11,8 @@ use super::jdk::Jdk;
 use super::service::{Services, read_classes};
 use crate::files::File;
 use crate::language::SourceFile;
+use crate::limits::Limits;
 use crate::process::{Program, Sandbox};
-use crate::spec::Limits;
 use crate::toolchain::BuildSettings;
 use crate::toolchain::{BuildDir, BuildOutcome, BuildRequest, ToolOutcome, Toolchain, argument};
 

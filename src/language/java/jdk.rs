@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 
 use super::archives::{self, Purpose};
 use super::classes::Class;
+use crate::limits::Limits;
 use crate::process::Sandbox;
-use crate::spec::Limits;
 use crate::toolchain::Cache;
 use crate::toolchain::Installed;
 

@@ -8,6 +8,7 @@ mod build;
 #[path = "../reference/mod.rs"]
 mod built_in;
 mod cli;
+mod error;
 mod export;
 mod files;
 mod grading;

@@ -38,7 +38,7 @@ pub fn map<'a, T: Sync, R: Send>(
                 .stack_size(STACK_BYTES)
                 .spawn_scoped(scope, worker)
         };
-        let threads: Vec<_> = (0..jobs.min(items.len())).map(start).collect();
+        let threads: Vec<_> = (0..jobs.max(1).min(items.len())).map(start).collect();
         let mut done = Vec::new();
         for thread in threads {
             done.extend(

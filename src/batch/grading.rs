@@ -14,7 +14,7 @@ use super::record::{Details, GradingOutcome, GradingRecord, InputHashes, grader_
 use crate::grading::{Grader, Options};
 use crate::lms::{Download, Student};
 use crate::parallel;
-use crate::process::{self, Sandbox};
+use crate::process::Sandbox;
 
 const RESUME: &str = "The finished results are saved, and the same command resumes";
 
@@ -63,18 +63,18 @@ pub fn grade_what_changed(
     let options = Options {
         parallel_runs: (request.jobs / changed.len()).max(1),
         transcripts: true,
+        ..Options::default()
     };
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos}/{len}, {eta} left")?;
     let progress = ProgressBar::new(changed.len() as u64).with_style(style);
     progress.tick();
-    let _guard = process::catch_interrupts();
     let graded = parallel::map(&changed, request.jobs, |&(student, entry)| {
         run.grade(student, entry, &grader, options)?;
         progress.inc(1);
         Ok(())
     });
     progress.finish_and_clear();
-    if process::interrupted() {
+    if request.cancel.is_cancelled() {
         eprintln!("Stopped. {RESUME}.");
     }
     graded.map_err(|error| anyhow!("{error:#}. {RESUME}"))?;
@@ -82,7 +82,7 @@ pub fn grade_what_changed(
 }
 
 fn sandbox(request: &BatchOptions) -> Result<Sandbox> {
-    let sandbox = Sandbox::choose(&request.sandbox)?;
+    let sandbox = Sandbox::choose(&request.sandbox, request.cancel.clone())?;
     ensure!(
         sandbox.confines() || request.sandbox.no_sandbox,
         "no sandbox works on this machine, so a student's program could read and change your \
@@ -132,12 +132,12 @@ impl ClassGrading<'_> {
             let submission;
             (submission, version) = loaded.open(&entry.id, &grader.spec)?;
             details = Details::of(&submission.sources);
-            grader.grade(&submission, options)
+            anyhow::Ok(grader.grade(&submission, options)?)
         });
         let result = catch_unwind(attempt)
             .ok()
             .context("grade has a bug, and failed on this submission");
-        ensure!(!process::interrupted(), "interrupted");
+        self.request.cancel.check()?;
         let outcome = match result.and_then(|graded| graded) {
             Ok(mut report) => {
                 details.runs = std::mem::take(&mut report.runs);

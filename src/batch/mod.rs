@@ -34,7 +34,7 @@ pub use similarity::export_sources;
 pub use student_result::{PendingReason, StudentResult};
 
 use crate::lms::{Download, FillOptions};
-use crate::process::SandboxOptions;
+use crate::process::{Cancel, SandboxOptions};
 use crate::spec::Spec;
 use folder::BatchFolder;
 
@@ -55,6 +55,7 @@ pub struct BatchOptions {
     pub jobs: usize,
     pub no_cache: bool,
     pub sandbox: SandboxOptions,
+    pub cancel: Cancel,
 }
 
 /// Grades the class, and writes the reports.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use crate::batch::{self, BatchOptions, Part, Summary};
 use crate::lms::{FillOptions, parse_time, zone_named};
-use crate::process::SandboxOptions;
+use crate::process::{SandboxOptions, interrupt};
 use crate::spec::Spec;
 
 #[derive(Debug, clap::Args)]
@@ -69,6 +69,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         jobs: args.jobs.map_or_else(crate::parallel::cores, usize::from),
         no_cache: args.no_cache,
         sandbox: args.sandbox,
+        cancel: interrupt(),
     })?;
     finish(&summary)
 }

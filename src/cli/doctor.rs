@@ -98,7 +98,7 @@ const INSTALLERS: [(&str, &str, [&str; 5]); 6] = [
 ];
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let sandbox = Sandbox::choose(&args.sandbox)?;
+    let sandbox = Sandbox::choose(&args.sandbox, process::interrupt())?;
     let builder = Builder::default();
     let mut out = anstream::stdout();
     let mut missing = Vec::new();
@@ -171,7 +171,7 @@ fn try_language(sample: &Sample, builder: &Builder, sandbox: &Sandbox) -> Result
     Ok(())
 }
 
-/// Two files are read in a workspace, of which only one was named as readable.
+/// Reads two files in a workspace, of which only one was named as readable.
 fn try_sandbox(backend: Backend, sandbox: &Sandbox) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let files = ["shown", "secret"].map(|name| folder.path().join(name));
@@ -199,7 +199,7 @@ fn try_sandbox(backend: Backend, sandbox: &Sandbox) -> Result<()> {
 }
 
 fn show(out: &mut impl Write, name: &str, success: &str, trial: Result<()>) -> Result<()> {
-    ensure!(!process::interrupted(), "interrupted");
+    process::interrupt().check()?;
     let (word, colour, text) = match trial {
         Ok(()) => ("ok", AnsiColor::Green, success.to_owned()),
         Err(error) => ("no", AnsiColor::Red, format!("{error:#}")),

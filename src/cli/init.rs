@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 
 use crate::init::{self, Drafted};
-use crate::process::{Sandbox, SandboxOptions};
+use crate::process::{Sandbox, SandboxOptions, interrupt};
 use crate::report::one_line;
 use crate::spec;
 
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             &path,
             solution,
             &args.inputs,
-            Sandbox::choose(&args.sandbox)?,
+            Sandbox::choose(&args.sandbox, interrupt())?,
         )?,
         None => Drafted {
             text: init::STARTER.to_owned(),

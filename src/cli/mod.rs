@@ -82,7 +82,7 @@ pub fn main() -> ExitCode {
         Some(Task::Schema) => print(&crate::spec::json_schema()),
     });
     result.unwrap_or_else(|error| {
-        if process::interrupted() {
+        if process::interrupt().is_cancelled() {
             return ExitCode::from(INTERRUPTED);
         }
         if !reader_left(&error) {

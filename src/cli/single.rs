@@ -4,17 +4,22 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use indicatif::{ProgressBar, ProgressFinish};
 
 use super::watch::watch;
 use crate::built_in;
 use crate::export::late_by_metadata;
-use crate::grading::{Grader, Options};
-use crate::process::{Sandbox, SandboxOptions};
+use crate::grading::{Grader, Options, Progress};
+use crate::process::{Sandbox, SandboxOptions, interrupt};
 use crate::report::{self, Format, StudentReport};
 use crate::spec::Spec;
 use crate::submission::Submission;
+
+/// A grading that takes longer than this shows a progress bar.
+const SLOW: Duration = Duration::from_secs(2);
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("program").args(["submission", "reference", "command"]))]
@@ -60,11 +65,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if !args.watch {
         return grade(&first, &args);
     }
-    // A mistake in the command ends it at once; one in a later save is only shown.
+    // An error in the command ends it at once; one in a later save is only shown.
     submission(&args, &first.spec)?;
     drop(first);
     let paths: Vec<&PathBuf> = args.submission.iter().chain(&args.spec).collect();
-    watch(&paths, || grade(&grader(&args)?, &args).map(drop))
+    watch(&paths, &interrupt(), || {
+        grade(&grader(&args)?, &args).map(drop)
+    })
 }
 
 fn grader(args: &Args) -> Result<Grader> {
@@ -87,16 +94,29 @@ fn grader(args: &Args) -> Result<Grader> {
             ids.join(", ")
         );
     }
-    Ok(Grader::new(spec, Sandbox::choose(&args.sandbox)?))
+    Ok(Grader::new(
+        spec,
+        Sandbox::choose(&args.sandbox, interrupt())?,
+    ))
 }
 
 fn grade(grader: &Grader, args: &Args) -> Result<ExitCode> {
     let submission = submission(args, &grader.spec)?;
+    let bar = ProgressBar::new(0).with_finish(ProgressFinish::AndClear);
+    let show_progress = |Progress { finished, total }| {
+        if bar.elapsed() > SLOW {
+            bar.set_length(total as u64);
+            bar.set_position(finished as u64);
+        }
+    };
     let options = Options {
         parallel_runs: crate::parallel::cores(),
         transcripts: args.verbose,
+        progress: Some(&show_progress),
+        cancel: None,
     };
     let mut report = grader.grade(&submission, options)?;
+    drop(bar);
     if !grader.sandbox.confines() {
         eprintln!("warning: the program ran with no sandbox; `grade doctor` says how to get one");
     }

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::grading::Grader;
-use crate::process::{Sandbox, SandboxOptions};
+use crate::process::{Sandbox, SandboxOptions, interrupt};
 use crate::spec::Spec;
 use crate::verify::{self, Level, Settings};
 
@@ -46,7 +46,7 @@ fn count(text: &str) -> Result<usize, ParseIntError> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let spec = Spec::load(&args.spec)?;
-    let grader = Grader::new(spec, Sandbox::choose(&args.sandbox)?);
+    let grader = Grader::new(spec, Sandbox::choose(&args.sandbox, interrupt())?);
     if !grader.sandbox.confines() {
         eprintln!("warning: mutants will run with no sandbox; `grade doctor` says how to get one");
     }

@@ -5,83 +5,84 @@
 
 use std::fs::Metadata;
 use std::io::{IsTerminal, stderr, stdout};
-use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::language::Language;
-use crate::process;
+use crate::process::Cancel;
+use crate::process::os::FileId;
 
 const POLL: Duration = Duration::from_millis(150);
-/// More than a submission may hold, so that watching a huge folder by mistake stays cheap.
+/// How many files are watched: more than a submission may hold, but a huge folder stays cheap.
 const MOST_FILES: usize = 20_000;
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
-/// A device and an inode.
-type Identity = (u64, u64);
-
 #[derive(PartialEq)]
-struct Stamp {
+struct FileState {
     path: PathBuf,
-    identity: Identity,
+    identity: FileId,
     size: u64,
     modified: Option<SystemTime>,
 }
 
 /// Calls `grade` now and after each change to the files or folders at `paths`, until Ctrl-C.
-pub fn watch(paths: &[&PathBuf], mut grade: impl FnMut() -> Result<()>) -> Result<ExitCode> {
+pub fn watch(
+    paths: &[&PathBuf],
+    cancel: &Cancel,
+    mut grade: impl FnMut() -> Result<()>,
+) -> Result<ExitCode> {
     loop {
         // Taken first, so that a save during the grading is not missed.
-        let graded = stamps(paths);
+        let graded = states(paths);
         if stdout().is_terminal() && stderr().is_terminal() {
             eprint!("{CLEAR_SCREEN}");
         }
         let result = grade();
-        ensure!(!process::interrupted(), "interrupted");
+        cancel.check()?;
         match result {
             Err(error) if super::reader_left(&error) => return Err(error),
             Err(error) => super::print_error(&error),
             Ok(()) => {}
         }
         eprintln!("\nWatching for changes. Press Ctrl-C to stop.");
-        wait_for_change(paths, &graded);
+        wait_for_change(paths, &graded, cancel)?;
     }
 }
 
 /// Returns once the files differ from `graded` and have stopped changing.
-fn wait_for_change(paths: &[&PathBuf], graded: &[Stamp]) {
-    let mut previous = stamps(paths);
+fn wait_for_change(paths: &[&PathBuf], graded: &[FileState], cancel: &Cancel) -> Result<()> {
+    let mut previous = states(paths);
     loop {
         sleep(POLL);
-        let current = stamps(paths);
+        cancel.check()?;
+        let current = states(paths);
         if current != graded && current == previous {
-            return;
+            return Ok(());
         }
         previous = current;
     }
 }
 
-fn stamps(paths: &[&PathBuf]) -> Vec<Stamp> {
+fn states(paths: &[&PathBuf]) -> Vec<FileState> {
     // A report that is redirected into the watched folder is no change.
-    let own_output = [identity_of(stdout().as_fd()), identity_of(stderr().as_fd())];
+    let own_output = [FileId::of_stream(stdout()), FileId::of_stream(stderr())];
     let entries = paths.iter().flat_map(|path| entries(path));
     entries
         .filter_map(|entry| {
             let found = entry.path().metadata().ok().filter(Metadata::is_file)?;
-            Some(Stamp {
+            Some(FileState {
                 path: entry.into_path(),
-                identity: (found.dev(), found.ino()),
+                identity: FileId::of(&found),
                 size: found.len(),
                 modified: found.modified().ok(),
             })
         })
-        .filter(|stamp| !own_output.contains(&Some(stamp.identity)))
+        .filter(|state| !own_output.contains(&Some(state.identity)))
         .collect()
 }
 
@@ -105,15 +106,8 @@ fn walk(tree: WalkDir) -> Vec<DirEntry> {
     wanted.flatten().take(MOST_FILES).collect()
 }
 
-/// Swap files, backups and hidden folders change when nothing was saved.
+/// Whether `entry` is a swap file, a backup or hidden. Those change when nothing was saved.
 fn is_editors_own(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     name.starts_with(['.', '#']) || name.ends_with('~')
-}
-
-fn identity_of(stream: BorrowedFd) -> Option<Identity> {
-    let found = std::fs::File::from(stream.try_clone_to_owned().ok()?)
-        .metadata()
-        .ok()?;
-    Some((found.dev(), found.ino()))
 }

@@ -15,7 +15,7 @@ const SYSTEM: System = System {
 };
 const WORKFLOW: &str = include_str!("templates/workflow.yml");
 const WORKFLOWS: &str = ".github/workflows";
-/// Grading skips hidden folders, so nothing here is taken for the student's work.
+/// The folder for the spec and the binary. It is hidden, so grading does not take it for the student's.
 const SUPPORT: &str = ".github/grade";
 
 /// How the workflow comes by `grade`.

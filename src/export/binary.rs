@@ -10,7 +10,7 @@ use elf::endian::AnyEndian;
 use regex::bytes::Regex;
 
 const LOADER: &[u8] = b"/lib64/ld-linux-x86-64.so.2\0";
-/// What every Ubuntu has.
+/// The libraries that every Ubuntu has.
 const LIBRARIES: [&str; 8] = [
     "ld-linux-x86-64.so.2",
     "libc.so.6",
@@ -94,7 +94,7 @@ fn check(bytes: &[u8], system: &System) -> Result<()> {
     Ok(())
 }
 
-/// Searches all the bytes and not only the symbol table, since `grade` carries a library inside.
+/// The newest glibc that `bytes` name anywhere, since `grade` carries a library inside.
 fn newest_glibc_named(bytes: &[u8]) -> u32 {
     let version = Regex::new(r"(?-u)GLIBC_2\.(\d+)\x00").expect("a valid pattern");
     let minors = version.captures_iter(bytes);

@@ -1,9 +1,8 @@
 //! The files of an export, gathered in memory so that a refusal leaves nothing behind.
 
 use std::collections::BTreeMap;
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -12,6 +11,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::document::relocated;
+use crate::process::os;
 use crate::spec::Spec;
 
 pub const PLAIN: u32 = 0o644;
@@ -81,12 +81,12 @@ impl Bundle {
 /// The mode for a copy of the file at `original`.
 pub fn mode_like(original: &Path) -> u32 {
     match fs::metadata(original) {
-        Ok(found) if found.permissions().mode() & 0o100 != 0 => EXECUTABLE,
+        Ok(found) if os::mode(&found) & 0o100 != 0 => EXECUTABLE,
         _ => PLAIN,
     }
 }
 
-/// `out` itself if it ends as the file should; otherwise `out` is a folder for the file `name`.
+/// The file to write: `out` if it has one of `extensions`, or else `name` in the folder `out`.
 pub fn file_in(out: &Path, extensions: &[&str], name: &str) -> PathBuf {
     let extension = out.extension().unwrap_or_default();
     let is_named = extensions
@@ -118,8 +118,7 @@ fn replace(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {
     fs::create_dir_all(folder)?;
     let mut file = NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;
-    file.as_file()
-        .set_permissions(Permissions::from_mode(mode))?;
+    os::set_mode(file.path(), mode)?;
     file.persist(&path)?;
     Ok(())
 }

@@ -13,7 +13,7 @@ use crate::spec::Spec;
 
 #[derive(Deserialize)]
 struct Metadata {
-    /// Not the present time, since a regrade runs later.
+    /// The time of submission. A regrade runs later.
     created_at: Timestamp,
     assignment: Option<Assignment>,
     #[serde(default)]
@@ -44,7 +44,7 @@ pub fn late_by_metadata(spec: &Spec, path: &Path) -> Result<Option<Deduction>> {
 }
 
 impl Metadata {
-    /// A group has until the latest of its members' due times.
+    /// The due time. A group has until the latest of its members' times.
     fn due(&self) -> Option<Timestamp> {
         let due_of = |assignment: &Option<Assignment>| assignment.as_ref()?.due_date;
         let usual = due_of(&self.assignment);

@@ -1,4 +1,4 @@
-//! Running a spec's external checkers. Whatever goes wrong with one is the grader's fault.
+//! Running a spec's external checkers. Whatever goes wrong with one is never the student's fault.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::Grader;
 use crate::build::{BuildOutcome, Built};
+use crate::error::GradeError;
 use crate::judge::checker::{Question, Ruling, Rulings};
 use crate::language::Language;
 use crate::process::{Ending, Tool};
@@ -16,7 +17,7 @@ use crate::spec::Spec;
 use crate::submission::Submission;
 use crate::text::shortened;
 
-/// Each checker is made ready once, in a workspace of its own that no student's program sees.
+/// The checkers that are built. Each has a workspace of its own that no student's program sees.
 #[derive(Default)]
 pub struct Checkers(Mutex<HashMap<Vec<String>, Arc<Built>>>);
 
@@ -24,7 +25,7 @@ impl Checkers {
     pub fn ask(&self, grader: &Grader, questions: Vec<Question>) -> Result<Rulings> {
         let answer = |question: Question| {
             let ruling = self
-                .ready(grader, &question.command)
+                .built(grader, &question.command)
                 .and_then(|checker| ruling(&checker, &question.json));
             let ruling = ruling
                 .with_context(|| format!("the checker `{}` failed", question.command.join(" ")))?;
@@ -33,7 +34,7 @@ impl Checkers {
         questions.into_iter().map(answer).collect()
     }
 
-    fn ready(&self, grader: &Grader, command: &[String]) -> Result<Arc<Built>> {
+    fn built(&self, grader: &Grader, command: &[String]) -> Result<Arc<Built>> {
         let mut ready = self.0.lock().expect("no build panics");
         if let Some(checker) = ready.get(command) {
             return Ok(checker.clone());
@@ -55,7 +56,10 @@ impl Checkers {
                 .entry(command.to_vec())
                 .or_insert(Arc::from(checker))
                 .clone()),
-            BuildOutcome::Failed(error) => bail!("{}\n{}", error.summary, error.output),
+            BuildOutcome::Failed(error) => bail!(GradeError::Spec(format!(
+                "{}\n{}",
+                error.summary, error.output
+            ))),
         }
     }
 }
@@ -66,12 +70,15 @@ fn ruling(checker: &Built, json: &str) -> Result<Ruling> {
         env: checker.program.env.clone(),
         stdin: json.as_bytes().to_vec(),
     })?;
-    let complaint = shortened(String::from_utf8_lossy(&output.stderr).trim(), 2000);
-    match output.ending {
-        Ending::Exited(0) => serde_json::from_slice(&output.stdout)
-            .context("it did not print JSON such as {\"passed\": true}"),
-        Ending::Exited(code) => bail!("it ended with exit code {code}\n{complaint}"),
-        Ending::Signalled(signal) => bail!("it was ended by signal {signal}\n{complaint}"),
-        Ending::Stopped(_) => bail!("it ran past a limit and was stopped\n{complaint}"),
-    }
+    let stderr = shortened(String::from_utf8_lossy(&output.stderr).trim(), 2000);
+    let why = match output.ending {
+        Ending::Exited(0) => match serde_json::from_slice(&output.stdout) {
+            Ok(ruling) => return Ok(ruling),
+            Err(error) => format!("it did not print JSON such as {{\"passed\": true}}: {error}"),
+        },
+        Ending::Exited(code) => format!("it ended with exit code {code}\n{stderr}"),
+        Ending::Signalled(signal) => format!("it was ended by signal {signal}\n{stderr}"),
+        Ending::Stopped(_) => format!("it ran past a limit and was stopped\n{stderr}"),
+    };
+    bail!(GradeError::Spec(why))
 }

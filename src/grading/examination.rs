@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::Grader;
 use super::runner::{Recorded, Runner, as_runs};
+use crate::error::GradeError;
 use crate::judge::{Judge, Outcomes, Tally, strategies};
 use crate::run::InputStrategy;
 
@@ -52,8 +53,12 @@ impl Examination<'_> {
     fn judge<'a>(&'a self, runs: &'a Recorded) -> Result<(Judge<'a>, Outcomes)> {
         let _stage = tracing::debug_span!("judge").entered();
         let mut judge = Judge::new(&self.grader.spec, as_runs(runs), self.solution);
-        judge.hear(self.grader.checkers.ask(self.grader, judge.questions()?)?);
-        let outcomes = judge.outcomes()?;
+        judge.hear(
+            self.grader
+                .checkers
+                .ask(self.grader, judge.questions().map_err(GradeError::spec)?)?,
+        );
+        let outcomes = judge.outcomes().map_err(GradeError::spec)?;
         Ok((judge, outcomes))
     }
 

@@ -4,17 +4,18 @@ mod checkers;
 mod examination;
 mod runner;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
 use self::checkers::Checkers;
 use self::examination::Examination;
-pub use self::runner::Runner;
+pub use self::runner::{Progress, Runner};
 use self::runner::{Recorded, as_runs};
 use crate::build::{BuildOutcome, Builder};
+use crate::error::GradeError;
 use crate::judge::{self, Judge, Outcomes};
-use crate::process::Sandbox;
+use crate::process::{Cancel, Sandbox};
 use crate::report::{CriterionResult, FORMAT_VERSION, Report};
 use crate::run::InputStrategy;
 use crate::source::Sources;
@@ -28,15 +29,19 @@ pub struct Grader {
     builder: Builder,
     checkers: Checkers,
     /// The model solution's runs, for a spec that takes expected values from them.
-    solution: OnceLock<Result<Recorded, String>>,
+    solution: Mutex<Option<Result<Arc<Recorded>, GradeError>>>,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Options {
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
     /// How many runs of this submission may go on at once.
     pub parallel_runs: usize,
     /// Fill in [`Report::runs`].
     pub transcripts: bool,
+    /// Stops this grading alone. Without it, the sandbox's own token does.
+    pub cancel: Option<&'a Cancel>,
+    /// Called after each run.
+    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
 }
 
 impl Grader {
@@ -54,13 +59,27 @@ impl Grader {
             sandbox,
             builder: Builder::default(),
             checkers: Checkers::default(),
-            solution: OnceLock::new(),
+            solution: Mutex::default(),
         }
     }
 
-    /// The instructor's view of the result. An error is never the student's fault.
-    pub fn grade(&self, submission: &Submission, options: Options) -> Result<Report> {
+    /// Grades one submission. The report is the instructor's, with the hidden cases in it.
+    pub fn grade(&self, submission: &Submission, options: Options) -> Result<Report, GradeError> {
         let _stage = tracing::debug_span!("grade").entered();
+        let mut sandbox = self.sandbox.clone();
+        sandbox.cancel = options.cancel.unwrap_or(&self.sandbox.cancel).clone();
+        let report = self.report(submission, &sandbox, options);
+        // Ctrl-C also ends helper processes, so neither an error nor a report can be trusted then.
+        sandbox.cancel.check()?;
+        Ok(report?)
+    }
+
+    fn report(
+        &self,
+        submission: &Submission,
+        sandbox: &Sandbox,
+        options: Options,
+    ) -> Result<Report> {
         let spec = &self.spec;
         let mut report = Report {
             format_version: FORMAT_VERSION,
@@ -71,13 +90,14 @@ impl Grader {
             ..Report::default()
         };
         let sources = self.sources_of(submission);
-        match self.build(submission)? {
+        match self.build_in(sandbox, submission)? {
             BuildOutcome::Failed(error) => {
                 report.build_error = Some(error);
                 report.criteria = judge::mark(spec, None, sources.as_ref());
             }
             BuildOutcome::Built(built) => {
-                let runner = Runner::new(spec, &built, options.parallel_runs);
+                let mut runner = Runner::new(spec, &built, options.parallel_runs);
+                runner.progress = options.progress;
                 self.examine(
                     runner,
                     options.parallel_runs,
@@ -101,12 +121,16 @@ impl Grader {
     }
 
     pub fn build(&self, submission: &Submission) -> Result<BuildOutcome> {
-        let _stage = tracing::debug_span!("build").entered();
-        tracing::debug!("starts");
-        self.builder.build(submission, &self.spec, &self.sandbox)
+        self.build_in(&self.sandbox, submission)
     }
 
-    /// The marks of the program that `runner` runs. The runs that it has made are not made again.
+    fn build_in(&self, sandbox: &Sandbox, submission: &Submission) -> Result<BuildOutcome> {
+        let _stage = tracing::debug_span!("build").entered();
+        tracing::debug!("starts");
+        self.builder.build(submission, &self.spec, sandbox)
+    }
+
+    /// Marks the program that `runner` runs. The runs that it has made are not made again.
     pub fn mark(&self, submission: &Submission, runner: Runner) -> Result<Vec<CriterionResult>> {
         let sources = self.sources_of(submission);
         let mut marks = Vec::new();
@@ -116,14 +140,14 @@ impl Grader {
         Ok(marks)
     }
 
-    /// Parsed only for a spec that looks at them.
+    /// Parses the sources, if the spec looks at them.
     fn sources_of(&self, submission: &Submission) -> Option<Sources> {
         let mut criteria = self.spec.criteria.iter();
         let reads_source = criteria.any(|criterion| !criterion.source.is_empty());
         reads_source.then(|| Sources::parse(&submission.sources))?
     }
 
-    /// `parallel_runs` is for the model solution, if this is the first to need its runs.
+    /// Runs and judges a program. `parallel_runs` is for the model solution, if that must run too.
     fn examine(
         &self,
         runner: Runner,
@@ -131,7 +155,9 @@ impl Grader {
         report: impl FnOnce(&Judge, &Outcomes, &InputStrategy),
     ) -> Result<()> {
         let solution = self.solution_runs(parallel_runs)?;
-        let solution = solution.map(|runs| Judge::new(&self.spec, as_runs(runs), None));
+        let solution = solution
+            .as_ref()
+            .map(|runs| Judge::new(&self.spec, as_runs(runs), None));
         let examination = Examination {
             grader: self,
             runner,
@@ -140,31 +166,37 @@ impl Grader {
         examination.conclude(report)
     }
 
-    fn solution_runs(&self, parallel_runs: usize) -> Result<Option<&Recorded>> {
+    fn solution_runs(&self, parallel_runs: usize) -> Result<Option<Arc<Recorded>>> {
         if !self.spec.uses_solution() {
             return Ok(None);
         }
-        let runs = self.solution.get_or_init(|| {
-            self.run_solution(parallel_runs)
-                .map_err(|error| format!("{error:#}"))
+        let mut known = self.solution.lock().unwrap_or_else(PoisonError::into_inner);
+        // A fault of the machine may pass, so the next grading tries again.
+        known.take_if(|runs| matches!(runs, Err(GradeError::Machine(_))));
+        let runs = known.get_or_insert_with(|| {
+            let runs = self.run_solution(parallel_runs);
+            let runs = runs.context("the model solution cannot give the expected values")?;
+            Ok(Arc::new(runs))
         });
-        runs.as_ref()
-            .map(Some)
-            .map_err(|why| anyhow!("the model solution cannot give the expected values: {why}"))
+        Ok(Some(runs.clone()?))
     }
 
     fn run_solution(&self, parallel_runs: usize) -> Result<Recorded> {
         let spec = &self.spec;
-        let solution =
-            Submission::open(&spec.solution_path().context("the spec names none")?, spec)?;
+        let path = spec.solution_path().context("the spec names none");
+        let solution = path.and_then(|path| Submission::open(&path, spec));
+        let solution = solution.map_err(|error| GradeError::Spec(format!("{error:#}")))?;
         let built = match self.build(&solution)? {
             BuildOutcome::Built(built) => built,
-            BuildOutcome::Failed(error) => bail!("{}\n{}", error.summary, error.output),
+            BuildOutcome::Failed(error) => bail!(GradeError::Spec(format!(
+                "{}\n{}",
+                error.summary, error.output
+            ))),
         };
         let runs = Runner::new(spec, &built, parallel_runs)
             .run(&(0..spec.cases.len()).collect(), &InputStrategy::default())?;
         match runs.values().find_map(|run| run.trouble(&spec.limits)) {
-            Some(trouble) => bail!(trouble),
+            Some(trouble) => bail!(GradeError::Spec(trouble)),
             None => Ok(runs),
         }
     }

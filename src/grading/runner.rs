@@ -29,10 +29,18 @@ pub fn as_runs(recorded: &Recorded) -> Runs<'_> {
     recorded.iter().map(|(&case, run)| (case, &**run)).collect()
 }
 
-/// A script, and its case if the case plays on after it.
+/// What makes two runs the same: the script, and its case if the case plays on after it.
 type RunKey = (Script, Option<usize>);
 
+/// How far a grading is. `total` grows when further runs turn out to be needed.
+#[derive(Debug, Clone, Copy)]
+pub struct Progress {
+    pub finished: usize,
+    pub total: usize,
+}
+
 pub struct Runner<'a> {
+    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     spec: &'a Spec,
     built: &'a Built,
     parallel: usize,
@@ -46,6 +54,7 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub fn new(spec: &'a Spec, built: &'a Built, parallel: usize) -> Self {
         Self {
+            progress: None,
             spec,
             built,
             parallel,
@@ -61,22 +70,26 @@ impl<'a> Runner<'a> {
     }
 
     pub fn run(&self, cases: &BTreeSet<usize>, strategy: &InputStrategy) -> Result<Recorded> {
-        let jobs: Vec<(usize, RunKey)> = cases
+        let keys: Vec<(usize, RunKey)> = cases
             .iter()
-            .map(|&case| (case, self.job(case, strategy)))
+            .map(|&case| (case, self.key(case, strategy)))
             .collect();
         let done = || self.done.lock().expect("no run panics");
         let mut waiting: indexmap::IndexMap<&RunKey, usize> =
-            jobs.iter().map(|(case, job)| (job, *case)).collect();
-        waiting.retain(|job, _| !done().contains_key(*job));
-        parallel::map(&Vec::from_iter(waiting), self.parallel, |&(job, case)| {
-            let transcript = self.run_one(case, &job.0)?;
-            done().insert(job.clone(), Arc::new(transcript));
+            keys.iter().map(|(case, key)| (key, *case)).collect();
+        waiting.retain(|key, _| !done().contains_key(*key));
+        let total = done().len() + waiting.len();
+        parallel::map(&Vec::from_iter(waiting), self.parallel, |&(key, case)| {
+            let transcript = self.run_one(case, &key.0)?;
+            done().insert(key.clone(), Arc::new(transcript));
+            let finished = done().len();
+            self.progress
+                .inspect(|report| report(Progress { finished, total }));
             Ok(())
         })?;
-        Ok(jobs
+        Ok(keys
             .iter()
-            .map(|(case, job)| (*case, done()[job].clone()))
+            .map(|(case, key)| (*case, done()[key].clone()))
             .collect())
     }
 
@@ -96,7 +109,7 @@ impl<'a> Runner<'a> {
             }
             let script = Script {
                 clock: None,
-                ..self.job(case, strategy).0
+                ..self.key(case, strategy).0
             };
             let run = self.run_one(case, &script)?;
             let is_same = |earlier: &Arc<Transcript>| earlier.lines == run.lines;
@@ -114,7 +127,7 @@ impl<'a> Runner<'a> {
         Ok(runs)
     }
 
-    fn job(&self, index: usize, strategy: &InputStrategy) -> RunKey {
+    fn key(&self, index: usize, strategy: &InputStrategy) -> RunKey {
         let case = &self.spec.cases[index];
         let plays = self.spec.dialogues[&case.dialogue].play.is_some();
         (

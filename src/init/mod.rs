@@ -57,7 +57,7 @@ pub fn from_solution(
     let grader = Grader::new(Spec::parse(&text, path, None)?, grader.sandbox);
     let options = Options {
         parallel_runs: cores(),
-        transcripts: false,
+        ..Options::default()
     };
     for mark in grader.grade(&solution.submission, options)?.criteria {
         if mark.score < mark.max_score {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 const SUPERVISOR: &str = "/.grade";
 
-/// Each mount takes time, so these are mounted whole where Landlock can pick among their files.
+/// Folders that are mounted whole where Landlock can pick among their files, since each mount takes time.
 const MOUNTED_WHOLE: [&str; 2] = ["/usr", "/etc"];
 
 pub struct Mounts<'a> {
@@ -62,7 +62,7 @@ pub fn command(mounts: &Mounts) -> Result<Command> {
     Ok(command)
 }
 
-/// The folders that bubblewrap makes unasked are closed to other users.
+/// Makes the folder above `path`. If bubblewrap made it unasked, it would be closed to other users.
 fn make_parent(command: &mut Command, path: &Path, whole: &[&str]) {
     let in_a_mount = whole.iter().any(|folder| path.starts_with(folder));
     if let Some(parent) = path

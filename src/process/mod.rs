@@ -3,12 +3,14 @@
 //! A [`Sandbox`] opens a [`Workspace`] for each submission. The workspace's processes are children of its
 //! `supervisor`, a second copy of this program that lives inside the confinement, enforces the limits
 //! and stops everything when the grader goes away. The grader holds each run's terminal.
+//! All Unix-only and all `unsafe` code is in this module.
 
 mod bubblewrap;
+mod cancel;
 #[cfg_attr(not(target_os = "linux"), path = "confine/portable.rs")]
 mod confine;
-mod interrupt;
-mod job;
+mod handles;
+pub mod os;
 mod preload;
 mod protocol;
 mod resource_usage;
@@ -19,7 +21,7 @@ mod supervisor;
 mod terminal;
 mod tool;
 mod user;
-mod view;
+mod visible_files;
 mod waiting;
 mod workspace;
 
@@ -27,14 +29,15 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
-pub use interrupt::{catch_interrupts, interrupted};
+pub use cancel::{Cancel, interrupt};
 pub use running::Running;
 pub use sandbox::{Backend, Sandbox, SandboxOptions};
 pub use supervisor::act_as_supervisor_if_asked;
 pub use tool::Service;
-pub use view::is_system;
+pub use visible_files::is_system;
 pub use workspace::Workspace;
 
+/// A compiler or a checker, and its input.
 #[derive(Debug, Clone, Default)]
 pub struct Tool {
     pub argv: Vec<OsString>,
@@ -49,7 +52,7 @@ pub struct ToolOutput {
     pub stderr: Vec<u8>,
 }
 
-/// Something that can be run.
+/// The command that starts a built submission.
 #[derive(Debug, Clone, Default)]
 pub struct Program {
     pub argv: Vec<OsString>,
@@ -58,7 +61,7 @@ pub struct Program {
     pub follows_clock: bool,
 }
 
-/// What differs from run to run.
+/// How one run starts.
 #[derive(Debug, Clone, Default)]
 pub struct Start {
     pub args: Vec<String>,
@@ -70,7 +73,7 @@ pub struct Start {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
-    /// `by_key`: the terminal is in raw mode, so a person would see no echo from it.
+    /// The program waits for input. With `by_key` it reads single keys, which a terminal does not echo.
     Waiting {
         by_key: bool,
     },
@@ -96,8 +99,9 @@ pub enum Limit {
     Processes,
 }
 
+/// What a run left behind.
 #[derive(Debug, Clone, Default)]
-pub struct Remains {
+pub struct Artifacts {
     /// The wanted files that exist as regular files.
     pub files: Vec<(String, Vec<u8>)>,
     /// The program ended by itself and left a process running.

@@ -2,7 +2,7 @@
 //!
 //! The supervisor's standard input is a socket. It carries one [`Setup`], the supervisor's answer, and then
 //! four descriptors for each job: a socket of the job's own and its three standard streams. That
-//! socket carries one [`Order`] and one [`JobOutcome`]. To close a socket is to say "stop".
+//! socket carries one [`JobRequest`] and one [`JobResult`]. To close a socket is to say "stop".
 
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
@@ -26,7 +26,7 @@ use super::{Backend, Ending};
 use crate::spec::Limits;
 
 /// The only argument of a supervisor.
-pub const SUPERVISOR_FLAG: &str = "--keep-workspace";
+pub const SUPERVISOR_FLAG: &str = "--supervise";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Setup {
@@ -37,13 +37,13 @@ pub struct Setup {
     pub visible: Vec<PathBuf>,
     /// Some of `visible` is closed to an unprivileged user by its permissions.
     pub reads_any_owner: bool,
-    /// To be removed at the end, in case the grader has died.
+    /// The folder to remove at the end, in case the grader has died.
     pub scratch: Option<PathBuf>,
-    /// Programs seed from their process id, and a new namespace always gives out the same.
+    /// How many process ids to use up. Programs seed from theirs, and each new namespace starts alike.
     pub pids_to_skip: u32,
 }
 
-/// Serde refuses a path that is not UTF-8, but takes any `OsString`.
+/// Serialises paths as `OsString`s, since serde refuses a path that is not UTF-8.
 mod any_paths {
     use serde::{Deserializer, Serializer};
 
@@ -64,19 +64,19 @@ mod any_paths {
 pub struct Ready;
 
 #[derive(Serialize, Deserialize)]
-pub struct Order {
+pub struct JobRequest {
     pub argv: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
     /// The working folder, which the job may write to.
     pub folder: PathBuf,
     pub user: Option<User>,
     pub on_terminal: bool,
-    pub budget: Budget,
+    pub limits: JobLimits,
 }
 
 /// The limits that the supervisor enforces, each on all of a job's processes together.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Budget {
+pub struct JobLimits {
     pub cpu: Duration,
     /// For how long the job may sleep at a stretch, where the grader does not judge that itself.
     pub idle: Duration,
@@ -85,7 +85,7 @@ pub struct Budget {
     pub processes: u64,
 }
 
-impl From<&Limits> for Budget {
+impl From<&Limits> for JobLimits {
     fn from(limits: &Limits) -> Self {
         Self {
             cpu: limits.cpu_time(),
@@ -98,10 +98,10 @@ impl From<&Limits> for Budget {
 }
 
 /// Sent once all of the job's processes are gone. An error means that it could not be started.
-pub type JobOutcome = Result<Finished, String>;
+pub type JobResult = Result<JobExit, String>;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Finished {
+pub struct JobExit {
     pub ending: Ending,
     pub left_processes: bool,
 }
@@ -128,7 +128,7 @@ pub fn send_descriptors(socket: &UnixStream, descriptors: [BorrowedFd; 4]) -> io
     Ok(())
 }
 
-/// `None` once the other side has gone.
+/// Receives the descriptors of a job, or `None` once the grader has gone.
 pub fn receive_descriptors(socket: &UnixStream) -> Option<[OwnedFd; 4]> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
     let mut control = RecvAncillaryBuffer::new(&mut space);
@@ -145,9 +145,9 @@ pub fn receive_descriptors(socket: &UnixStream) -> Option<[OwnedFd; 4]> {
     descriptors.try_into().ok()
 }
 
-/// Waits for an event on one of `descriptors`, a signal or the end of `patience`.
-pub fn await_any(descriptors: &mut [PollFd], patience: Duration) -> io::Result<()> {
-    let timeout = Timespec::try_from(patience).ok();
+/// Waits for an event on one of `descriptors`, a signal or the end of `timeout`.
+pub fn poll_any(descriptors: &mut [PollFd], timeout: Duration) -> io::Result<()> {
+    let timeout = Timespec::try_from(timeout).ok();
     match poll(descriptors, timeout.as_ref()) {
         Ok(_) | Err(Errno::INTR) => Ok(()),
         Err(error) => Err(error.into()),

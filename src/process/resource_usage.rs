@@ -1,4 +1,4 @@
-//! The processes of one job, which are those of one process group.
+//! Measuring the processes of one job, which are those of one process group.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ pub struct ResourceUsage {
     pub busy: bool,
 }
 
-/// As many as can be, where the system does not tell.
+/// The number of threads on the machine, or the most there can be if the system does not tell.
 pub fn threads_on_machine() -> u64 {
     let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
     let total = load.split([' ', '/']).nth(4);
@@ -100,7 +100,7 @@ mod linux {
     }
 }
 
-/// Asks `ps`, where there is no `/proc`.
+/// Measures a group by asking `ps`, where there is no `/proc`.
 #[cfg(not(target_os = "linux"))]
 pub fn usage(group: Pid) -> ResourceUsage {
     let mut ps = std::process::Command::new("/bin/ps");

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use rustix::event::{PollFd, PollFlags};
 
-use super::job::Job;
-use super::protocol::await_any;
+use super::handles::JobHandle;
+use super::protocol::poll_any;
 use super::terminal::Terminal;
-use super::waiting::{Activity, Sight};
-use super::{Ending, Limit, Remains, State, interrupt, scratch};
+use super::waiting::{Activity, WaitDetector};
+use super::{Artifacts, Cancel, Ending, Limit, State, scratch};
 use crate::spec::Limits;
 
-/// The kernel does not tell when a process blocks, so it is looked at after pauses that grow.
+/// The pause between two looks at a program, which grows. The kernel does not tell when one blocks.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(40);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 
@@ -24,18 +24,19 @@ const QUIET_MOMENT: Duration = Duration::from_millis(40);
 const SLEEPS_IN_ALL: u32 = 6;
 
 /// Beyond its limits, the time that a program gets on the clock. Only a stalled machine needs it.
-const BACKSTOP: Duration = Duration::from_secs(600);
+const STALL_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// What runtimes print last when they are refused memory.
 const OUT_OF_MEMORY: [&str; 3] = ["std::bad_alloc", "OutOfMemoryError", "\nMemoryError"];
 
 /// A program on a terminal that does not echo. Dropping it stops all of its processes.
 pub struct Running {
-    job: Job,
+    job: JobHandle,
     terminal: Terminal,
     folder: PathBuf,
     limits: Limits,
-    sight: Sight,
+    detector: WaitDetector,
+    cancel: Cancel,
     printed: usize,
     slept: Duration,
     ending: Option<Ending>,
@@ -43,18 +44,20 @@ pub struct Running {
 
 impl Running {
     pub(super) fn new(
-        job: Job,
+        job: JobHandle,
         terminal: Terminal,
         folder: PathBuf,
         limits: Limits,
-        sight: Sight,
+        detector: WaitDetector,
+        cancel: Cancel,
     ) -> Self {
         Self {
             job,
             terminal,
             folder,
             limits,
-            sight,
+            detector,
+            cancel,
             printed: 0,
             slept: Duration::ZERO,
             ending: None,
@@ -79,9 +82,9 @@ impl Running {
         let mut last_output = began;
         let mut quiet = Duration::ZERO;
         loop {
-            interrupt::check()?;
+            self.cancel.check()?;
             let pause = (last_output.elapsed() / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-            let has_ended = self.await_news(pause)?;
+            let has_ended = self.wait_for_event(pause)?;
             // The order matters: a read seen after the input was taken is a new one, and all that
             // was printed before that read is there to be drained.
             self.terminal.send()?;
@@ -89,7 +92,7 @@ impl Running {
             let activity = if has_ended {
                 Activity::Busy
             } else {
-                self.sight.look(&self.terminal, last_output.elapsed())
+                self.detector.look(&self.terminal, last_output.elapsed())
             };
             let printed = self.collect(output)?;
             if self.printed > self.limits.output_bytes() {
@@ -97,7 +100,10 @@ impl Running {
             }
             if has_ended {
                 let ending = self.job.finished()?.ending;
-                return Ok(State::Ended(explain(ending, &output[earlier_output..])));
+                return Ok(State::Ended(blame_memory(
+                    ending,
+                    &output[earlier_output..],
+                )));
             }
             if printed {
                 (last_output, quiet) = (Instant::now(), Duration::ZERO);
@@ -122,19 +128,19 @@ impl Running {
             if quiet > wall || self.slept > wall * SLEEPS_IN_ALL {
                 return Ok(State::Ended(Ending::Stopped(Limit::WallTime)));
             }
-            if began.elapsed() > BACKSTOP + (wall + self.limits.cpu_time()) * SLEEPS_IN_ALL {
+            if began.elapsed() > STALL_TIMEOUT + (wall + self.limits.cpu_time()) * SLEEPS_IN_ALL {
                 bail!("the machine is too busy: the program got almost no processor time");
             }
         }
     }
 
     /// Waits for output, the end or `pause`, and tells whether the end has come.
-    fn await_news(&self, pause: Duration) -> Result<bool> {
+    fn wait_for_event(&self, pause: Duration) -> Result<bool> {
         let mut watched = [
             PollFd::new(&self.job, PollFlags::IN),
             PollFd::new(&self.terminal, PollFlags::IN),
         ];
-        await_any(&mut watched, pause)?;
+        poll_any(&mut watched, pause)?;
         Ok(!watched[0].revents().is_empty())
     }
 
@@ -159,14 +165,14 @@ impl Running {
     }
 
     /// Stops whatever still runs, and reads the `wanted` files from the working folder.
-    pub fn finish(mut self, wanted: &[String]) -> Result<Remains> {
+    pub fn finish(mut self, wanted: &[String]) -> Result<Artifacts> {
         let left_processes = self.job.stop()?.left_processes;
         let read = |name: &String| {
             let content = scratch::take(&self.folder, name, self.limits.file_bytes())?;
             Some((name.clone(), content))
         };
         let files = wanted.iter().filter_map(read).collect();
-        Ok(Remains {
+        Ok(Artifacts {
             files,
             left_processes,
         })
@@ -180,13 +186,13 @@ impl Drop for Running {
     }
 }
 
-/// A program that died because it was refused memory has hit that limit.
-fn explain(ending: Ending, last_words: &[u8]) -> Ending {
+/// Reports the memory limit for a program that died because it was refused memory.
+fn blame_memory(ending: Ending, last_output: &[u8]) -> Ending {
     if !matches!(ending, Ending::Exited(1) | Ending::Signalled(libc::SIGABRT)) {
         return ending;
     }
-    let last_words = String::from_utf8_lossy(last_words);
-    match OUT_OF_MEMORY.iter().any(|sign| last_words.contains(sign)) {
+    let last_output = String::from_utf8_lossy(last_output);
+    match OUT_OF_MEMORY.iter().any(|sign| last_output.contains(sign)) {
         true => Ending::Stopped(Limit::Memory),
         false => ending,
     }

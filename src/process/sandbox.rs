@@ -1,14 +1,15 @@
 //! Choosing the confinement that works on this machine.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
+use tracing::debug;
 
 use super::workspace::SandboxPlan;
-use super::{Workspace, confine, user};
+use super::{Cancel, Workspace, confine, user};
 
 /// The command-line switches of this layer.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -57,24 +58,28 @@ pub enum Feature {
     Proc,
 }
 
-/// The confinement that works on this machine. Shared between threads.
+/// The confinement that works on this machine. Its clones and all threads share one choice.
+#[derive(Clone)]
 pub struct Sandbox {
     /// Settled by the first workspace, since opening one is the only sure test and takes time.
-    backend: OnceLock<Backend>,
+    backend: Arc<OnceLock<Backend>>,
     without: Vec<Feature>,
-    hidden: Mutex<Vec<PathBuf>>,
+    hidden: Arc<Mutex<Vec<PathBuf>>>,
+    /// Stops all that runs in the workspaces which this value opens.
+    pub cancel: Cancel,
 }
 
 impl Sandbox {
-    pub fn choose(options: &SandboxOptions) -> Result<Self> {
+    pub fn choose(options: &SandboxOptions, cancel: Cancel) -> Result<Self> {
         let forced = options
             .no_sandbox
             .then_some(Backend::None)
             .or(options.sandbox);
         let sandbox = Self {
-            backend: forced.map(OnceLock::from).unwrap_or_default(),
+            backend: Arc::new(forced.map(OnceLock::from).unwrap_or_default()),
             without: options.without.clone(),
-            hidden: Mutex::default(),
+            hidden: Arc::default(),
+            cancel,
         };
         forced.map_or(Ok(()), |backend| sandbox.check_present(backend))?;
         Ok(sandbox)
@@ -90,10 +95,7 @@ impl Sandbox {
     }
 
     fn backend(&self) -> Backend {
-        if self.backend.get().is_none() {
-            let _ = self.open(&[]);
-        }
-        self.backend.get().copied().unwrap_or(Backend::None)
+        *self.backend.get_or_init(|| self.first_that_opens(&[]).0)
     }
 
     /// Keeps `path` from workspaces opened later, even if it lies among the system's files.
@@ -111,41 +113,35 @@ impl Sandbox {
         !user::is_root() || user::anyone_reaches(path) || self.confines()
     }
 
-    /// A workspace for one submission. Besides the system's files, its processes may read `readable`.
+    /// Opens a workspace for one submission. It may read the system's files and `readable`.
     pub fn open(&self, readable: &[PathBuf]) -> Result<Workspace> {
-        if let Some(&backend) = self.backend.get() {
-            let workspace = self.open_with(backend, readable);
-            return workspace
-                .with_context(|| format!("cannot set up the sandbox `{}`", backend.name()));
-        }
+        self.cancel.check()?;
+        let mut opened = None;
+        let backend = *self.backend.get_or_init(|| {
+            let backend;
+            (backend, opened) = self.first_that_opens(readable);
+            backend
+        });
+        let workspace = opened.map_or_else(|| self.open_with(backend, readable), Ok);
+        workspace.with_context(|| format!("cannot set up the sandbox `{}`", backend.name()))
+    }
+
+    /// Finds the best sandbox that works, and returns the workspace that proved it.
+    fn first_that_opens(&self, readable: &[PathBuf]) -> (Backend, Option<Workspace>) {
         for backend in [Backend::Bubblewrap, Backend::Landlock] {
-            if let Ok(workspace) = self.open_with(backend, readable) {
-                return self.settle(backend, workspace, readable);
-            }
-            // Only the machine may rule a sandbox out, never the paths of one submission.
-            if !readable.is_empty() && self.open_with(backend, &[]).is_ok() {
-                self.backend.get_or_init(|| backend);
-                return self.open(readable);
+            match self.open_with(backend, readable) {
+                Ok(workspace) => return (backend, Some(workspace)),
+                // Only the machine may rule a sandbox out, never the paths of one submission.
+                Err(_) if !readable.is_empty() && self.open_with(backend, &[]).is_ok() => {
+                    return (backend, None);
+                }
+                Err(error) => debug!("{} does not work: {error:#}", backend.name()),
             }
         }
-        let workspace = self.open_with(Backend::None, readable)?;
-        self.settle(Backend::None, workspace, readable)
+        (Backend::None, None)
     }
 
-    /// Another thread may have settled on a different kind meanwhile.
-    fn settle(
-        &self,
-        backend: Backend,
-        workspace: Workspace,
-        readable: &[PathBuf],
-    ) -> Result<Workspace> {
-        match *self.backend.get_or_init(|| backend) == backend {
-            true => Ok(workspace),
-            false => self.open(readable),
-        }
-    }
-
-    /// A workspace of the given kind, whichever is in use. The error says why that kind does not work.
+    /// Opens a workspace of the given kind. The error says why that kind does not work.
     pub fn open_with(&self, backend: Backend, readable: &[PathBuf]) -> Result<Workspace> {
         self.check_present(backend)?;
         let hidden = self
@@ -153,17 +149,18 @@ impl Sandbox {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .clone();
-        Workspace::open(SandboxPlan {
+        let plan = SandboxPlan {
             backend,
-            landlock: if backend == Backend::None {
-                0
-            } else {
-                self.landlock_version()
+            landlock: match backend {
+                Backend::None => 0,
+                _ => self.landlock_version(),
             },
             sees_calls: !self.without.contains(&Feature::Proc),
             readable: readable.to_vec(),
             hidden,
-        })
+        };
+        debug!(?backend, plan.landlock, ?readable, "opening a workspace");
+        Workspace::open(plan, self.cancel.clone())
     }
 
     fn check_present(&self, backend: Backend) -> Result<()> {

@@ -1,15 +1,14 @@
 //! Scratch folders, whose content a student's program may have tampered with.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 use walkdir::os::unix::MetadataExt;
 
-use super::user;
+use super::{os, user};
 
 /// How the name of every workspace's folder begins.
 pub const PREFIX: &str = "grade-workspace-";
@@ -34,7 +33,7 @@ impl Scratch {
                 .prefix(PREFIX)
                 .tempdir_in(parent.canonicalize()?)?;
             let mode = if is_root { 0o710 } else { 0o700 };
-            fs::set_permissions(folder.path(), Permissions::from_mode(mode))?;
+            os::set_mode(folder.path(), mode)?;
             std::io::Result::Ok(Self(folder.keep()))
         };
         make().with_context(|| format!("cannot make a scratch folder in {}", parent.display()))
@@ -63,7 +62,7 @@ pub fn put(folder: &Path, name: &str, content: &[u8]) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// The start of a regular file that lies within `folder`, wherever links lead.
+/// Reads the start of a regular file, if it lies within `folder`, wherever links lead.
 pub fn take(folder: &Path, name: &str, most_bytes: u64) -> Option<Vec<u8>> {
     let path = folder.join(name).canonicalize().ok()?;
     if !path.starts_with(folder) || !path.is_file() {
@@ -75,7 +74,7 @@ pub fn take(folder: &Path, name: &str, most_bytes: u64) -> Option<Vec<u8>> {
     Some(content)
 }
 
-/// The workspace that the content of `folder` takes up.
+/// The disk space that the content of `folder` takes up.
 pub fn size(folder: &Path) -> u64 {
     let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
     entries
@@ -91,7 +90,7 @@ pub fn remove(folder: &Path) {
     }
     let mut locked = vec![folder.to_owned()];
     while let Some(folder) = locked.pop() {
-        let _ = fs::set_permissions(&folder, Permissions::from_mode(0o700));
+        let _ = os::set_mode(&folder, 0o700);
         let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
         let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
         locked.extend(folders.map(|entry| entry.path()));

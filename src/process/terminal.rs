@@ -11,7 +11,7 @@ use rustix::io::Errno;
 use rustix::process::Pid;
 use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex, Winsize};
 
-use super::protocol::await_any;
+use super::protocol::poll_any;
 
 /// So wide that no program has a reason to wrap its lines.
 const WINDOW: Winsize = Winsize {
@@ -107,7 +107,7 @@ impl Terminal {
     /// Whether a read by the program would find something. Linux first delivers what is under way.
     pub fn has_unread_input(&self) -> io::Result<bool> {
         let mut slave = [PollFd::new(&self.slave, PollFlags::IN)];
-        await_any(&mut slave, Duration::ZERO)?;
+        poll_any(&mut slave, Duration::ZERO)?;
         Ok(!self.unsent.is_empty() || slave[0].revents().contains(PollFlags::IN))
     }
 

@@ -4,14 +4,14 @@ use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rustix::event::{PollFd, PollFlags};
 
-use super::job::Job;
-use super::protocol::{Budget, await_any};
-use super::{Ending, Limit, Tool, ToolOutput, Workspace, interrupt};
+use super::handles::JobHandle;
+use super::protocol::{JobLimits, poll_any};
+use super::{Ending, Limit, Tool, ToolOutput, Workspace};
 
-const BUDGET: Budget = Budget {
+const TOOL_LIMITS: JobLimits = JobLimits {
     cpu: Duration::from_secs(30),
     idle: Duration::from_secs(10),
     memory_bytes: 1 << 30,
@@ -19,22 +19,34 @@ const BUDGET: Budget = Budget {
     processes: 128,
 };
 
-/// A service works for many submissions and rests in between.
-const SERVICE_BUDGET: Budget = Budget {
+/// The limits of a service, which works for many submissions and rests in between.
+const SERVICE_LIMITS: JobLimits = JobLimits {
     cpu: Duration::MAX,
     idle: Duration::MAX,
     memory_bytes: 4 << 30,
-    ..BUDGET
+    ..TOOL_LIMITS
 };
 
 const MOST_OUTPUT: usize = 4 << 20;
-const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
+const CANCEL_CHECK: Duration = Duration::from_millis(50);
 
 /// A long-lived tool, whose two outputs share a pipe. Dropping it stops it.
 pub struct Service {
     pub stdin: PipeWriter,
-    pub stdout: PipeReader,
-    _job: Job,
+    stdout: PipeReader,
+    _job: JobHandle,
+}
+
+impl Service {
+    /// Reads one byte of the tool's output, or fails after `timeout`.
+    pub fn read_byte(&mut self, timeout: Duration) -> Result<u8> {
+        let mut watched = [PollFd::new(&self.stdout, PollFlags::IN)];
+        poll_any(&mut watched, timeout)?;
+        ensure!(!watched[0].revents().is_empty(), "the tool does not answer");
+        let mut byte = [0];
+        self.stdout.read_exact(&mut byte)?;
+        Ok(byte[0])
+    }
 }
 
 impl Workspace {
@@ -44,12 +56,12 @@ impl Workspace {
         let (stdout, its_stdout) = io::pipe()?;
         let (stderr, its_stderr) = io::pipe()?;
         let streams = [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()];
-        let mut job = self.launch_tool(tool, BUDGET, streams)?;
+        let mut job = self.launch_tool(tool, TOOL_LIMITS, streams)?;
         drop((its_stdin, its_stdout, its_stderr));
         let mut feed = Feed::new(stdin, &tool.stdin)?;
         let mut outputs = [Capture::new(stdout)?, Capture::new(stderr)?];
         let ending = loop {
-            interrupt::check()?;
+            self.cancel.check()?;
             feed.advance();
             let mut watched = vec![PollFd::new(&job, PollFlags::IN)];
             watched.extend(
@@ -59,7 +71,7 @@ impl Workspace {
             );
             let open = outputs.iter().flat_map(|output| &output.pipe);
             watched.extend(open.map(|pipe| PollFd::new(pipe, PollFlags::IN)));
-            await_any(&mut watched, INTERRUPT_CHECK)?;
+            poll_any(&mut watched, CANCEL_CHECK)?;
             let has_ended = !watched[0].revents().is_empty();
             outputs.iter_mut().for_each(Capture::advance);
             if outputs
@@ -85,7 +97,7 @@ impl Workspace {
         let (its_stdin, stdin) = io::pipe()?;
         let (stdout, its_stdout) = io::pipe()?;
         let streams = [its_stdin.as_fd(), its_stdout.as_fd(), its_stdout.as_fd()];
-        let job = self.launch_tool(tool, SERVICE_BUDGET, streams)?;
+        let job = self.launch_tool(tool, SERVICE_LIMITS, streams)?;
         Ok(Service {
             stdin,
             stdout,

@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 /// Numbers that no account has. The second range is for containers that map only 65,536 users.
 const UNUSED_IDS: [Range<u32>; 2] = [1_900_000_000..2_000_000_000, 60_600..65_500];
 
-/// Each workspace has its own, so that one cannot signal another or use up its share of processes.
+/// A user id. Each workspace has its own, so that one cannot signal another or use up its share of processes.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct User(pub u32);
 
@@ -54,9 +54,9 @@ impl User {
         }
     }
 
-    /// Root in a container may not look into other users' processes, but it may pose as them.
+    /// Does `work` with this user's file access. Root in a container cannot look into its processes otherwise.
     #[cfg(target_os = "linux")]
-    pub fn pose_for<T>(self, work: impl FnOnce() -> T) -> T {
+    pub fn impersonate<T>(self, work: impl FnOnce() -> T) -> T {
         use rustix::thread::{CapabilitySet, capabilities, set_capabilities};
         let Ok(powers) = capabilities(None) else {
             return work();

@@ -11,14 +11,13 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use anyhow::{Context, Result};
 
 use super::bubblewrap::{self, Mounts};
-use super::interrupt::{InterruptGuard, catch_interrupts};
-use super::job::{Job, Supervisor};
-use super::protocol::{Budget, Order, Setup};
+use super::handles::{JobHandle, SupervisorHandle};
+use super::protocol::{JobLimits, JobRequest, Setup};
 use super::scratch::{self, Scratch};
 use super::terminal::Terminal;
 use super::user::{self, User};
-use super::waiting::Sight;
-use super::{Backend, Program, Running, Start, Tool, preload, view};
+use super::waiting::WaitDetector;
+use super::{Backend, Cancel, Program, Running, Start, Tool, preload, visible_files};
 use crate::spec::Limits;
 
 const BUILD_FOLDER: &str = "build";
@@ -37,18 +36,17 @@ pub(super) struct SandboxPlan {
 /// One submission's confined space. Shared between threads; dropping it stops and removes all.
 pub struct Workspace {
     scratch: Scratch,
-    supervisor: Arc<Supervisor>,
+    supervisor: Arc<SupervisorHandle>,
     plan: SandboxPlan,
     setup: Setup,
     folder: PathBuf,
     user: Option<User>,
     runs: AtomicU32,
-    _interrupts: InterruptGuard,
+    pub(super) cancel: Cancel,
 }
 
 impl Workspace {
-    pub(super) fn open(mut plan: SandboxPlan) -> Result<Self> {
-        let interrupts = catch_interrupts();
+    pub(super) fn open(mut plan: SandboxPlan, cancel: Cancel) -> Result<Self> {
         let scratch = Scratch::new()?;
         let user = User::for_folder(scratch.path());
         let (folder, library) = (
@@ -58,7 +56,7 @@ impl Workspace {
         make_folder(&folder, &[], user)?;
         preload::install(&library).context("cannot write to the scratch folder")?;
         plan.hidden.push(scratch.path().to_owned());
-        let mut visible = view::visible(&plan.readable, &plan.hidden);
+        let mut visible = visible_files::visible(&plan.readable, &plan.hidden);
         visible.extend([folder.clone(), library]);
         let open_to_all = match plan.backend {
             Backend::Bubblewrap => user::anyone_reads,
@@ -74,7 +72,6 @@ impl Workspace {
             pids_to_skip: 0,
         };
         let supervisor = start_supervisor(&setup, scratch.path())?;
-        let runs = AtomicU32::new(0);
         Ok(Self {
             scratch,
             supervisor,
@@ -82,8 +79,8 @@ impl Workspace {
             setup,
             folder,
             user,
-            runs,
-            _interrupts: interrupts,
+            runs: AtomicU32::new(0),
+            cancel,
         })
     }
 
@@ -95,6 +92,7 @@ impl Workspace {
 
     /// Starts a fresh process on a terminal, in a fresh working folder.
     pub fn start(&self, program: &Program, start: &Start, limits: &Limits) -> Result<Running> {
+        self.cancel.check()?;
         let number = self.runs.fetch_add(1, Ordering::Relaxed);
         let folder = self.scratch.path().join(format!("run-{number}"));
         make_folder(&folder, &start.files, self.user)?;
@@ -108,41 +106,48 @@ impl Workspace {
         ));
         env.extend(program.env.iter().cloned());
         let user = self.user_for(&program.argv);
-        let order = Order {
+        let request = JobRequest {
             argv,
             env,
             folder,
             user,
             on_terminal: true,
-            budget: limits.into(),
+            limits: limits.into(),
         };
         let job = self
-            .supervisor_for(&order, number)?
-            .launch(&order, [terminal.slave(); 3])?;
-        let sight = Sight::new(self.plan.sees_calls, user);
-        Ok(Running::new(job, terminal, order.folder, *limits, sight))
+            .supervisor_for(&request, number)?
+            .launch(&request, [terminal.slave(); 3])?;
+        let detector = WaitDetector::new(self.plan.sees_calls, user);
+        Ok(Running::new(
+            job,
+            terminal,
+            request.folder,
+            *limits,
+            detector,
+            self.cancel.clone(),
+        ))
     }
 
     pub(super) fn launch_tool(
         &self,
         tool: &Tool,
-        budget: Budget,
+        limits: JobLimits,
         streams: [BorrowedFd; 3],
-    ) -> Result<Job> {
+    ) -> Result<JobHandle> {
         let mut env = environment(&tool.argv, &self.folder);
         env.extend(tool.env.iter().cloned());
-        let order = Order {
+        let request = JobRequest {
             argv: tool.argv.clone(),
             env,
             folder: self.folder.clone(),
             user: self.user_for(&tool.argv),
             on_terminal: false,
-            budget,
+            limits,
         };
-        self.supervisor_for(&order, 0)?.launch(&order, streams)
+        self.supervisor_for(&request, 0)?.launch(&request, streams)
     }
 
-    /// With no sandbox, a command that names a file which only root can reach has to stay root.
+    /// The user to run `argv` as. With no sandbox, it stays root if only root can reach its files.
     fn user_for(&self, argv: &[OsString]) -> Option<User> {
         let needs_root = |word: &Path| {
             let named = |path: &PathBuf| word.starts_with(path) && !user::anyone_reaches(path);
@@ -153,8 +158,8 @@ impl Workspace {
         self.user.filter(|_| !stays_root)
     }
 
-    /// Landlock keeps apart the jobs that share a bubblewrap. Without it, each gets its own.
-    fn supervisor_for(&self, order: &Order, number: u32) -> Result<Arc<Supervisor>> {
+    /// The supervisor for one job. Jobs share a bubblewrap only where Landlock keeps them apart.
+    fn supervisor_for(&self, request: &JobRequest, number: u32) -> Result<Arc<SupervisorHandle>> {
         if self.plan.backend != Backend::Bubblewrap || self.plan.landlock > 0 {
             return Ok(self.supervisor.clone());
         }
@@ -163,13 +168,13 @@ impl Workspace {
             pids_to_skip: number % 100,
             ..self.setup.clone()
         };
-        start_supervisor(&setup, &order.folder)
+        start_supervisor(&setup, &request.folder)
     }
 }
 
-fn start_supervisor(setup: &Setup, writable: &Path) -> Result<Arc<Supervisor>> {
+fn start_supervisor(setup: &Setup, writable: &Path) -> Result<Arc<SupervisorHandle>> {
     if setup.backend != Backend::Bubblewrap {
-        return Supervisor::start(Command::new(std::env::current_exe()?), setup);
+        return SupervisorHandle::start(Command::new(std::env::current_exe()?), setup);
     }
     let mut visible = setup.visible.clone();
     visible.retain(|path| !path.starts_with(writable));
@@ -178,7 +183,7 @@ fn start_supervisor(setup: &Setup, writable: &Path) -> Result<Arc<Supervisor>> {
         writable,
         refined_by_landlock: setup.landlock > 0,
     };
-    Supervisor::start(bubblewrap::command(&mounts)?, setup)
+    SupervisorHandle::start(bubblewrap::command(&mounts)?, setup)
 }
 
 fn make_folder(folder: &Path, files: &[(String, Vec<u8>)], owner: Option<User>) -> Result<()> {
@@ -192,7 +197,7 @@ fn make_folder(folder: &Path, files: &[(String, Vec<u8>)], owner: Option<User>) 
         .with_context(failure)
 }
 
-/// The same on every machine, with nothing of the grader's own.
+/// The environment of a job: the same on every machine, with nothing of the grader's own.
 fn environment(argv: &[OsString], folder: &Path) -> Vec<(OsString, OsString)> {
     let mut search_path = OsString::new();
     if let Some(beside) = argv.first().and_then(|program| Path::new(program).parent())

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::process::{Ending, Limit};
+use crate::process::{Ending, Limit, os};
 use crate::spec::Limits;
 use crate::text::shortened;
 
@@ -133,19 +133,19 @@ fn exception_in(report: &[String]) -> Option<String> {
 
 fn explain_signal(signal: i32) -> String {
     let (name, cause) = match signal {
-        libc::SIGSEGV | libc::SIGBUS => (
+        os::SIGSEGV | os::SIGBUS => (
             "segmentation fault",
             "an index past the end of an array, a bad pointer or endless recursion is a likely cause",
         ),
-        libc::SIGFPE => (
+        os::SIGFPE => (
             "arithmetic error",
             "it divided by zero, or took a remainder by zero",
         ),
-        libc::SIGABRT => (
+        os::SIGABRT => (
             "aborted",
             "an assertion failed, or it wrote past the end of an array",
         ),
-        libc::SIGILL | libc::SIGTRAP => (
+        os::SIGILL | os::SIGTRAP => (
             "illegal instruction",
             "a function that lacks its return is a likely cause",
         ),

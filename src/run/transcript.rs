@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::crash::{self, Crash};
-use crate::process::{Ending, Limit, Remains};
+use crate::process::{Artifacts, Ending, Limit};
 use crate::spec::{After, Limits};
 use crate::text::is_blank;
 
@@ -59,9 +59,9 @@ impl Transcript {
         self.ending = Some(ending);
     }
 
-    pub(super) fn keep(&mut self, remains: Remains) {
-        self.left_processes = remains.left_processes;
-        for (name, bytes) in remains.files {
+    pub(super) fn keep(&mut self, artifacts: Artifacts) {
+        self.left_processes = artifacts.left_processes;
+        for (name, bytes) in artifacts.files {
             let text = encoding_rs::UTF_8.decode(&bytes).0;
             self.files
                 .insert(name, text.lines().map(str::to_owned).collect());

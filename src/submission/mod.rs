@@ -16,6 +16,7 @@ use anyhow::{Result, ensure};
 pub use content::Content;
 pub use neighbours::read_file;
 
+use crate::error::GradeError;
 pub use crate::files::{File, read_folder};
 use crate::report::Deduction;
 use crate::spec::Spec;
@@ -77,7 +78,8 @@ impl Submission {
             .map(|unpacked| unpacked.files)
             .collect();
 
-        let mut submission = content::identify(&latest.files, &earlier, spec)?;
+        let mut submission =
+            content::identify(&latest.files, &earlier, spec).map_err(GradeError::submission)?;
         submission.notes.extend(latest.notes);
         naming::note_other_names(&mut submission, spec);
         if let Some(rule) = &spec.hand_in.naming {

@@ -2,14 +2,14 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use super::message::{self, BuildError};
+use crate::error::GradeError;
 use crate::files::File;
-use crate::process::{Ending, Limit, Program, Sandbox, Service, Tool, Workspace};
+use crate::process::{Ending, Limit, Program, Sandbox, Service, Tool, Workspace, os};
 
 /// What compilers say when the machine, not the source, is at fault.
 const MACHINE_FAULTS: &[&str] = &[
@@ -91,10 +91,10 @@ impl BuildDir {
                 .skip(1)
                 .take_while(|folder| *folder != self.folder())
             {
-                fs::set_permissions(folder, fs::Permissions::from_mode(0o777))?;
+                os::set_mode(folder, 0o777)?;
             }
             fs::write(&path, &file.bytes)?;
-            fs::set_permissions(&path, fs::Permissions::from_mode(0o755))
+            os::set_mode(&path, 0o755)
         };
         write().with_context(|| format!("cannot write {} to a scratch folder", file.path))?;
         Ok(path)
@@ -133,7 +133,9 @@ impl BuildDir {
                     Limit::Processes => "processes",
                     _ => "time",
                 };
-                bail!("{name} was stopped at its limit of {what}, so the program was not built")
+                bail!(GradeError::Submission(format!(
+                    "{name} was stopped at its limit of {what}, so the program was not built"
+                )))
             }
             Ending::Signalled(signal) => {
                 bail!("{name} was killed by signal {signal}, so the program was not built")

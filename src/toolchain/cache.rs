@@ -2,13 +2,12 @@
 
 use std::fs::{self, OpenOptions};
 use std::io::{Seek, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 use std::{env, io};
 
-use crate::process::Sandbox;
+use crate::process::{Sandbox, os};
 
 /// The number is the version of the folder's layout.
 const FOLDER: &str = "grade/build-1";
@@ -36,10 +35,10 @@ impl Cache {
         let folder = folder.canonicalize().ok()?;
         // Whoever can write here decides what every program is built from.
         let status = folder.metadata().ok()?;
-        if status.uid() != rustix::process::geteuid().as_raw() {
+        if !os::is_own(&status) {
             return None;
         }
-        if status.mode() & 0o777 != 0o755 {
+        if os::mode(&status) != 0o755 {
             share(&folder).ok()?;
         }
         sandbox.can_share(&folder).then_some(Self { folder })
@@ -127,7 +126,7 @@ pub fn fingerprint<P: AsRef<Path>>(words: &[&str], files: impl IntoIterator<Item
     hasher.update(words.join("\0").as_bytes());
     for file in files {
         let status = file.as_ref().metadata().ok();
-        let status = status.map(|status| (status.len(), status.mtime(), status.mtime_nsec()));
+        let status = status.map(|status| (status.len(), status.modified().ok()));
         hasher.update(format!("{:?}{status:?}", file.as_ref()).as_bytes());
     }
     hasher.finalize().to_hex()[..16].to_owned()
@@ -154,7 +153,7 @@ fn count(tally: &Path) -> io::Result<u64> {
 
 /// Lets everyone read `path`, since a sandboxed compiler may run as another user.
 fn share(path: &Path) -> io::Result<()> {
-    fs::set_permissions(path, fs::Permissions::from_mode(0o755))
+    os::set_mode(path, 0o755)
 }
 
 fn last_use_and_size(entry: &Path) -> (SystemTime, u64) {

@@ -32,12 +32,8 @@ pub fn test(
             program.with_context(|| format!("the sample {}", name(sample)))?,
         ));
     }
-    let options = Options {
-        parallel_runs: 1,
-        transcripts: false,
-    };
     let reports = harness.each("samples", &programs, |(_, program)| {
-        harness.grader.grade(program, options)
+        Ok(harness.grader.grade(program, Options::default())?)
     })?;
 
     let mut failed = HashSet::new();

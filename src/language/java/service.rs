@@ -4,12 +4,11 @@
 //! it does not compile goes to an ordinary javac, which has the last word.
 
 use std::fs;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use std::time::Duration;
 
 use super::jdk::{COMPILER_FLAGS, Jdk};
 use crate::files::{File, read_folder};
@@ -20,10 +19,7 @@ use crate::toolchain::BuildDir;
 const BUILDS_WITHOUT: usize = 2;
 /// The most services at once. Each holds hundreds of megabytes, and keeps up with many graders.
 const MOST_SERVICES: usize = 4;
-const PATIENCE: Timespec = Timespec {
-    tv_sec: 20,
-    tv_nsec: 0,
-};
+const PATIENCE: Duration = Duration::from_secs(20);
 
 #[derive(Default)]
 pub struct Services {
@@ -87,17 +83,11 @@ impl Javac {
         arguments.extend(units.iter().map(|path| format!("job/source/{path}")));
         writeln!(self.service.stdin, "{}", arguments.join("\0"))?;
 
-        let mut answer = [0];
-        let ready = poll(
-            &mut [PollFd::new(&self.service.stdout, PollFlags::IN)],
-            Some(&PATIENCE),
-        )?;
-        anyhow::ensure!(ready > 0, "javac does not answer");
-        self.service.stdout.read_exact(&mut answer)?;
-        anyhow::ensure!(answer[0] <= 1, "javac is out of order");
+        let answer = self.service.read_byte(PATIENCE)?;
+        anyhow::ensure!(answer <= 1, "javac is out of order");
 
         let job = self.build_dir.folder().join("job");
-        let classes = (answer == [0])
+        let classes = (answer == 0)
             .then(|| read_classes(&job.join("classes")))
             .transpose()?;
         fs::remove_dir_all(job)?;

@@ -11,7 +11,7 @@ use rustix::process::{self, DumpableBehavior, Signal};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::Backend;
-use super::protocol::{Order, Setup};
+use super::protocol::{JobRequest, Setup};
 use files::Files;
 pub use files::landlock_version;
 
@@ -40,7 +40,7 @@ impl Confinement {
         let held_together = syscalls::hold_groups_together(password, backend == Backend::Landlock);
         if backend != Backend::None {
             held_together
-                .and_then(|()| syscalls::refuse_ways_out(landlock))
+                .and_then(|()| syscalls::block_escapes(landlock))
                 .context("seccomp does not work")?;
         }
         Ok(Self {
@@ -61,28 +61,28 @@ impl Confinement {
     }
 
     /// Restricts a child of the supervisor to what its job may do.
-    pub fn tighten(&self, order: &Order, streams: &[OwnedFd; 3]) -> Result<()> {
+    pub fn tighten(&self, request: &JobRequest, streams: &[OwnedFd; 3]) -> Result<()> {
         if let Some(files) = &self.files {
-            let terminal = order.on_terminal.then_some(&streams[0]);
+            let terminal = request.on_terminal.then_some(&streams[0]);
             files
-                .restrict(&order.folder, terminal)
+                .restrict(&request.folder, terminal)
                 .context("Landlock does not work")?;
         }
         // Without Landlock, a job has a bubblewrap to itself and nobody else to signal.
         if self.files.is_some() && !self.scopes_signals {
             syscalls::keep_signals_in()?;
         }
-        if self.backend == Backend::Landlock && order.on_terminal {
+        if self.backend == Backend::Landlock && request.on_terminal {
             syscalls::freeze_permissions()?;
         }
-        self.drop_privileges(order)
+        self.drop_privileges(request)
             .context("cannot give up root's rights")?;
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         Ok(())
     }
 
-    fn drop_privileges(&self, order: &Order) -> io::Result<()> {
-        let Some(user) = order.user else {
+    fn drop_privileges(&self, request: &JobRequest) -> io::Result<()> {
+        let Some(user) = request.user else {
             return match self.backend {
                 Backend::None => Ok(()),
                 _ => keep_only(CapabilitySet::empty()),

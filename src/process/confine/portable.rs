@@ -5,7 +5,7 @@ use std::os::fd::OwnedFd;
 
 use anyhow::Result;
 
-use super::protocol::{Order, Setup};
+use super::protocol::{JobRequest, Setup};
 use super::user::User;
 
 pub fn landlock_version() -> i32 {
@@ -24,7 +24,7 @@ impl Confinement {
         Ok(())
     }
 
-    pub fn tighten(&self, order: &Order, _: &[OwnedFd; 3]) -> Result<()> {
-        Ok(order.user.map_or(Ok(()), User::assume)?)
+    pub fn tighten(&self, request: &JobRequest, _: &[OwnedFd; 3]) -> Result<()> {
+        Ok(request.user.map_or(Ok(()), User::assume)?)
     }
 }

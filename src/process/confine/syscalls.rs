@@ -46,8 +46,8 @@ const SHARED_STATE: &[c_long] = &[
     SYS_keyctl,
 ];
 
-/// `clone3` hides its flags from a filter; the C library then falls back on `clone`.
-const KERNEL_DEPTHS: &[c_long] = &[
+/// Rarely needed ways into the kernel. `clone3` hides its flags from a filter; `clone` stands in.
+const KERNEL_INTERNALS: &[c_long] = &[
     SYS_clone3,
     SYS_unshare,
     SYS_setns,
@@ -80,7 +80,7 @@ const FILE_ATTRIBUTES: &[c_long] = &[
     SYS_REMOVEXATTRAT,
 ];
 
-/// A job's processes cannot leave its group, so one signal stops them all.
+/// Keeps a job's processes in its group, so that one signal stops them all.
 pub fn hold_groups_together(password: u64, freeze_attributes: bool) -> Result<()> {
     let mut calls = Calls::default();
     calls.always(&[SYS_setpgid]);
@@ -96,9 +96,9 @@ pub fn hold_groups_together(password: u64, freeze_attributes: bool) -> Result<()
     calls.answer_with(0)
 }
 
-pub fn refuse_ways_out(landlock_version: i32) -> Result<()> {
+pub fn block_escapes(landlock_version: i32) -> Result<()> {
     let mut calls = Calls::default();
-    for group in [NETWORK, OTHER_PROCESSES, SHARED_STATE, KERNEL_DEPTHS] {
+    for group in [NETWORK, OTHER_PROCESSES, SHARED_STATE, KERNEL_INTERNALS] {
         calls.always(group);
     }
     calls.when(
@@ -122,7 +122,7 @@ pub fn refuse_ways_out(landlock_version: i32) -> Result<()> {
     calls.answer_with(ENOSYS)
 }
 
-/// Where Landlock cannot tell who belongs to the job: signals go only to its leader or its group.
+/// Lets signals go only to the job's leader or group, where Landlock cannot keep them in.
 pub fn keep_signals_in() -> Result<()> {
     const F_SETOWN_EX: c_int = 15;
     const SOCKET_SET_OWNER: [c_int; 2] = [0x8901, 0x8902];
@@ -147,7 +147,7 @@ pub fn keep_signals_in() -> Result<()> {
     calls.answer_with(EPERM)
 }
 
-/// Landlock does not govern permissions either. Linkers need to set them, but programs do not.
+/// Ignores changes of permissions, which Landlock does not govern. Only linkers need them.
 pub fn freeze_permissions() -> Result<()> {
     let mut calls = Calls::default();
     calls.always(&[SYS_fchmod, SYS_fchmodat, SYS_FCHMODAT2]);
@@ -197,7 +197,7 @@ impl Calls {
     }
 }
 
-/// Some x86-64 kernels offer every call under a second number, which seccompiler would let by.
+/// Refuses the second number that some x86-64 kernels give each call, which seccompiler lets by.
 fn refuse_x32() -> BpfProgram {
     const X32_NUMBERS: u32 = 0x4000_0000;
     let step = |code: u32, jf, k| seccompiler::sock_filter {

@@ -2,10 +2,8 @@
 //! console commands of Windows. Static programs, and those on macOS, run without it.
 
 use std::ffi::OsString;
-use std::fs::{self, Permissions};
-use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::{fs, io};
 
 #[cfg(target_os = "linux")]
 const LIBRARY: Option<&[u8]> = Some(include_bytes!(concat!(env!("OUT_DIR"), "/preload.so")));
@@ -17,7 +15,7 @@ const LATEST_START_NANOSECONDS: i64 = 400_000_000;
 
 pub fn install(path: &Path) -> io::Result<()> {
     fs::write(path, LIBRARY.unwrap_or_default())?;
-    fs::set_permissions(path, Permissions::from_mode(0o555))
+    super::os::set_mode(path, 0o555)
 }
 
 /// What a program's environment needs for the library at `path` to act.

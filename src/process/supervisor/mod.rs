@@ -3,8 +3,8 @@
 //! It has one thread, so a child may run any code between `fork` and `exec`. It outlives a grader
 //! that is killed just long enough to stop every job and remove the scratch folder.
 
+mod job;
 mod launch;
-mod supervised;
 
 use std::io::{self, Read};
 use std::os::fd::AsFd;
@@ -19,16 +19,16 @@ use rustix::process::Pid;
 use signal_hook::consts::SIGCHLD;
 
 use super::confine::Confinement;
-use super::protocol::{self, JobOutcome, Order, Ready, SUPERVISOR_FLAG, Setup};
+use super::protocol::{self, JobRequest, JobResult, Ready, SUPERVISOR_FLAG, Setup};
 use super::scratch;
-use supervised::Supervised;
+use job::Job;
 
 /// Does a supervisor's whole work, if this process was started as one.
 pub fn act_as_supervisor_if_asked() -> Option<ExitCode> {
     if std::env::args_os().nth(1)? != SUPERVISOR_FLAG {
         return None;
     }
-    Some(match keep() {
+    Some(match supervise() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("{error:#}");
@@ -37,7 +37,7 @@ pub fn act_as_supervisor_if_asked() -> Option<ExitCode> {
     })
 }
 
-fn keep() -> Result<()> {
+fn supervise() -> Result<()> {
     close_inherited_descriptors();
     let grader = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let setup: Setup = protocol::receive(&grader)?;
@@ -58,7 +58,7 @@ fn keep() -> Result<()> {
     result
 }
 
-/// Whatever the grader's own parent left open must not reach a student's program.
+/// Closes what the grader's own parent left open, so that it reaches no student's program.
 fn close_inherited_descriptors() {
     let entries = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
     let open: Vec<i32> = entries
@@ -73,18 +73,18 @@ fn close_inherited_descriptors() {
 struct Supervisor {
     grader: UnixStream,
     /// Readable when a child has ended.
-    deaths: UnixStream,
-    jobs: Vec<Supervised>,
+    child_exits: UnixStream,
+    jobs: Vec<Job>,
     confinement: Confinement,
 }
 
 impl Supervisor {
     fn new(grader: UnixStream, confinement: Confinement) -> Result<Self> {
-        let (deaths, bell) = UnixStream::pair()?;
-        signal_hook::low_level::pipe::register(SIGCHLD, bell)?;
+        let (child_exits, writer) = UnixStream::pair()?;
+        signal_hook::low_level::pipe::register(SIGCHLD, writer)?;
         Ok(Self {
             grader,
-            deaths,
+            child_exits,
             jobs: Vec::new(),
             confinement,
         })
@@ -93,64 +93,64 @@ impl Supervisor {
     fn serve(&mut self) -> Result<()> {
         protocol::send(&self.grader, &Ready)?;
         loop {
-            let ready = self.await_event()?;
-            let [order_came, child_ended, ref stop_asked @ ..] = ready[..] else {
+            let ready = self.wait_for_event()?;
+            let [job_came, child_ended, ref stop_asked @ ..] = ready[..] else {
                 unreachable!("two sockets are always watched");
             };
             for index in (0..self.jobs.len()).rev() {
-                if stop_asked[index] || self.jobs[index].is_over_budget() {
+                if stop_asked[index] || self.jobs[index].is_over_limit() {
                     self.jobs.swap_remove(index).stop();
                 }
             }
             if child_ended {
-                let _ = self.deaths.read(&mut [0; 256]);
-                self.bury_children();
+                let _ = self.child_exits.read(&mut [0; 256]);
+                self.reap_children();
             }
-            if order_came && !self.take_order() {
+            if job_came && !self.accept_job() {
                 return Ok(());
             }
         }
     }
 
-    /// Which are readable: the grader's socket, `deaths`, and then each job's socket.
-    fn await_event(&self) -> io::Result<Vec<bool>> {
-        let sockets = [&self.grader, &self.deaths].into_iter();
+    /// Waits, and tells which sockets are readable: the grader's socket, `child_exits`, and then each job's socket.
+    fn wait_for_event(&self) -> io::Result<Vec<bool>> {
+        let sockets = [&self.grader, &self.child_exits].into_iter();
         let mut watched: Vec<PollFd> = sockets
-            .chain(self.jobs.iter().map(Supervised::socket))
+            .chain(self.jobs.iter().map(Job::socket))
             .map(|socket| PollFd::new(socket, PollFlags::IN))
             .collect();
-        let patience = self.jobs.iter().map(Supervised::time_to_next_check).min();
-        protocol::await_any(&mut watched, patience.unwrap_or(Duration::MAX))?;
+        let timeout = self.jobs.iter().map(Job::time_to_next_check).min();
+        protocol::poll_any(&mut watched, timeout.unwrap_or(Duration::MAX))?;
         Ok(watched
             .iter()
             .map(|one| !one.revents().is_empty())
             .collect())
     }
 
-    fn bury_children(&mut self) {
-        while let Some(death) = supervised::reap(-1, libc::WNOHANG) {
-            let led_by = |job: &Supervised| Some(job.leader()) == Pid::from_raw(death.pid);
+    fn reap_children(&mut self) {
+        while let Some(exit) = job::reap(-1, libc::WNOHANG) {
+            let led_by = |job: &Job| Some(job.leader()) == Pid::from_raw(exit.pid);
             if let Some(index) = self.jobs.iter().position(led_by) {
-                self.jobs.swap_remove(index).conclude(&death);
+                self.jobs.swap_remove(index).conclude(&exit);
             }
         }
     }
 
-    /// False once the grader has gone.
-    fn take_order(&mut self) -> bool {
+    /// Starts the job that the grader has sent. Returns false once the grader has gone.
+    fn accept_job(&mut self) -> bool {
         let Some([socket, streams @ ..]) = protocol::receive_descriptors(&self.grader) else {
             return false;
         };
         let socket = UnixStream::from(socket);
-        let Ok(order) = protocol::receive::<Order>(&socket) else {
+        let Ok(request) = protocol::receive::<JobRequest>(&socket) else {
             return true;
         };
-        let files_before = scratch::size(&order.folder);
-        match launch::launch(&order, streams, &socket, &self.confinement) {
+        let files_before = scratch::size(&request.folder);
+        match launch::launch(&request, streams, &socket, &self.confinement) {
             Ok(leader) => self
                 .jobs
-                .push(Supervised::new(leader, socket, order, files_before)),
-            Err(error) => drop(protocol::send(&socket, &JobOutcome::Err(error.to_string()))),
+                .push(Job::new(leader, socket, request, files_before)),
+            Err(error) => drop(protocol::send(&socket, &JobResult::Err(error.to_string()))),
         }
         true
     }

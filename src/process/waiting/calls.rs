@@ -15,14 +15,14 @@ const OWN_TERMINAL: u64 = libc::makedev(5, 0);
 /// How much of a `poll` or `select` set is looked at.
 const MOST_DESCRIPTORS: u64 = 1024;
 
-pub struct Watcher {
+pub struct SyscallWatcher {
     group: Pid,
     terminal: u64,
     /// The thread that read last, which mostly is the next to read.
     reader: Option<Thread>,
 }
 
-impl Watcher {
+impl SyscallWatcher {
     /// `terminal` is the device number of the program's terminal.
     pub fn new(group: Pid, terminal: u64) -> Self {
         Self {
@@ -63,19 +63,19 @@ impl Watcher {
             return Ok(own);
         }
         // In `cat | program`, the input is only dealt with once no process has work left.
-        let mut most_telling = own;
+        let mut combined = own;
         for pid in resource_usage::members(self.group)
             .into_iter()
             .filter(|&pid| pid != leader)
         {
-            most_telling = most_telling.max(self.look_at_process(pid)?);
+            combined = combined.max(self.look_at_process(pid)?);
         }
-        Ok(most_telling)
+        Ok(combined)
     }
 
-    /// A process reads if any thread does, whatever a runtime's other threads are busy with.
+    /// What a process is doing. It reads if any thread does, whatever a runtime's others are busy with.
     fn look_at_process(&mut self, pid: i32) -> io::Result<Activity> {
-        let mut most_telling = Activity::Asleep;
+        let mut combined = Activity::Asleep;
         for id in resource_usage::threads(pid) {
             let thread = Thread::open(pid, id)?;
             let activity = thread.activity(self.terminal)?;
@@ -85,9 +85,9 @@ impl Watcher {
                 }
                 return Ok(activity);
             }
-            most_telling = most_telling.max(activity);
+            combined = combined.max(activity);
         }
-        Ok(most_telling)
+        Ok(combined)
     }
 }
 
@@ -142,7 +142,7 @@ impl Thread {
         })
     }
 
-    /// False for a read that has its data and is only held up by a lock or a page fault.
+    /// Whether the thread waits for data, and is not just held up by a lock or a page fault.
     fn sleeps(&self) -> io::Result<bool> {
         let mut buffer = [0; 64];
         let stat = File::open(format!("{}/stat", self.folder))?;

@@ -11,8 +11,8 @@ use super::resource_usage;
 use super::terminal::Terminal;
 use super::user::User;
 
-/// A resource_usage is slow, so none is taken of a program that has only just printed.
-const SILENCE_BEFORE_CENSUS: Duration = Duration::from_millis(3);
+/// How long a program must be silent before its resource usage is measured, which is slow.
+const SILENCE_BEFORE_MEASURING: Duration = Duration::from_millis(3);
 
 /// What a program is doing. Of several processes, the greatest value holds for all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,15 +26,16 @@ pub enum Activity {
     Busy,
 }
 
+/// Tells what one program is doing.
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
-pub struct Sight {
+pub struct WaitDetector {
     sees_calls: bool,
     user: Option<User>,
     #[cfg(target_os = "linux")]
-    watcher: Option<calls::Watcher>,
+    watcher: Option<calls::SyscallWatcher>,
 }
 
-impl Sight {
+impl WaitDetector {
     /// `user` is whom the program runs as, if not the grader's own user.
     pub fn new(sees_calls: bool, user: Option<User>) -> Self {
         Self {
@@ -51,7 +52,7 @@ impl Sight {
             return Activity::Busy;
         };
         match self.look_at_calls(terminal, group) {
-            Activity::Unknown if silence < SILENCE_BEFORE_CENSUS => Activity::Busy,
+            Activity::Unknown if silence < SILENCE_BEFORE_MEASURING => Activity::Busy,
             Activity::Unknown => match resource_usage::usage(group) {
                 usage if usage.processes > 0 && !usage.busy => Activity::Unknown,
                 _ => Activity::Busy,
@@ -67,10 +68,10 @@ impl Sight {
         }
         let watcher = self.watcher.get_or_insert_with(|| {
             let device = rustix::fs::fstat(terminal.slave()).map_or(u64::MAX, |it| it.st_rdev);
-            calls::Watcher::new(group, device)
+            calls::SyscallWatcher::new(group, device)
         });
         match self.user {
-            Some(user) => user.pose_for(|| watcher.look()),
+            Some(user) => user.impersonate(|| watcher.look()),
             None => watcher.look(),
         }
     }

@@ -26,8 +26,7 @@ impl Layout {
     }
 
     pub fn of_stdout(verbose: bool) -> Self {
-        let size = rustix::termios::tcgetwinsize(std::io::stdout()).ok();
-        let columns = size.map(|size| usize::from(size.ws_col)).filter(|&n| n > 0);
+        let columns = crate::process::os::terminal_columns();
         Self {
             wrap_at: columns.map(|columns| columns.clamp(NARROWEST, WIDEST)),
             verbose,

@@ -7,35 +7,35 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use crate::process::protocol::{self, Finished, JobOutcome, Order};
+use crate::process::protocol::{self, JobExit, JobRequest, JobResult};
 use crate::process::{Ending, Limit, resource_usage, scratch};
 
-/// Short enough that a program overshoots its memory by tens of megabytes at most.
+/// How often a job is measured: so often that it overshoots its memory by tens of megabytes at most.
 const CHECK_EVERY: Duration =
     Duration::from_millis(if cfg!(target_os = "linux") { 15 } else { 100 });
 
-/// Far more than any runtime needs, and far below the kernel's limit that workspaces may share.
+/// The limit on threads: far above what a runtime needs, and far below the kernel's shared limit.
 const MOST_THREADS: u64 = 1000;
 
 /// What the preloaded library ends a program with when it sleeps without end.
 const ENDLESS_SLEEP: i32 = libc::SIGVTALRM;
 
-pub struct Supervised {
+pub struct Job {
     leader: Pid,
     socket: UnixStream,
-    order: Order,
+    request: JobRequest,
     files_before: u64,
     last_check: Instant,
     idle: Duration,
     exceeded: Option<Limit>,
 }
 
-impl Supervised {
-    pub fn new(leader: Pid, socket: UnixStream, order: Order, files_before: u64) -> Self {
+impl Job {
+    pub fn new(leader: Pid, socket: UnixStream, request: JobRequest, files_before: u64) -> Self {
         Self {
             leader,
             socket,
-            order,
+            request,
             files_before,
             last_check: Instant::now(),
             idle: Duration::ZERO,
@@ -55,8 +55,8 @@ impl Supervised {
         CHECK_EVERY.saturating_sub(self.last_check.elapsed())
     }
 
-    /// Measures the job, if it is time to.
-    pub fn is_over_budget(&mut self) -> bool {
+    /// Whether the job has passed a limit. It is measured again if it is time to.
+    pub fn is_over_limit(&mut self) -> bool {
         if self.time_to_next_check().is_zero() {
             self.exceeded = self.exceeded_limit();
             self.last_check = Instant::now();
@@ -65,26 +65,26 @@ impl Supervised {
     }
 
     fn exceeded_limit(&mut self) -> Option<Limit> {
-        let (usage, budget) = (resource_usage::usage(self.leader), self.order.budget);
+        let (usage, limits) = (resource_usage::usage(self.leader), self.request.limits);
         self.idle = match usage.busy {
             true => Duration::ZERO,
             false => self.idle + CHECK_EVERY,
         };
-        let limits = [
-            (Limit::Processes, usage.processes > budget.processes),
+        let checks = [
+            (Limit::Processes, usage.processes > limits.processes),
             (Limit::Processes, usage.threads > MOST_THREADS),
-            (Limit::Memory, usage.memory_bytes > budget.memory_bytes),
+            (Limit::Memory, usage.memory_bytes > limits.memory_bytes),
             (Limit::FileSize, self.wrote_too_much()),
-            (Limit::CpuTime, usage.cpu > budget.cpu),
-            (Limit::WallTime, self.idle > budget.idle),
+            (Limit::CpuTime, usage.cpu > limits.cpu),
+            (Limit::WallTime, self.idle > limits.idle),
         ];
-        let (limit, _) = limits.into_iter().find(|&(_, exceeded)| exceeded)?;
+        let (limit, _) = checks.into_iter().find(|&(_, exceeded)| exceeded)?;
         Some(limit)
     }
 
     fn wrote_too_much(&self) -> bool {
-        let written = scratch::size(&self.order.folder).saturating_sub(self.files_before);
-        written > self.order.budget.file_bytes
+        let written = scratch::size(&self.request.folder).saturating_sub(self.files_before);
+        written > self.request.limits.file_bytes
     }
 
     /// Ends a job whose leader has not been reaped.
@@ -99,20 +99,20 @@ impl Supervised {
     }
 
     /// Ends a job whose leader ended by itself.
-    pub fn conclude(self, death: &Death) {
+    pub fn conclude(self, exit: &ChildExit) {
         while reap(-self.leader.as_raw_pid(), libc::WNOHANG).is_some() {}
         let left_processes = kill_process_group(self.leader, Signal::KILL).is_ok();
         let stopped = self.clear_group();
-        let ending = match death.status.signal() {
-            _ if stopped >= self.order.budget.processes => Ending::Stopped(Limit::Processes),
-            _ if death.peak_bytes > self.order.budget.memory_bytes => {
+        let ending = match exit.status.signal() {
+            _ if stopped >= self.request.limits.processes => Ending::Stopped(Limit::Processes),
+            _ if exit.peak_bytes > self.request.limits.memory_bytes => {
                 Ending::Stopped(Limit::Memory)
             }
             _ if self.wrote_too_much() => Ending::Stopped(Limit::FileSize),
             Some(libc::SIGXFSZ) => Ending::Stopped(Limit::FileSize),
             Some(ENDLESS_SLEEP) => Ending::Stopped(Limit::WallTime),
             Some(signal) => Ending::Signalled(signal),
-            None => Ending::Exited(death.status.code().unwrap_or_default()),
+            None => Ending::Exited(exit.status.code().unwrap_or_default()),
         };
         self.report(ending, left_processes);
     }
@@ -123,22 +123,22 @@ impl Supervised {
     }
 
     fn report(&self, ending: Ending, left_processes: bool) {
-        let finished = Finished {
+        let finished = JobExit {
             ending,
             left_processes,
         };
-        let _ = protocol::send(&self.socket, &JobOutcome::Ok(finished));
+        let _ = protocol::send(&self.socket, &JobResult::Ok(finished));
     }
 }
 
-pub struct Death {
+pub struct ChildExit {
     pub pid: i32,
     status: ExitStatus,
     peak_bytes: u64,
 }
 
-/// `wait4`, which unlike its safe relatives tells how much memory the child used.
-pub fn reap(which: i32, flags: i32) -> Option<Death> {
+/// Collects a child that has ended. Only `wait4` also tells how much memory it used.
+pub fn reap(which: i32, flags: i32) -> Option<ChildExit> {
     let mut status = 0;
     // SAFETY: all zeroes are a valid `rusage`, and both pointers outlive the call.
     let (pid, usage) = unsafe {
@@ -146,7 +146,7 @@ pub fn reap(which: i32, flags: i32) -> Option<Death> {
         (libc::wait4(which, &mut status, flags, &mut usage), usage)
     };
     let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-    (pid > 0).then(|| Death {
+    (pid > 0).then(|| ChildExit {
         pid,
         status: ExitStatus::from_raw(status),
         peak_bytes: usage.ru_maxrss as u64 * unit,

@@ -10,20 +10,20 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
-use super::interrupt;
-use super::protocol::{self, Finished, JobOutcome, Order, Ready, SUPERVISOR_FLAG, Setup};
+use super::protocol::{self, JobExit, JobRequest, JobResult, Ready, SUPERVISOR_FLAG, Setup};
+use crate::error::GradeError;
 
-const SUPERVISOR_LOST: &str = "the process that watches the program has gone";
+const SUPERVISOR_LOST: &str = "the supervisor process, which watches the program, has gone";
 
-pub struct Supervisor {
+pub struct SupervisorHandle {
     socket: UnixStream,
     process: Child,
 }
 
-impl Supervisor {
-    /// `command` runs this program, perhaps through a wrapper.
+impl SupervisorHandle {
+    /// Starts a supervisor with `command`, which runs `grade` itself, perhaps inside bubblewrap.
     pub fn start(mut command: Command, setup: &Setup) -> Result<Arc<Self>> {
         let (socket, its_end) = UnixStream::pair()?;
         command.arg(SUPERVISOR_FLAG).env_clear().current_dir("/");
@@ -45,18 +45,21 @@ impl Supervisor {
             && answer.is_err()
         {
             let _ = supervisor.socket.shutdown(Shutdown::Both);
-            let mut complaint = String::new();
-            stderr.read_to_string(&mut complaint)?;
-            bail!("{}", complaint.lines().next().unwrap_or(SUPERVISOR_LOST));
+            let mut message = String::new();
+            stderr.read_to_string(&mut message)?;
+            bail!("{}", message.lines().next().unwrap_or(SUPERVISOR_LOST));
         }
         Ok(Arc::new(supervisor))
     }
 
-    pub fn launch(self: Arc<Self>, order: &Order, streams: [BorrowedFd; 3]) -> Result<Job> {
-        interrupt::check()?;
-        if let Some(user) = order.user {
+    pub fn launch(
+        self: Arc<Self>,
+        request: &JobRequest,
+        streams: [BorrowedFd; 3],
+    ) -> Result<JobHandle> {
+        if let Some(user) = request.user {
             // So that the job can open /dev/stdout and its like.
-            let owned = if order.on_terminal {
+            let owned = if request.on_terminal {
                 &streams[..1]
             } else {
                 &streams
@@ -70,16 +73,16 @@ impl Supervisor {
         protocol::send_descriptors(&self.socket, [its_end.as_fd(), stdin, stdout, stderr])
             .context(SUPERVISOR_LOST)?;
         drop(its_end);
-        protocol::send(&socket, order).context(SUPERVISOR_LOST)?;
-        Ok(Job {
+        protocol::send(&socket, request).context(SUPERVISOR_LOST)?;
+        Ok(JobHandle {
             socket,
-            outcome: None,
+            result: None,
             _supervisor: self,
         })
     }
 }
 
-impl Drop for Supervisor {
+impl Drop for SupervisorHandle {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(Shutdown::Both);
         let _ = self.process.wait();
@@ -87,36 +90,35 @@ impl Drop for Supervisor {
 }
 
 /// A command that a supervisor runs. Dropping it stops all of its processes.
-pub struct Job {
+pub struct JobHandle {
     socket: UnixStream,
-    outcome: Option<JobOutcome>,
-    _supervisor: Arc<Supervisor>,
+    result: Option<JobResult>,
+    _supervisor: Arc<SupervisorHandle>,
 }
 
-impl Job {
-    /// Waits for the end, which has come when the job is readable.
-    pub fn finished(&mut self) -> Result<Finished> {
+impl JobHandle {
+    /// Waits for the job to end. It does not block once the handle is readable.
+    pub fn finished(&mut self) -> Result<JobExit> {
         let receive = || protocol::receive(&self.socket).unwrap_or(Err(SUPERVISOR_LOST.to_owned()));
-        let outcome = self.outcome.get_or_insert_with(receive).clone();
-        interrupt::check()?;
-        outcome.map_err(|message| anyhow!(message))
+        let result = self.result.get_or_insert_with(receive).clone();
+        Ok(result.map_err(GradeError::Machine)?)
     }
 
-    pub fn stop(&mut self) -> Result<Finished> {
-        if self.outcome.is_none() {
+    pub fn stop(&mut self) -> Result<JobExit> {
+        if self.result.is_none() {
             let _ = self.socket.shutdown(Shutdown::Write);
         }
         self.finished()
     }
 }
 
-impl AsFd for Job {
+impl AsFd for JobHandle {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }
 }
 
-impl Drop for Job {
+impl Drop for JobHandle {
     fn drop(&mut self) {
         let _ = self.stop();
     }

@@ -53,7 +53,7 @@ pub fn is_system(path: &Path) -> bool {
     below.any(|(rest, names)| names.iter().any(|name| rest.starts_with(name)))
 }
 
-/// Files, whole folders and symbolic links, none of them inside another or behind a link.
+/// Lists what a workspace may read: files, folders and links, none of them inside another or behind a link.
 pub fn visible(readable: &[PathBuf], hidden: &[PathBuf]) -> Vec<PathBuf> {
     let mut roots = BTreeSet::new();
     for (folder, names) in SYSTEM {
@@ -93,14 +93,14 @@ fn add_with_links(path: &Path, roots: &mut BTreeSet<PathBuf>) {
     }
 }
 
-/// A linked folder on the way to a file must not become readable as a whole.
+/// Adds the links on the way to `path`, so that a linked folder does not become readable as a whole.
 fn add_links_only(path: &Path, roots: &mut BTreeSet<PathBuf>) {
     let mut found = BTreeSet::new();
     add_with_links(path, &mut found);
     roots.extend(found.into_iter().filter(|path| path.is_symlink()));
 }
 
-/// Rules can only grant, so a folder with something to hide is granted piece by piece.
+/// Adds `path`, piece by piece if something in it is hidden, since rules can only grant.
 fn add_all_but(path: PathBuf, hidden: &[PathBuf], parts: &mut BTreeSet<PathBuf>) {
     if !hidden
         .iter()

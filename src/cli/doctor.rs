@@ -18,83 +18,22 @@ pub struct Args {
     sandbox: SandboxOptions,
 }
 
-/// A program that reads a number and prints its double.
-struct Sample {
-    language: Language,
-    file: &'static str,
-    source: &'static str,
-}
+/// A package manager, its command, and its name for the package of a language.
+type Installer = (&'static str, &'static str, fn(Language) -> &'static str);
 
-const SAMPLES: [Sample; 4] = [
-    Sample {
-        language: Language::C,
-        file: "twice.c",
-        source: "#include <stdio.h>\n\
-                 int main(void) { int n = 0; scanf(\"%d\", &n); printf(\"%d\", 2 * n); }",
-    },
-    Sample {
-        language: Language::Cpp,
-        file: "twice.cpp",
-        source: "#include <iostream>\n\
-                 int main() { int n = 0; std::cin >> n; std::cout << 2 * n; }",
-    },
-    Sample {
-        language: Language::Java,
-        file: "Twice.java",
-        source: "public class Twice { public static void main(String[] args) {\n\
-                 System.out.print(2 * new java.util.Scanner(System.in).nextInt()); } }",
-    },
-    Sample {
-        language: Language::Python,
-        file: "twice.py",
-        source: "print(2 * int(input()))",
-    },
-];
-
-/// Each package manager's command, and its packages for the samples and then for bubblewrap.
-const INSTALLERS: [(&str, &str, [&str; 5]); 6] = [
-    (
-        "apt",
-        "sudo apt install",
-        [
-            "gcc",
-            "g++",
-            "default-jdk-headless",
-            "python3",
-            "bubblewrap",
-        ],
-    ),
-    (
-        "dnf",
-        "sudo dnf install",
-        ["gcc", "gcc-c++", "java-devel", "python3", "bubblewrap"],
-    ),
-    (
-        "pacman",
-        "sudo pacman -S",
-        ["gcc", "gcc", "jdk-openjdk", "python", "bubblewrap"],
-    ),
-    (
-        "zypper",
-        "sudo zypper install",
-        ["gcc", "gcc-c++", "java-devel", "python3", "bubblewrap"],
-    ),
-    (
-        "apk",
-        "sudo apk add",
-        [
-            "build-base",
-            "build-base",
-            "openjdk17-jdk",
-            "python3",
-            "bubblewrap",
-        ],
-    ),
-    (
-        "brew",
-        "brew install",
-        ["gcc", "gcc", "openjdk", "python", "bubblewrap"],
-    ),
+const APT: Installer = ("apt", "sudo apt install", |language| language.packages.apt);
+const BREW: Installer = ("brew", "brew install", |language| language.packages.brew);
+const INSTALLERS: [Installer; 6] = [
+    APT,
+    ("dnf", "sudo dnf install", |language| language.packages.rpm),
+    ("pacman", "sudo pacman -S", |language| {
+        language.packages.pacman
+    }),
+    ("zypper", "sudo zypper install", |language| {
+        language.packages.rpm
+    }),
+    ("apk", "sudo apk add", |language| language.packages.apk),
+    BREW,
 ];
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -102,12 +41,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let builder = Builder::default();
     let mut out = anstream::stdout();
     let mut missing = Vec::new();
-    for (index, sample) in SAMPLES.iter().enumerate() {
-        let trial = try_language(sample, &builder, &sandbox);
-        missing.extend(trial.is_err().then_some(index));
+    let (_, command, name_of) = installer();
+    for &language in Language::ALL {
+        let trial = try_language(language, &builder, &sandbox);
+        missing.extend(trial.is_err().then_some(name_of(language)));
         show(
             &mut out,
-            sample.language.name(),
+            language.name(),
             "builds and runs a program",
             trial,
         )?;
@@ -129,27 +69,26 @@ pub fn run(args: Args) -> Result<ExitCode> {
             "\nStudents' programs run with no sandbox, which `grade batch` allows only with --no-sandbox."
         )?;
         let installable = cfg!(target_os = "linux") && which::which("bwrap").is_err();
-        missing.extend(installable.then_some(SAMPLES.len()));
+        missing.extend(installable.then_some("bubblewrap"));
     }
     if !missing.is_empty() {
-        writeln!(
-            out,
-            "To get what is missing:\n\n    {}",
-            install_command(&missing)
-        )?;
+        missing.dedup();
+        let packages = missing.join(" ");
+        writeln!(out, "To get what is missing:\n\n    {command} {packages}")?;
     }
     Ok(ExitCode::from(u8::from(
         !missing.is_empty() || !sandbox.confines(),
     )))
 }
 
-fn try_language(sample: &Sample, builder: &Builder, sandbox: &Sandbox) -> Result<()> {
+fn try_language(language: Language, builder: &Builder, sandbox: &Sandbox) -> Result<()> {
     let spec = Spec::default();
-    let hand_in = Upload {
-        attempts: vec![vec![File::new(sample.file, sample.source.as_bytes())]],
+    let (name, source) = language.sample;
+    let upload = Upload {
+        attempts: vec![vec![File::new(name, source)]],
         ..Upload::default()
     };
-    let submission = Submission::from_hand_in(&hand_in, &spec)?;
+    let submission = Submission::from_hand_in(&upload, &spec)?;
     let built = match builder.build(&submission, &spec, sandbox)? {
         BuildOutcome::Built(built) => built,
         BuildOutcome::Failed(error) => {
@@ -213,17 +152,11 @@ fn show(out: &mut impl Write, name: &str, success: &str, trial: Result<()>) -> R
     )?)
 }
 
-fn install_command(missing: &[usize]) -> String {
+/// The machine's package manager, or the usual one for its system.
+fn installer() -> Installer {
+    let usual = if cfg!(target_os = "macos") { BREW } else { APT };
     let found = INSTALLERS
-        .iter()
+        .into_iter()
         .find(|(manager, ..)| which::which(manager).is_ok());
-    let usual = &INSTALLERS[if cfg!(target_os = "macos") {
-        INSTALLERS.len() - 1
-    } else {
-        0
-    }];
-    let (_, command, packages) = found.unwrap_or(usual);
-    let mut packages: Vec<&str> = missing.iter().map(|&index| packages[index]).collect();
-    packages.dedup();
-    format!("{command} {}", packages.join(" "))
+    found.unwrap_or(usual)
 }

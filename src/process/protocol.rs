@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 
 use super::user::User;
 use super::{Backend, Ending};
-use crate::spec::Limits;
+use crate::limits::Limits;
 
 /// The only argument of a supervisor.
 pub const SUPERVISOR_FLAG: &str = "--supervise";

@@ -11,7 +11,7 @@ use super::protocol::poll_any;
 use super::terminal::Terminal;
 use super::waiting::{Activity, WaitDetector};
 use super::{Artifacts, Cancel, Ending, Limit, State, scratch};
-use crate::spec::Limits;
+use crate::limits::Limits;
 
 /// The pause between two looks at a program, which grows. The kernel does not tell when one blocks.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(40);

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
@@ -51,9 +51,8 @@ impl Drop for Scratch {
 }
 
 pub fn put(folder: &Path, name: &str, content: &[u8]) -> Result<()> {
-    let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
     ensure!(
-        Path::new(name).components().all(stays_inside),
+        crate::files::stays_inside(name),
         "the file name `{name}` leads out of the program's folder"
     );
     let path = folder.join(name);

@@ -18,7 +18,7 @@ use super::terminal::Terminal;
 use super::user::{self, User};
 use super::waiting::WaitDetector;
 use super::{Backend, Cancel, Program, Running, Start, Tool, preload, visible_files};
-use crate::spec::Limits;
+use crate::limits::Limits;
 
 const BUILD_FOLDER: &str = "build";
 const LIBRARY: &str = "preload.so";

@@ -89,8 +89,10 @@ pub fn build(
     );
 
     let mut size = 0;
-    let small = others
+    // A test runner, for one, expects the sources in the folder that it starts in.
+    let small = sources
         .iter()
+        .chain(others)
         .filter(|file| file.bytes.len() <= MAX_DATA_BYTES);
     let data: Vec<_> = small
         .cloned()

@@ -2,12 +2,16 @@
 
 mod command;
 mod custom;
+mod drivers;
 mod executable;
+mod programs;
 
 use std::collections::HashMap;
 
 use anyhow::Result;
 
+pub use self::drivers::DriverJob;
+pub use self::programs::{NotBuilt, Programs, TargetBuild};
 pub use crate::toolchain::{BuildOutcome, Built};
 
 use crate::language::{Language, java};
@@ -40,7 +44,7 @@ impl Builder {
     ) -> Result<BuildOutcome> {
         let sources = &submission.sources;
         let (settings, limits) = (&spec.build, &spec.limits);
-        match &*submission.content {
+        let outcome = match &*submission.content {
             Content::Nothing(why) => Ok(BuildOutcome::failed(why, "")),
             Content::Sources(language, target) => self.toolchains[language].build(&BuildRequest {
                 sources,
@@ -55,6 +59,7 @@ impl Builder {
             Content::Executable(file) => executable::prepare(file, sandbox),
             Content::Files(others) => custom::build(sources, others, spec, sandbox),
             Content::Command(argv) => command::prepare(argv, spec, sandbox),
-        }
+        };
+        Ok(outcome?.shortened())
     }
 }

@@ -47,7 +47,7 @@ pub fn relocated(path: &str) -> PathBuf {
 /// Points each path of the spec's that leaves its folder at the file's place in the export.
 /// Returns whether there was any.
 pub fn relocate_paths(document: &mut Table, spec: &Spec) -> bool {
-    let solution = spec.solution.as_ref().filter(|_| spec.uses_solution());
+    let solution = spec.solution.as_ref().filter(|_| spec.needs_solution());
     let stays = |part: Component| matches!(part, Component::Normal(_) | Component::CurDir);
     let paths = spec.origin.files.keys().chain(solution);
     let outside: Vec<&String> = paths
@@ -69,6 +69,12 @@ pub fn relocate_paths(document: &mut Table, spec: &Spec) -> bool {
             .and_then(|build| build.get_mut("files")),
     );
     for criterion in tables_in(document, CRITERIA) {
+        relocate(criterion.get_mut("unit_tests"));
+        relocate(
+            criterion
+                .get_mut("student_tests")
+                .and_then(|own| own.get_mut("faulty")),
+        );
         tables_in(criterion, "check").for_each(|check| relocate(check.get_mut("checker")));
     }
     !outside.is_empty()

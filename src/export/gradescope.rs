@@ -34,7 +34,7 @@ pub fn gradescope(spec: &Spec, out: &Path, binary: &Binary, extra: &[String]) ->
     content.add("grade", binary.read_for(&SYSTEM)?, EXECUTABLE)?;
     content.add(Path::new(SPEC_FOLDER).join(name), text_of(spec)?, PLAIN)?;
     content.add_files_of(spec, Path::new(SPEC_FOLDER))?;
-    if spec.uses_solution() {
+    if spec.needs_solution() {
         add_solution(&mut content, spec).context("cannot read the model solution")?;
     }
 

@@ -13,6 +13,11 @@ pub fn needed(spec: &Spec, extra: &[String]) -> Result<String> {
         .map_or(Language::ALL, std::slice::from_ref);
     let mut packages = indexmap::IndexSet::from(["bubblewrap", Language::Python.packages.export]);
     packages.extend(languages.iter().map(|one| one.packages.export));
+    packages.extend(
+        spec.test_frameworks()
+            .into_iter()
+            .filter_map(|one| one.package()),
+    );
     for name in extra {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
         let is_name = name.starts_with(char::is_alphanumeric) && name.chars().all(is_plain);

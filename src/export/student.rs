@@ -10,8 +10,18 @@ use super::document::{self, CRITERIA, tables_in};
 use crate::spec::{Assertion, Check, Criterion, Formula, Reader, Spec};
 
 /// The keys of a criterion that say how the program is run and judged.
-const RUN_KEYS: [&str; 7] = [
-    "dialogue", "input", "args", "cases", "check", "split", "hint",
+const RUN_KEYS: [&str; 11] = [
+    "dialogue",
+    "input",
+    "args",
+    "cases",
+    "check",
+    "split",
+    "hint",
+    "call",
+    "unit_tests",
+    "tests",
+    "student_tests",
 ];
 
 /// Writes the students' spec, and says what was done.
@@ -106,7 +116,8 @@ fn trim_criteria(document: &mut Table, spec: &Spec) -> Vec<String> {
                 applies_in_public(check, criterion, spec) && is_valid(written, table, &rest, spec)
             })
             .unzip();
-        let loses_checks = kept.len() < criterion.check.len();
+        // Unit tests have a check that is not written. A student's tests need the solution, so theirs is lost.
+        let loses_checks = kept.len() < criterion.check.len() && criterion.unit_tests.is_empty();
         if criterion.hidden || loses_checks && checks.iter().all(|check| check.note.is_some()) {
             table.retain(|key, _| !RUN_KEYS.contains(&key));
             table.insert("review".into(), true.into());

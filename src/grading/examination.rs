@@ -8,7 +8,7 @@ use super::Grader;
 use super::runner::{Recorded, Runner, as_runs};
 use crate::error::GradeError;
 use crate::judge::{Judge, Outcomes, Tally, strategies};
-use crate::run::InputStrategy;
+use crate::run::{InputStrategy, TaskResult};
 
 /// A stuck program may need help at this many different steps.
 const MOST_HELPS: usize = 2;
@@ -25,6 +25,12 @@ impl Examination<'_> {
         let cases = (0..self.grader.spec.cases.len()).collect();
         let mut strategy = InputStrategy::default();
         let mut runs = self.runner.run(&cases, &strategy)?;
+        if runs
+            .values()
+            .any(|run| matches!(run.task, Some(TaskResult::Refused(_))))
+        {
+            self.grader.check_tasks()?;
+        }
         let (mut helps, mut used_real_clock) = (0, self.runner.follows_clock());
         loop {
             let (judge, outcomes) = self.judge(&runs)?;

@@ -2,9 +2,12 @@
 
 mod checkers;
 mod examination;
+mod own_tests;
 mod runner;
+mod runner_tasks;
+mod targets;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result, bail};
 
@@ -28,6 +31,9 @@ pub struct Grader {
     pub sandbox: Sandbox,
     builder: Builder,
     checkers: Checkers,
+    model: OnceLock<Result<Submission, GradeError>>,
+    /// Whether the calls and tests are known to run on the model solution.
+    tasks_checked: Mutex<bool>,
     /// The model solution's runs, for a spec that takes expected values from them.
     solution: Mutex<Option<Result<Arc<Recorded>, GradeError>>>,
 }
@@ -46,12 +52,10 @@ pub struct Options<'a> {
 
 impl Grader {
     pub fn new(spec: Spec, sandbox: Sandbox) -> Self {
-        let own_file = spec
-            .origin
-            .folder
-            .iter()
-            .map(|folder| folder.join(&spec.origin.file_name));
-        own_file
+        let tests = spec.criteria.iter().flat_map(|one| one.test_files().iter());
+        let own_files = tests.chain([&spec.origin.file_name]);
+        own_files
+            .filter_map(|file| Some(spec.origin.folder.as_ref()?.join(file)))
             .chain(spec.solution_path())
             .for_each(|secret| sandbox.hide(&secret));
         Self {
@@ -59,6 +63,8 @@ impl Grader {
             sandbox,
             builder: Builder::default(),
             checkers: Checkers::default(),
+            model: OnceLock::new(),
+            tasks_checked: Mutex::default(),
             solution: Mutex::default(),
         }
     }
@@ -92,6 +98,7 @@ impl Grader {
         let sources = self.sources_of(submission);
         match self.build_in(sandbox, submission)? {
             BuildOutcome::Failed(error) => {
+                self.check_tasks()?;
                 report.build_error = Some(error);
                 report.criteria = judge::mark(spec, None, sources.as_ref());
             }
@@ -104,7 +111,7 @@ impl Grader {
                     |judge, outcomes, strategy| {
                         report.criteria =
                             judge::mark(spec, Some((judge, outcomes)), sources.as_ref());
-                        report.notes.extend(built.notes.iter().cloned());
+                        report.notes.extend(built.notes());
                         report.notes.extend(judge::notes(judge, outcomes, strategy));
                         if options.transcripts {
                             report.runs = judge::logs(judge);
@@ -118,16 +125,6 @@ impl Grader {
         report.add_up();
         tracing::debug!(score = %report.score, "reports");
         Ok(report)
-    }
-
-    pub fn build(&self, submission: &Submission) -> Result<BuildOutcome> {
-        self.build_in(&self.sandbox, submission)
-    }
-
-    fn build_in(&self, sandbox: &Sandbox, submission: &Submission) -> Result<BuildOutcome> {
-        let _stage = tracing::debug_span!("build").entered();
-        tracing::debug!("starts");
-        self.builder.build(submission, &self.spec, sandbox)
     }
 
     /// Marks the program that `runner` runs. The runs that it has made are not made again.
@@ -183,10 +180,8 @@ impl Grader {
 
     fn run_solution(&self, parallel_runs: usize) -> Result<Recorded> {
         let spec = &self.spec;
-        let path = spec.solution_path().context("the spec names none");
-        let solution = path.and_then(|path| Submission::open(&path, spec));
-        let solution = solution.map_err(|error| GradeError::Spec(format!("{error:#}")))?;
-        let built = match self.build(&solution)? {
+        let solution = self.model_solution()?.context("the spec names none")?;
+        let built = match self.build(solution)? {
             BuildOutcome::Built(built) => built,
             BuildOutcome::Failed(error) => bail!(GradeError::Spec(format!(
                 "{}\n{}",

@@ -8,12 +8,12 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
-use crate::build::Built;
+use crate::build::{Built, Programs};
 use crate::judge::{Runs, play};
 use crate::parallel;
 use crate::process::{Limit, Start};
 use crate::run::{self, InputStrategy, Script, Transcript};
-use crate::spec::{Case, Limits, Spec};
+use crate::spec::{Case, Limits, Spec, Target};
 
 /// After this many runs have run out of time, the next get only a part of it,
 /// so that a program that hangs on everything is graded in seconds.
@@ -29,7 +29,7 @@ pub fn as_runs(recorded: &Recorded) -> Runs<'_> {
     recorded.iter().map(|(&case, run)| (case, &**run)).collect()
 }
 
-/// What makes two runs the same: the script, and its case if the case plays on after it.
+/// What makes two runs the same: the script, and its case if that plays on or has a driver.
 type RunKey = (Script, Option<usize>);
 
 /// How far a grading is. `total` grows when further runs turn out to be needed.
@@ -41,8 +41,8 @@ pub struct Progress {
 
 pub struct Runner<'a> {
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
-    spec: &'a Spec,
-    built: &'a Built,
+    pub(super) spec: &'a Spec,
+    pub(super) programs: &'a Programs,
     parallel: usize,
     done: Mutex<HashMap<RunKey, Arc<Transcript>>>,
     time_outs: AtomicUsize,
@@ -52,11 +52,11 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(spec: &'a Spec, built: &'a Built, parallel: usize) -> Self {
+    pub fn new(spec: &'a Spec, programs: &'a Programs, parallel: usize) -> Self {
         Self {
             progress: None,
             spec,
-            built,
+            programs,
             parallel,
             done: Mutex::default(),
             time_outs: AtomicUsize::new(0),
@@ -66,7 +66,9 @@ impl<'a> Runner<'a> {
     }
 
     pub fn follows_clock(&self) -> bool {
-        self.built.program.follows_clock
+        self.programs
+            .built()
+            .all(|built| built.program.follows_clock)
     }
 
     pub fn run(&self, cases: &BTreeSet<usize>, strategy: &InputStrategy) -> Result<Recorded> {
@@ -132,18 +134,23 @@ impl<'a> Runner<'a> {
         let plays = self.spec.dialogues[&case.dialogue].play.is_some();
         (
             Script::new(self.spec, case, strategy),
-            plays.then_some(index),
+            (plays || case.target != Target::Main).then_some(index),
         )
     }
 
-    fn run_one(&self, case: usize, script: &Script) -> Result<Transcript> {
+    pub(super) fn talk(
+        &self,
+        case: usize,
+        script: &Script,
+        built: &Built,
+        limits: &Limits,
+    ) -> Result<Transcript> {
         let Case {
             dialogue, title, ..
         } = &self.spec.cases[case];
         let _stage = tracing::debug_span!("run", %dialogue, case = %title).entered();
         // A stale copy of a file that the program should write must not earn its points.
-        let own_files = self
-            .built
+        let own_files = built
             .data
             .iter()
             .filter(|(name, _)| !script.wanted_files.contains(name));
@@ -153,10 +160,7 @@ impl<'a> Runner<'a> {
             clock: script.clock,
         };
         let began = std::time::Instant::now();
-        let running = self
-            .built
-            .workspace
-            .start(&self.built.program, &start, &self.limits())?;
+        let running = built.workspace.start(&built.program, &start, limits)?;
         let mut transcript = run::talk(running, script, &|so_far| {
             play::next_line(self.spec, case, so_far)
         })?;
@@ -167,12 +171,12 @@ impl<'a> Runner<'a> {
                 .slowest
                 .fetch_max(began.elapsed().as_millis() as usize, Relaxed),
         };
-        transcript.hide_folder(&format!("{}/", self.built.workspace.folder().display()));
+        transcript.hide_folder(&format!("{}/", built.workspace.folder().display()));
         Ok(transcript)
     }
 
     /// Time is never cut below a few times what the program has been seen to need.
-    fn limits(&self) -> Limits {
+    pub(super) fn limits(&self) -> Limits {
         let mut full = self.spec.limits;
         if self.memory_outs.load(Relaxed) >= FULL_TIME_OUTS {
             full.memory_mb = (full.memory_mb / 4)

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::build::Built;
+use crate::build::{Built, Programs};
 use crate::process::{Start, State};
 use crate::spec::Limits;
 
@@ -25,7 +25,11 @@ pub fn read(path: &Path) -> Result<Vec<String>> {
 }
 
 /// Runs the solution again and again, until a run in which nothing is typed.
-pub fn play(solution: &Built) -> Result<Vec<Vec<String>>> {
+pub fn play(solution: &Programs) -> Result<Vec<Vec<String>>> {
+    let solution = solution
+        .built()
+        .next()
+        .context("the solution was not built")?;
     eprintln!("Use the solution as a student would, with good and with bad input, several times.");
     eprintln!("Ctrl-D ends a run. At the start of a run, it writes the spec.");
     let mut runs = Vec::new();

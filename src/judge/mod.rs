@@ -12,6 +12,7 @@ mod reading;
 mod score;
 pub mod strategies;
 mod vacuous;
+mod values;
 mod view;
 
 use std::cell::RefCell;

@@ -15,7 +15,7 @@ pub fn notes(judge: &Judge, outcomes: &Outcomes, strategy: &InputStrategy) -> Ve
             .runs
             .iter()
             .map(|(&index, run)| (&judge.spec.cases[index], run))
-            .filter(|(case, _)| !case.hidden)
+            .filter(|(case, _)| !case.hidden && case.task.is_none())
     };
     for (case, run) in shown() {
         let Some(trouble) = run
@@ -97,9 +97,21 @@ pub fn logs(judge: &Judge) -> Vec<RunLog> {
             (None, Some(code)) => format!("It ended with exit code {code}."),
             (None, None) => "It was waiting for more input.".to_owned(),
         };
-        let parts = [case.dialogue.as_str(), &case.title];
+        let ending = match (&case.task, &run.task) {
+            (Some(task), Some(result)) if !run.was_cut_short() => {
+                sentence(&format!("{task} {result}"))
+            }
+            (None, Some(result)) => sentence(&format!("it {result}")),
+            _ => ending,
+        };
+        let name = case
+            .task
+            .as_ref()
+            .map(|task| task.name())
+            .filter(|_| case.title.is_empty());
+        let parts = [case.dialogue.as_str(), name.as_ref().unwrap_or(&case.title)];
         RunLog {
-            title: parts[..if case.title.is_empty() { 1 } else { 2 }].join(", "),
+            title: parts[..if parts[1].is_empty() { 1 } else { 2 }].join(", "),
             lines,
             ending,
             hidden: case.hidden,

@@ -33,6 +33,10 @@ pub fn is_passive(check: &Check) -> bool {
 }
 
 pub fn withhold(judge: &Judge, outcomes: &mut Outcomes) {
+    // A call or a test need show nothing.
+    let mut runs = judge.runs.clone();
+    runs.retain(|_, run| run.task.is_none());
+    let judge = &Judge::new(judge.spec, runs, None);
     let given = |case: &usize| {
         let case = &judge.spec.cases[*case];
         (&case.input, &case.args, &case.files)
@@ -103,10 +107,9 @@ pub fn withhold(judge: &Judge, outcomes: &mut Outcomes) {
         let by_accident = is_constant && gives_wrong_answers && wants_answer(check)
             || is_constant && is_silent && !is_passive(check)
             || (is_passive(check) || is_claim) && !answers_well && !follows_input;
-        for (_, outcome) in cases
-            .iter_mut()
-            .filter(|(_, outcome)| by_accident && matches!(outcome, CheckOutcome::Pass))
-        {
+        for (_, outcome) in cases.iter_mut().filter(|(case, outcome)| {
+            by_accident && judge.runs.contains_key(case) && matches!(outcome, CheckOutcome::Pass)
+        }) {
             *outcome = CheckOutcome::Fail(Failure::new("a program that acts on its input", found));
         }
     }

@@ -205,6 +205,7 @@ impl<'a> ReplyView<'a> {
                 .typed()
                 .parse()
                 .map_or_else(|_| self.typed().into(), number_value),
+            "returned" => super::values::for_spec(&transcript.task.as_ref()?.value()?),
             "ended" => transcript.ended().into(),
             "crashed" => transcript.was_cut_short().into(),
             "took_all_input" => transcript.took_all_input.into(),

@@ -1,6 +1,7 @@
 //! The languages that `grade` builds and reads by itself. Each has a folder with a [`Profile`].
 
 mod c;
+pub mod driver;
 pub mod java;
 mod profile;
 mod project;

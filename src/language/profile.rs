@@ -1,6 +1,7 @@
 //! All that the rest of `grade` knows about a language.
 
 use super::Language;
+use super::driver::DriverRules;
 use super::project::ProjectRules;
 use super::syntax::SyntaxRules;
 use crate::toolchain::Toolchain;
@@ -15,6 +16,7 @@ pub struct Profile {
     pub grammar: fn() -> tree_sitter::Language,
     pub syntax: SyntaxRules,
     pub project: ProjectRules,
+    pub driver: DriverRules,
     pub toolchain: fn() -> Box<dyn Toolchain>,
     pub packages: Packages,
     /// The file name and source of a program that reads a number and prints its double.

@@ -5,8 +5,10 @@ mod crash;
 mod screen;
 mod script;
 mod talk;
+mod task;
 mod transcript;
 
 pub use script::{InputStrategy, Script};
 pub use talk::talk;
+pub use task::{Returned, TaskOrder, TaskResult};
 pub use transcript::{Transcript, Turn};

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::crash::{self, Crash};
+use super::task::TaskResult;
 use crate::process::{Artifacts, Ending, Limit};
 use crate::spec::{After, Limits};
 use crate::text::is_blank;
@@ -22,6 +23,9 @@ pub struct Transcript {
     /// The lines of each file that a check reads, if the program wrote it.
     pub files: BTreeMap<String, Vec<String>>,
     pub left_processes: bool,
+    /// What became of the case's call or test, or why it had no program to run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub task: Option<TaskResult>,
     crash: Option<Crash>,
 }
 
@@ -45,6 +49,21 @@ impl Turn {
 }
 
 impl Transcript {
+    /// A case that has a result but no run to show. `output` is a compiler's.
+    pub fn of_task(result: TaskResult, output: &str) -> Self {
+        let mut transcript = Self {
+            task: Some(result),
+            ending: Some(Ending::Exited(0)),
+            took_all_input: true,
+            ..Self::default()
+        };
+        transcript.record(
+            Turn::default(),
+            output.lines().chain([""]).map(str::to_owned).collect(),
+        );
+        transcript
+    }
+
     pub(super) fn record(&mut self, mut turn: Turn, shown: Vec<String>) {
         turn.lines = self.lines.len()..self.lines.len() + shown.len();
         self.lines.extend(shown);

@@ -7,7 +7,9 @@ use minijinja::Value;
 use super::dialogue::{Dialogue, Draw, Random};
 use super::error::SpecError;
 use super::expr::{Expr, Formula, Line, Variables, describe, from_toml, items_of};
+use super::task::{Target, call_of};
 use crate::files::stays_inside;
+use crate::language::driver::Task;
 
 pub const MOST_CASES: usize = 2000;
 const LONGEST_DRAW: f64 = 100_000.0;
@@ -30,6 +32,10 @@ pub struct Case {
     /// What the program's clock reads at the start, in Unix seconds.
     pub clock: i64,
     pub hidden: bool,
+    /// The program that runs it.
+    pub target: Target,
+    /// What that program's driver does.
+    pub task: Option<Task>,
 }
 
 /// Lists the cases of a dialogue. An error with no span of its own points at `span`.
@@ -142,7 +148,15 @@ fn make_case(
         let content = located(content, &variables, content.joined(&variables))?;
         files.push((file.clone(), content.into_bytes()));
     }
+    let mut task = None;
+    if let Some(call) = &dialogue.call {
+        let empty = || SpecError::new(call.span(), "`call` needs some code");
+        task =
+            Some(call_of(located(call, &variables, call.strings(&variables))?).ok_or_else(empty)?);
+    }
     Ok(Case {
+        target: task.as_ref().map_or(Target::Main, |_| Target::Calls),
+        task,
         dialogue: name.to_owned(),
         title,
         args: located(
@@ -160,6 +174,10 @@ fn make_case(
 
 /// Names a case by the short values that the program is given.
 fn title_of(dialogue: &Dialogue, variables: &Variables) -> String {
+    // A report quotes the call, which shows its values.
+    if dialogue.call.is_some() {
+        return String::new();
+    }
     let mut given = [dialogue.input.names(), dialogue.args.names()].concat();
     given.extend(dialogue.each.keys().map(String::as_str));
     let shown = variables

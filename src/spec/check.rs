@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, de};
 use super::check_table::{Key, Take, define_checks, key_type};
 use super::expr::{Expr, Formula, Text};
 use super::name::{Name, Names};
+use super::task::Exceptions;
 
 define_checks! {
     // `Variant(key: Type) { its own options }`. A key with no type is written `key = true`.
@@ -58,13 +59,19 @@ define_checks! {
         Varies(varies: Expr),
         /// A command that gets the run as JSON and prints `{"passed": true}` or `{"passed": false, "message": "..."}`.
         Checker(checker: Names),
+        /// The `call` returns this value.
+        Returns(returns: Expr) { tolerance: Option<f64>, any_order: bool },
+        /// The `call` throws an exception of this name, or of one of a list; `true` for any.
+        Throws(throws: Exceptions),
+        /// The JUnit XML in `file` says that the test of this name passed; "*" for all tests.
+        PassesTest(passes_test: Text),
     }
     own_options {
         /// With `number`: the words that may label it.
         label: Names,
-        /// With `number` or `numbers`: how far off a number may be.
+        /// With `number`, `numbers` or `returns`: how far off a number may be.
         tolerance: Option<f64>,
-        /// With `numbers`, `text` or `exact`: the order does not matter.
+        /// With `numbers`, `text`, `exact` or `returns`: the order does not matter.
         any_order: bool,
         /// With `numbers` or `exact`: the reply holds nothing more of that kind, its prompt aside.
         only: bool,
@@ -126,6 +133,7 @@ impl Assertion {
                 | Cells { .. }
                 | NoGrid { .. }
                 | Checker { .. }
+                | PassesTest { .. }
         )
     }
 }
@@ -193,6 +201,7 @@ pub struct Pauses {
 
 impl Key for Pauses {}
 impl Key for After {}
+impl Key for Exceptions {}
 
 /// The part of a run that a check reads.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, JsonSchema)]

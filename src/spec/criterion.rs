@@ -7,6 +7,7 @@ use super::check::{Check, CheckTable};
 use super::expr::Text;
 use super::name::Names;
 use super::source::SourceCheck;
+use super::task::StudentTests;
 use crate::points::Points;
 
 /// One row of the rubric.
@@ -33,6 +34,15 @@ pub struct Criterion {
     pub input: Option<Text>,
     /// The command-line arguments, for a dialogue of this criterion's own.
     pub args: Option<Text>,
+    /// The code that calls the student's functions, for a dialogue of this criterion's own.
+    pub call: Option<Text>,
+    /// Your tests for pytest, unittest or JUnit, and files that they need, relative to the spec. Each test is a case.
+    #[serde(default)]
+    pub unit_tests: Names,
+    /// With `unit_tests`: only the tests of these names. `push*` is all that start so.
+    #[serde(default)]
+    pub tests: Names,
+    pub student_tests: Option<StudentTests>,
     /// The variables of each case, for a dialogue of this criterion's own.
     #[serde(default)]
     #[schemars(with = "Vec<serde_json::Map<String, serde_json::Value>>")]

@@ -14,6 +14,8 @@ pub struct Dialogue {
     pub input: Text,
     /// The command-line arguments.
     pub args: Text,
+    /// Code in the submission's language to run in place of its `main`: an expression, or a list of statements that ends with one.
+    pub call: Option<Text>,
     /// Files to put in the working folder: each name with its content.
     pub files: IndexMap<String, Text>,
     /// The variables of each case. `title` names a case, and `hidden = true` hides it from students.

@@ -271,7 +271,7 @@ impl JsonSchema for Expr {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": ["string", "number", "boolean", "array"]})
+        json_schema!({"type": ["string", "number", "boolean", "array", "object"]})
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::LazyLock;
 
+use minijinja::value::ValueKind;
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
 use regex::Regex;
 
@@ -16,6 +17,8 @@ pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment.add_filter("floor", |number: f64| number.floor() as i64);
     environment.add_filter("ceil", |number: f64| number.ceil() as i64);
     environment.add_filter("pick", pick);
+    environment.add_filter("quoted", quoted);
+    environment.add_filter("braces", braces);
     environment.add_test("matching", |text: &str, pattern: &str| {
         with_regex(pattern, |regex| regex.is_match(text))
     });
@@ -30,6 +33,34 @@ fn pick(items: &Value, keys: &Value) -> Result<Vec<Value>, Error> {
         .into_iter()
         .filter(|item| !item.is_undefined())
         .collect())
+}
+
+/// Text as a string literal that C, C++, Java and Python all read alike.
+fn quoted(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '"' | '\\' | '\n' | '\t' => c.escape_default().to_string(),
+        _ if c.is_ascii_control() => format!("\\{:03o}", c as u32),
+        _ => c.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+}
+
+/// A value as C, C++ and Java write it: a list is `{1, 2}`.
+fn braces(value: &Value) -> String {
+    match (value.kind(), value.try_iter()) {
+        (ValueKind::String, _) => quoted(&value.to_string()),
+        (ValueKind::Bool, _) => value.is_true().to_string(),
+        (ValueKind::Seq | ValueKind::Iterable, Ok(items)) => {
+            format!(
+                "{{{}}}",
+                items
+                    .map(|item| braces(&item))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
+        }
+        _ => value.to_string(),
+    }
 }
 
 /// Calls `search` with the compiled `pattern`, in which `^` and `$` match at each line.

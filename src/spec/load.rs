@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::cases::{self, MOST_CASES};
 use super::check::Assertion;
+use super::criterion::Criterion;
 use super::dialogue::Dialogue;
 use super::error::{SpecError, line_of};
 use super::location::Location;
@@ -85,9 +86,10 @@ impl Spec {
         let mut spec: Self = toml::from_str(&text).map_err(|error| SpecError::from_toml(&error))?;
         spec.origin = origin;
         spec.fill_in_names(root);
-        spec.expand_dialogues(root)?;
-        spec.validate(root)?;
         spec.read_files(root)?;
+        spec.expand_dialogues(root)?;
+        spec.find_wanted_values();
+        spec.validate(root)?;
         Ok(spec)
     }
 
@@ -113,14 +115,21 @@ impl Spec {
         let mut spans: Vec<Range<usize>> = named
             .map(|name| root.key("dialogue").key(name).span())
             .collect();
-        for (index, criterion) in self.criteria.iter_mut().enumerate() {
+        for index in 0..self.criteria.len() {
             let span = root.key("criterion").item(index).span();
+            self.validate_tests(&self.criteria[index], span.clone())?;
+            let criterion = &mut self.criteria[index];
+            if !criterion.test_files().is_empty() {
+                criterion
+                    .check
+                    .push(toml::from_str("passes_test = '*'").expect("the check is valid"));
+            }
             let has_own = criterion.input.is_some()
                 || criterion.args.is_some()
+                || criterion.call.is_some()
                 || !criterion.cases.is_empty();
             if !criterion.dialogue.is_empty() && has_own {
-                let message =
-                    "a criterion has either a `dialogue` or its own `input`, `args` and `cases`";
+                let message = "a criterion has either a `dialogue` or its own `input`, `args`, `call` and `cases`";
                 return Err(SpecError::new(criterion.dialogue.span.clone(), message));
             }
             if !criterion.dialogue.is_empty() || criterion.check.is_empty() {
@@ -129,6 +138,7 @@ impl Spec {
             let own = Dialogue {
                 input: criterion.input.clone().unwrap_or_default(),
                 args: criterion.args.clone().unwrap_or_default(),
+                call: criterion.call.clone(),
                 cases: criterion.cases.clone(),
                 hidden: criterion.hidden,
                 ..Dialogue::default()
@@ -152,7 +162,12 @@ impl Spec {
                 .filter(|criterion| criterion.dialogue.has(name))
                 .peekable();
             let hidden = users.peek().is_some() && users.all(|criterion| criterion.hidden);
-            for mut case in cases::expand(name, dialogue, &span)? {
+            let mut cases = cases::expand(name, dialogue, &span)?;
+            let has_tests = |one: &&Criterion| one.id == *name && !one.test_files().is_empty();
+            if let Some(criterion) = self.criteria.iter().find(has_tests) {
+                cases = criterion.test_cases(&cases[0], &self.origin)?;
+            }
+            for mut case in cases {
                 case.hidden |= hidden;
                 self.cases.push(case);
             }
@@ -175,6 +190,9 @@ impl Spec {
             .iter()
             .map(|file| (file.clone(), build_span.clone()))
             .collect();
+        for files in self.criteria.iter().map(Criterion::test_files) {
+            wanted.extend(files.iter().map(|file| (file.clone(), files.span.clone())));
+        }
         for check in self.checks() {
             if let Assertion::Checker { checker: command } = &check.assertion {
                 let is_own =

@@ -16,6 +16,7 @@ mod name;
 mod query;
 mod reader;
 mod source;
+mod task;
 mod validate;
 mod verify;
 
@@ -39,6 +40,7 @@ pub use late::*;
 pub use query::compile_query;
 pub use reader::{Field, Reader, Shape};
 pub use source::*;
+pub use task::{Exceptions, Target};
 pub use verify::*;
 
 use crate::language::Language;
@@ -129,6 +131,11 @@ impl Spec {
         self.checks().any(Check::uses_solution)
     }
 
+    /// Whether grading reads the model solution: for expected values, or to try calls and tests on it.
+    pub fn needs_solution(&self) -> bool {
+        self.uses_solution() || self.solution.is_some() && self.has_tasks()
+    }
+
     /// The first case of `dialogue` that agrees with `case` on the variables that both have.
     pub fn matching_case(&self, case: &Case, dialogue: &str) -> Option<usize> {
         self.cases.iter().position(|other| {
@@ -148,7 +155,7 @@ impl Spec {
         add(self.origin.file_name.as_bytes());
         add(self.origin.text.as_bytes());
         self.origin.files.values().for_each(|bytes| add(bytes));
-        if let Some(solution) = self.solution_path().filter(|_| self.uses_solution()) {
+        if let Some(solution) = self.solution_path().filter(|_| self.needs_solution()) {
             for entry in walkdir::WalkDir::new(solution).sort_by_file_name() {
                 let entry = entry.context("cannot read the model solution")?;
                 if entry.path().is_file() {

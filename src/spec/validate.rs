@@ -12,6 +12,7 @@ use super::functions::{ENVIRONMENT, with_regex};
 use super::location::Location;
 use super::name::{Name, Names};
 use super::reader::Reader;
+use super::task::Target;
 
 /// What every check's expressions can use besides the case's variables and the readers.
 pub const RUN_VARIABLES: [&str; 9] = [
@@ -228,6 +229,9 @@ impl Spec {
             play.iter()
                 .flat_map(|play| play.update.keys().map(String::as_str)),
         );
+        extra.extend((case.target == Target::Calls).then_some("returned"));
+        self.validate_task(check, case)
+            .map_err(|why| SpecError::new(location.span(), why))?;
         if matches!(check.assertion, Assertion::Cells { .. }) {
             extra.extend(["row", "column"]);
         }

@@ -1,12 +1,14 @@
 //! Which source files make up the program: its main file, and what that needs.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::ops::Deref;
 
 use anyhow::{Result, bail};
 
 use super::rank::{Rank, Ranker};
 use crate::files::{File, name_of, shared_folder};
+use crate::language::driver::defined_in;
 use crate::language::{Language, SourceFile};
 
 /// A source file that may belong to the program.
@@ -122,6 +124,38 @@ pub fn choose(pool: &[Candidate]) -> Result<Choice<'_>> {
         program,
         unused,
     })
+}
+
+impl<'a> Choice<'a> {
+    /// Adds the files that calls and tests use by `names`, although the program itself does not.
+    pub fn add_called(&mut self, pool: &'a [Candidate], names: &HashSet<String>) -> Result<()> {
+        if names.is_empty() {
+            return Ok(());
+        }
+        let offered = |one: &Candidate| {
+            defined_in(&one.file)
+                .into_iter()
+                .chain([one.file.stem().to_owned()])
+        };
+        let mut pool: Vec<_> = pool
+            .iter()
+            .filter(|one| one.language == self.main.language)
+            .collect();
+        pool.sort_by_key(|one| (one.origin, one.rank));
+        let mut all = [&self.program[..], &self.unused].concat();
+        let mut known: HashSet<String> = all.iter().flat_map(|one| offered(one)).collect();
+        for &one in &pool {
+            if offered(one).any(|name| names.contains(&name) && !known.contains(&name))
+                && can_join(&all, one)
+            {
+                known.extend(offered(one));
+                all.push(one);
+            }
+        }
+        add_needed(&mut all, &pool)?;
+        self.unused = all.split_off(self.program.len());
+        Ok(())
+    }
 }
 
 fn starting_file(pool: &[Candidate]) -> Result<&Candidate> {

@@ -142,7 +142,9 @@ fn from_sources(latest: &[File], earlier: &[Vec<File>], spec: &Spec) -> Result<S
         code.iter()
             .filter_map(|file| Candidate::new(file, Origin::Spec, &ranker)),
     );
-    Ok(assemble(&choose(&pool)?, latest, other))
+    let mut choice = choose(&pool)?;
+    choice.add_called(&pool, &spec.names_in_tasks())?;
+    Ok(assemble(&choice, latest, other))
 }
 
 /// Makes the submission from the chosen files. `supplied` are the spec's files that are not source.

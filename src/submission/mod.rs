@@ -5,6 +5,7 @@ mod choose;
 mod content;
 mod naming;
 mod neighbours;
+mod own_tests;
 mod rank;
 
 use std::ffi::OsString;
@@ -38,6 +39,8 @@ pub struct Upload {
 pub struct Submission {
     /// The program's own source and header files, decoded to UTF-8, with no stale copies.
     pub sources: Vec<File>,
+    /// The unit tests that the student wrote, for a spec that has calls or tests.
+    pub tests: Vec<File>,
     pub notes: Vec<String>,
     /// What the spec's naming rule takes off.
     pub deductions: Vec<Deduction>,
@@ -67,7 +70,7 @@ impl Submission {
     /// Finds the program in an upload. An error means that a person must look.
     pub fn from_hand_in(upload: &Upload, spec: &Spec) -> Result<Self> {
         let packed = upload.attempts.first().map_or(&[][..], Vec::as_slice);
-        let latest = match archive::unpack(packed) {
+        let mut latest = match archive::unpack(packed) {
             Ok(unpacked) => unpacked,
             Err(Refusal(why)) => return Ok(Self::holding(Content::Nothing(why))),
         };
@@ -78,10 +81,13 @@ impl Submission {
             .map(|unpacked| unpacked.files)
             .collect();
 
+        let tests = own_tests::take(&mut latest.files, spec);
         let mut submission =
             content::identify(&latest.files, &earlier, spec).map_err(GradeError::submission)?;
+        submission.tests = tests;
         submission.notes.extend(latest.notes);
         naming::note_other_names(&mut submission, spec);
+        latest.files.extend(submission.tests.iter().cloned());
         if let Some(rule) = &spec.hand_in.naming {
             naming::judge(&mut submission, rule, upload, &latest.files);
         }

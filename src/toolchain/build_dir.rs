@@ -32,8 +32,8 @@ const MACHINE_FAULTS: &[&str] = &[
     "error while loading shared libraries",
 ];
 
-pub enum BuildOutcome {
-    Built(Box<Built>),
+pub enum BuildOutcome<T = Built> {
+    Built(Box<T>),
     /// The student's fault: no program, an archive that is refused, or a compile error.
     Failed(BuildError),
 }
@@ -50,8 +50,16 @@ impl BuildOutcome {
     pub fn failed(summary: &str, output: &str) -> Self {
         Self::Failed(BuildError {
             summary: summary.to_owned(),
-            output: message::shorten(output),
+            output: output.to_owned(),
         })
+    }
+
+    /// Cuts the compiler's output to what a report shows.
+    pub fn shortened(mut self) -> Self {
+        if let Self::Failed(error) = &mut self {
+            error.output = message::shorten(&error.output);
+        }
+        self
     }
 
     pub fn does_not_compile(output: &str) -> Self {

@@ -23,7 +23,7 @@ use anyhow::{Context, Result, bail};
 
 pub use findings::{Findings, Level};
 
-use crate::build::{BuildOutcome, Built};
+use crate::build::{BuildOutcome, Programs};
 use crate::grading::{Grader, Runner};
 use crate::language::Language;
 use crate::parallel::cores;
@@ -48,7 +48,7 @@ pub struct Settings {
 /// A model solution, built and parsed.
 pub struct Solution {
     pub submission: Submission,
-    pub built: Built,
+    pub built: Programs,
     pub trees: Vec<Tree>,
 }
 

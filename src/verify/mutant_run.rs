@@ -9,7 +9,7 @@ use super::mutants::Mutant;
 use super::solution_runs::SolutionRuns;
 use super::summary::{End, RunSummary};
 use super::variations::ValueRange;
-use crate::build::{BuildOutcome, Built};
+use crate::build::{BuildOutcome, Programs};
 use crate::grading::Runner;
 use crate::language::Language;
 use crate::parallel::cores;
@@ -122,7 +122,7 @@ impl<'a> MutantRunner<'a> {
         }
     }
 
-    fn difference_elsewhere(&self, mutant: &Built) -> Result<Option<Difference>> {
+    fn difference_elsewhere(&self, mutant: &Programs) -> Result<Option<Difference>> {
         let SolutionRuns {
             varied,
             varied_runs,

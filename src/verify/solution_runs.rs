@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::output_model::OutputModel;
 use super::summary::RunSummary;
 use super::variations::{self, ValueRange};
-use crate::build::Built;
+use crate::build::Programs;
 use crate::grading::Runner;
 use crate::parallel::cores;
 use crate::source::Tree;
@@ -24,7 +24,7 @@ impl SolutionRuns {
     /// Runs `built` on varied cases. `runs` are its runs on the cases of `spec`.
     pub fn of(
         spec: &Spec,
-        built: &Built,
+        built: &Programs,
         trees: &[Tree],
         runs: Vec<RunSummary>,
         range: ValueRange,

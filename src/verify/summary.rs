@@ -12,7 +12,7 @@ use crate::spec::Case;
 pub struct RunSummary {
     pub args: Vec<String>,
     pub typed: Vec<String>,
-    /// The opening, and the reply to each typed line. The last includes the files written.
+    /// The opening, and the reply to each typed line. The last includes the files written and what a call returned.
     pub replies: Vec<String>,
     pub took_all_input: bool,
     pub end: End,
@@ -51,6 +51,7 @@ impl RunSummary {
         let mut replies: Vec<String> = starts.map(reply).collect();
         if let Some(last) = replies.last_mut() {
             last.extend(run.files.values().flatten().map(|line| format!("\n{line}")));
+            last.extend(run.task.iter().map(|result| format!("\n{result}")));
         }
         Self {
             args: case.args.clone(),

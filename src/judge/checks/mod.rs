@@ -5,6 +5,7 @@ mod expression;
 mod flow;
 mod layout;
 mod numbers;
+mod task;
 mod wording;
 
 use anyhow::{Result, anyhow};
@@ -133,6 +134,9 @@ fn if_applicable(view: &ReplyView, check: &Check) -> Checked {
             }
         }
     }
+    if let Some(outcome) = task::spoiled(view, check) {
+        return Ok(outcome);
+    }
     if view.passage().is_none() {
         let failure = match view.file {
             Some(file) => {
@@ -194,6 +198,13 @@ fn judged(view: &ReplyView, check: &Check) -> Checked {
         Pauses { pauses } => flow::pauses(view, pauses),
         Same { same, as_in } => across::same(view, same, as_in),
         Varies { .. } => unreachable!("judged over all the cases at once"),
+        Returns {
+            returns,
+            tolerance,
+            any_order,
+        } => task::returns(view, returns, *tolerance, *any_order),
+        Throws { throws } => task::throws(view, throws),
+        PassesTest { passes_test } => task::passes_test(view, passes_test),
         Checker { checker } => Ok(super::checker::outcome(view, checker)),
     }
 }

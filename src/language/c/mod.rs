@@ -3,6 +3,7 @@
 mod build;
 mod compiler;
 mod conversions;
+mod driver;
 mod edits;
 mod errors;
 mod includes;
@@ -27,6 +28,7 @@ pub const CPP: Profile = Profile {
     grammar: || tree_sitter_cpp::LANGUAGE.into(),
     syntax: syntax::RULES,
     project: project::RULES,
+    driver: driver::RULES,
     toolchain: || Box::<compiler::Compilers>::default(),
     packages: Packages {
         apt: "g++",

@@ -3,6 +3,7 @@
 mod archives;
 mod build;
 mod classes;
+mod driver;
 mod jdk;
 mod project;
 mod service;
@@ -21,6 +22,7 @@ pub const JAVA: Profile = Profile {
     grammar: || tree_sitter_java::LANGUAGE.into(),
     syntax: syntax::RULES,
     project: project::RULES,
+    driver: driver::RULES,
     toolchain: || Box::<service::Services>::default(),
     packages: Packages {
         apt: "default-jdk-headless",

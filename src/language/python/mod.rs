@@ -1,6 +1,7 @@
 //! Python.
 
 mod build;
+mod driver;
 mod project;
 mod syntax;
 
@@ -16,6 +17,7 @@ pub const PYTHON: Profile = Profile {
     grammar: || tree_sitter_python::LANGUAGE.into(),
     syntax: syntax::RULES,
     project: project::RULES,
+    driver: driver::RULES,
     toolchain: || Box::new(build::Python),
     packages: Packages {
         apt: "python3",

@@ -1,0 +1,139 @@
+//! Building each program that the cases need, and telling a student's fault from the spec's.
+
+use std::collections::BTreeSet;
+use std::sync::PoisonError;
+
+use anyhow::{Result, bail};
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Grader, Runner};
+use crate::build::{BuildOutcome, DriverJob, Programs};
+use crate::error::GradeError;
+use crate::language::driver::Task;
+use crate::parallel::cores;
+use crate::process::Sandbox;
+use crate::run::{InputStrategy, TaskResult};
+use crate::spec::Target;
+use crate::submission::Submission;
+
+impl Grader {
+    pub fn build(&self, submission: &Submission) -> Result<BuildOutcome<Programs>> {
+        self.build_in(&self.sandbox, submission)
+    }
+
+    /// Builds each target once, however many cases use it.
+    pub(super) fn build_in(
+        &self,
+        sandbox: &Sandbox,
+        submission: &Submission,
+    ) -> Result<BuildOutcome<Programs>> {
+        let _stage = tracing::debug_span!("build").entered();
+        tracing::debug!("starts");
+        let spec = &self.spec;
+        let mut targets: IndexMap<&Target, IndexSet<&Task>> = IndexMap::new();
+        for case in &spec.cases {
+            targets.entry(&case.target).or_default().extend(&case.task);
+        }
+        if targets.is_empty() {
+            targets.insert(&Target::Main, IndexSet::new());
+        }
+        let (mut programs, mut own_tests) = (Programs::default(), None);
+        for (target, tasks) in targets {
+            let with_driver = |paths: &[String]| {
+                let job = DriverJob {
+                    tasks: tasks.iter().copied().cloned().collect(),
+                    test_files: spec.origin.files_at(paths),
+                    solution: self.model_solution()?.map_or(&[], |model| &model.sources),
+                };
+                self.builder.build_driver(submission, job, spec, sandbox)
+            };
+            let build = match target {
+                Target::Main => self.builder.build(submission, spec, sandbox)?.into(),
+                Target::Calls => with_driver(&[])?,
+                Target::Tests(paths) => with_driver(paths)?,
+                Target::Faulty(path) => {
+                    let tests = match &own_tests {
+                        Some(tests) => tests,
+                        None => own_tests.insert(self.validate_own_tests(submission, sandbox)?),
+                    };
+                    self.build_faulty(path, tests, sandbox)?
+                }
+            };
+            programs.0.insert(target.clone(), build);
+        }
+        Ok(programs.into_outcome())
+    }
+
+    /// Reads the model solution, once.
+    pub(super) fn model_solution(&self) -> Result<Option<&Submission>> {
+        let Some(path) = self.spec.solution_path() else {
+            return Ok(None);
+        };
+        let open = || Submission::open(&path, &self.spec).map_err(GradeError::spec);
+        Ok(Some(
+            self.model
+                .get_or_init(open)
+                .as_ref()
+                .map_err(GradeError::clone)?,
+        ))
+    }
+
+    /// Fails if a call or a test cannot be run on the model solution, which is the spec's error.
+    /// It is asked only when a student's could not be run, since it takes another build.
+    pub(super) fn check_tasks(&self) -> Result<()> {
+        let mut is_checked = self
+            .tasks_checked
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if !*is_checked {
+            self.try_tasks_on_solution()?;
+            *is_checked = true;
+        }
+        Ok(())
+    }
+
+    fn try_tasks_on_solution(&self) -> Result<()> {
+        let spec = &self.spec;
+        let cases: BTreeSet<usize> = (0..spec.cases.len())
+            .filter(|&at| spec.cases[at].task.is_some())
+            .collect();
+        if cases.is_empty() {
+            return Ok(());
+        }
+        let Some(solution) = self.model_solution()? else {
+            return Ok(());
+        };
+        let programs = match self.build(&Submission {
+            tests: Vec::new(),
+            ..solution.clone()
+        })? {
+            BuildOutcome::Built(programs) => programs,
+            BuildOutcome::Failed(error) => bail!(GradeError::Spec(format!(
+                "the model solution cannot be built. {}\n{}",
+                error.summary, error.output
+            ))),
+        };
+        for (index, run) in
+            Runner::new(spec, &programs, cores()).run(&cases, &InputStrategy::default())?
+        {
+            let case = &spec.cases[index];
+            if let (Some(task), Some(result @ TaskResult::Refused(_))) = (&case.task, &run.task) {
+                let mut users = spec
+                    .criteria
+                    .iter()
+                    .filter(|one| one.dialogue.has(&case.dialogue));
+                let place = format!(
+                    "{}:{}",
+                    spec.origin.file_name,
+                    users.next().map_or(1, |one| one.line)
+                );
+                let message = format!(
+                    "{place}: with the model solution, {task} {result}\n{}",
+                    run.lines.join("\n")
+                );
+                bail!(GradeError::Spec(message.trim_end().to_owned()));
+            }
+        }
+        Ok(())
+    }
+}

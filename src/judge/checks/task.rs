@@ -1,0 +1,216 @@
+//! Checks on what became of a call or a unit test.
+
+use super::{CheckOutcome, Checked, Failure};
+use crate::files::File;
+use crate::judge::values;
+use crate::judge::view::ReplyView;
+use crate::run::{Returned, TaskResult};
+use crate::spec::{Assertion, Check, Exceptions, Expr, Target, Text};
+use crate::text::{is_blank, shortened};
+
+/// The longest that a value or a test's message is shown.
+const LONGEST: usize = 400;
+
+/// A failure that says what the case's call or test did.
+fn failure(view: &ReplyView, expected: impl Into<String>) -> Failure {
+    let result = view
+        .transcript()
+        .task
+        .as_ref()
+        .unwrap_or(&TaskResult::Unfinished);
+    let what = match (&view.case().task, &view.case().target) {
+        (Some(task), _) => task.to_string(),
+        (None, Target::Faulty(_)) => "your tests".to_owned(),
+        (None, _) => "the program".to_owned(),
+    };
+    let said = shortened(
+        &result
+            .to_string()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" "),
+        LONGEST,
+    );
+    let said = if result.value().is_some() {
+        shortened(&result.to_string(), LONGEST)
+    } else {
+        said
+    };
+    let why = match (
+        result,
+        view.transcript().ending,
+        view.transcript().exit_code(),
+    ) {
+        (TaskResult::Unfinished, None, _) => "; it waits for input",
+        (TaskResult::Unfinished, _, Some(_)) => "; it ended the whole program",
+        _ => "",
+    };
+    Failure::new(expected, format!("{what} {said}{why}"))
+}
+
+/// The outcome of any check, if the case's call or program did not get far enough to be judged.
+pub fn spoiled(view: &ReplyView, check: &Check) -> Option<CheckOutcome> {
+    let criteria = view.judge.spec.criteria.iter();
+    let users = criteria.filter(|criterion| criterion.dialogue.has(&view.case().dialogue));
+    let may_throw = users
+        .flat_map(|criterion| &criterion.check)
+        .any(|check| matches!(check.assertion, Assertion::Throws { .. }));
+    let says_more = matches!(
+        check.assertion,
+        Assertion::Returns { .. } | Assertion::Throws { .. } | Assertion::PassesTest { .. }
+    );
+    let transcript = view.transcript();
+    match transcript.task.as_ref()? {
+        TaskResult::NeedsSource => Some(CheckOutcome::Unsure(Failure::new(
+            "source code",
+            "this needs the source code, which was not submitted",
+        ))),
+        TaskResult::Refused(_) => Some(CheckOutcome::Fail(failure(
+            view,
+            "code that can be run as the assignment says",
+        ))),
+        TaskResult::Threw { .. } if !may_throw && !says_more => {
+            Some(CheckOutcome::Fail(failure(view, "no exception")))
+        }
+        TaskResult::Unfinished if transcript.was_cut_short() && !says_more => {
+            Some(CheckOutcome::Fail(failure(view, "that it finishes")))
+        }
+        _ => None,
+    }
+}
+
+pub fn returns(view: &ReplyView, value: &Expr, tolerance: Option<f64>, any_order: bool) -> Checked {
+    let wanted = values::of_spec(&value.value(&view.variables_for(value)?)?);
+    let transcript = view.transcript();
+    let found = transcript.task.as_ref().and_then(TaskResult::value);
+    let rule = values::Rule {
+        tolerance,
+        any_order,
+    };
+    let holds = found
+        .as_ref()
+        .is_some_and(|found| rule.accepts(found, &wanted));
+    Ok(CheckOutcome::of(holds, || {
+        let give_or_take = tolerance.map_or(String::new(), |most| format!(", give or take {most}"));
+        let order = if any_order { ", in any order" } else { "" };
+        let expected = format!(
+            "that it returns {}{give_or_take}{order}",
+            shortened(&wanted.to_string(), LONGEST)
+        );
+        let mut failure = failure(view, expected);
+        if found == Some(Returned::Null) && !transcript.lines.iter().all(|line| is_blank(line)) {
+            failure.found += "; it prints, but printing is not returning";
+        }
+        failure
+    }))
+}
+
+pub fn throws(view: &ReplyView, Exceptions(names): &Exceptions) -> Checked {
+    let bare = |name: &str| name.rsplit([':', '.']).next().unwrap_or(name).to_owned();
+    let holds = match &view.transcript().task {
+        Some(TaskResult::Threw { types, .. }) => {
+            names.is_empty()
+                || names
+                    .iter()
+                    .any(|name| types.iter().any(|one| bare(one) == bare(name)))
+        }
+        _ => false,
+    };
+    let which = if names.is_empty() {
+        "an exception".to_owned()
+    } else {
+        names.join(" or ")
+    };
+    Ok(CheckOutcome::of(holds, || {
+        failure(view, format!("that it throws {which}"))
+    }))
+}
+
+pub fn passes_test(view: &ReplyView, name: &Text) -> Checked {
+    if view.file.is_some() {
+        let name = name.joined(&view.variables_for(name)?)?;
+        return Ok(in_junit_xml(
+            &view.passage().unwrap_or_default().lines.join("\n"),
+            &name,
+        ));
+    }
+    Ok(match (&view.transcript().task, &view.case().target) {
+        (Some(TaskResult::Passed(_) | TaskResult::Exposed(true)), _) => CheckOutcome::Pass,
+        (_, Target::Faulty(path)) => {
+            let file = File::new(path, []);
+            let folder = file
+                .folder()
+                .trim_end_matches('/')
+                .rsplit('/')
+                .next()
+                .unwrap_or_default();
+            // Where several faulty files have one name, their folders name the faults.
+            let shares_name =
+                |other: &String| other != path && File::new(other, []).name() == file.name();
+            let name = if view.judge.spec.origin.files.keys().any(shares_name) {
+                folder
+            } else {
+                file.stem()
+            };
+            CheckOutcome::Fail(Failure::new(
+                "a test that fails on it",
+                format!("your tests all pass on the faulty program `{name}`"),
+            ))
+        }
+        _ => CheckOutcome::Fail(failure(view, "that the test passes")),
+    })
+}
+
+/// Judges the tests of this name in a JUnit report, or all of them for `*`.
+fn in_junit_xml(xml: &str, name: &str) -> CheckOutcome {
+    let expected = if name == "*" {
+        "that all tests pass"
+    } else {
+        "that the test passes"
+    };
+    let fail =
+        |found: String| CheckOutcome::Fail(Failure::new(expected, shortened(&found, LONGEST)));
+    let Ok(document) = roxmltree::Document::parse(xml.trim_start()) else {
+        return fail("the tests did not write a whole report".into());
+    };
+    let is_wanted = |test: &roxmltree::Node| {
+        let own = test.attribute("name").unwrap_or_default();
+        let full = format!("{}.{own}", test.attribute("classname").unwrap_or_default());
+        name == "*"
+            || [own, &full].iter().any(|one| {
+                one.strip_prefix(name)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '(']))
+            })
+    };
+    let tests: Vec<_> = document
+        .descendants()
+        .filter(|node| node.has_tag_name("testcase") && is_wanted(node))
+        .collect();
+    for test in &tests {
+        let own = test.attribute("name").unwrap_or_default();
+        let child = |tag| test.children().find(|child| child.has_tag_name(tag));
+        if let Some(problem) = child("failure").or(child("error")) {
+            let message = problem
+                .attribute("message")
+                .or(problem.text())
+                .unwrap_or_default();
+            return fail(format!(
+                "the test `{own}` failed: {}",
+                message.split_whitespace().collect::<Vec<_>>().join(" ")
+            ));
+        }
+        if child("skipped").is_some()
+            || matches!(
+                test.attribute("status"),
+                Some("notrun" | "skipped" | "disabled")
+            )
+        {
+            return fail(format!("the test `{own}` was skipped"));
+        }
+    }
+    match name {
+        _ if !tests.is_empty() => CheckOutcome::Pass,
+        "*" => fail("no test reported a result".into()),
+        _ => fail(format!("the test `{name}` did not report a result")),
+    }
+}

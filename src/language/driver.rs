@@ -1,0 +1,229 @@
+//! Drivers: generated programs that call a student's functions, or run unit tests on them.
+//!
+//! A driver does one task in each run. It gets the task's number as its last argument, or its
+//! details in [`TASK_FILE`], and writes what happened to [`RESULT_FILE`] as lines of JSON.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::syntax::{Tree, definitions};
+use crate::files::File;
+use crate::text::shortened;
+use crate::toolchain::{BuildOutcome, BuildRequest, Toolchain};
+
+pub const TASK_FILE: &str = ".grade-task";
+pub const RESULT_FILE: &str = ".grade-result";
+
+pub struct DriverRules {
+    /// Builds the student's code with a driver for the tasks.
+    pub build: fn(&DriverRequest) -> Result<BuildOutcome>,
+    /// Finds the tasks that the errors of a failed build are in: each one's number, and its error.
+    pub blame: fn(&DriverRequest, &str) -> Vec<(usize, String)>,
+    pub frameworks: &'static [Framework],
+    /// Lists the unit tests in a file.
+    pub find_tests: fn(&Tree) -> Vec<UnitTest>,
+}
+
+pub struct DriverRequest<'a> {
+    pub toolchain: &'a dyn Toolchain,
+    /// The student's program, as it would be built without a driver.
+    pub program: BuildRequest<'a>,
+    /// Only calls, or only tests.
+    pub tasks: &'a [&'a Task],
+    /// The files of the tests, and what they need.
+    pub test_files: &'a [File],
+    /// The names that the assignment gives its source files.
+    pub expected_files: &'a [String],
+}
+
+/// What a driver does in one run.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Task {
+    Call(Call),
+    Test(UnitTest),
+}
+
+/// Some lines of code in the submission's language.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Call {
+    /// What runs before the last line.
+    pub statements: Vec<String>,
+    pub last: String,
+    /// Whether a check looks at the value of the last line, which must then be an expression.
+    pub wants_value: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct UnitTest {
+    pub framework: Framework,
+    /// The name of its file, without a folder.
+    pub file: String,
+    /// Its class, as its framework spells it; empty for a function.
+    pub class: String,
+    pub name: String,
+    pub bytes: Range<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Framework {
+    Pytest,
+    Unittest,
+    JUnit4,
+    JUnit5,
+}
+
+impl Framework {
+    /// Its package in Debian and Ubuntu, unless it comes with the language.
+    pub fn package(self) -> Option<&'static str> {
+        match self {
+            Self::Unittest => None,
+            Self::Pytest => Some("python3-pytest"),
+            Self::JUnit4 => Some("junit4"),
+            Self::JUnit5 => Some("junit5"),
+        }
+    }
+
+    /// The processor time that it may take to start, which a test's time limit does not count.
+    pub fn startup_seconds(self) -> f64 {
+        match self {
+            Self::Unittest => 0.5,
+            Self::Pytest | Self::JUnit4 => 1.5,
+            Self::JUnit5 => 3.0,
+        }
+    }
+}
+
+impl DriverRequest<'_> {
+    pub fn calls(&self) -> impl Iterator<Item = &Call> {
+        self.tasks.iter().filter_map(|task| match task {
+            Task::Call(call) => Some(call),
+            Task::Test(_) => None,
+        })
+    }
+
+    pub fn tests(&self) -> impl Iterator<Item = &UnitTest> {
+        self.tasks.iter().filter_map(|task| match task {
+            Task::Test(test) => Some(test),
+            Task::Call(_) => None,
+        })
+    }
+}
+
+impl Task {
+    /// A test's name, or a call's code on one line.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Test(test) => test.name.clone(),
+            Self::Call(call) => {
+                let lines = call
+                    .lines()
+                    .flat_map(str::lines)
+                    .map(|line| line.trim().trim_end_matches(';'));
+                lines.collect::<Vec<_>>().join("; ")
+            }
+        }
+    }
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let kind = if let Self::Call(_) = self {
+            "call"
+        } else {
+            "test"
+        };
+        write!(out, "the {kind} `{}`", shortened(&self.name(), 400))
+    }
+}
+
+impl Call {
+    /// Its lines, in order.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.statements
+            .iter()
+            .chain([&self.last])
+            .map(String::as_str)
+    }
+
+    /// Each name outside quotes, with the code before and after it.
+    pub fn names(&self) -> impl Iterator<Item = NameUse<'_>> {
+        self.lines().flat_map(names_in)
+    }
+}
+
+/// A name in a line of code.
+pub struct NameUse<'a> {
+    pub before: &'a str,
+    pub name: &'a str,
+    pub after: &'a str,
+}
+
+impl NameUse<'_> {
+    /// Whether no object, class or namespace stands before it.
+    pub fn is_bare(&self) -> bool {
+        ![".", "->", "::"]
+            .iter()
+            .any(|sign| self.before.trim_end().ends_with(sign))
+    }
+
+    pub fn is_called(&self) -> bool {
+        self.after.trim_start().starts_with('(')
+    }
+}
+
+/// Each character of a line of code that is outside quotes, with its offset.
+pub fn outside_quotes(code: &str) -> impl Iterator<Item = (usize, char)> {
+    let (mut quote, mut is_escaped) = (None, false);
+    code.char_indices().filter(move |&(_, c)| {
+        let was_outside = quote.is_none();
+        match quote {
+            Some(open) if c == open && !is_escaped => quote = None,
+            None if c == '"' || c == '\'' => quote = Some(c),
+            _ => {}
+        }
+        is_escaped = c == '\\' && !is_escaped;
+        was_outside && quote.is_none()
+    })
+}
+
+pub fn names_in(code: &str) -> impl Iterator<Item = NameUse<'_>> {
+    let is_part = |c: char| c.is_alphanumeric() || c == '_';
+    outside_quotes(code).filter_map(move |(start, c)| {
+        let (before, rest) = code.split_at(start);
+        if !is_part(c) || c.is_numeric() || before.ends_with(is_part) {
+            return None;
+        }
+        let (name, after) = rest.split_at(rest.find(|c| !is_part(c)).unwrap_or(rest.len()));
+        Some(NameUse {
+            before,
+            name,
+            after,
+        })
+    })
+}
+
+/// Parses a file for its definitions. A header is read as C++, whichever language includes it.
+pub fn tree_of(file: &File) -> Option<Tree> {
+    Tree::parse(
+        &file.path,
+        file.text().into_owned(),
+        file.language()?.family(),
+    )
+}
+
+/// The names of the functions, methods, classes and macros that a file defines.
+pub fn defined_in(file: &File) -> BTreeSet<String> {
+    let names = |tree: Tree| {
+        let all = definitions::of(&tree);
+        all.iter().map(|one| one.name.text().to_owned()).collect()
+    };
+    tree_of(file).map_or_else(BTreeSet::new, names)
+}
+
+/// The unit tests in a file.
+pub fn tests_in(file: &File) -> Vec<UnitTest> {
+    tree_of(file).map_or_else(Vec::new, |tree| (tree.language.driver.find_tests)(&tree))
+}

@@ -1,0 +1,249 @@
+//! The drivers for Java: a class with a method for each call, or a runner for JUnit.
+
+mod junit;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use crate::files::{File, name_of};
+use crate::language::driver::{Call, DriverRequest, DriverRules, Framework, names_in, tree_of};
+use crate::language::syntax::Node;
+use crate::language::{Language, SourceFile};
+use crate::toolchain::{BuildOutcome, BuildRequest, BuildTarget};
+
+pub const RULES: DriverRules = DriverRules {
+    build,
+    blame,
+    frameworks: &[Framework::JUnit4, Framework::JUnit5],
+    find_tests: junit::find_tests,
+};
+
+const CALLS: &str = "GradeCalls.java";
+/// The folder of the driver's files. No student's folder can have this name.
+const FOLDER: &str = ".driver";
+
+/// The part of a student's code that the tasks use. A fault in another file does not matter.
+struct Used {
+    files: Vec<SourceFile>,
+    /// The class of each static method, so that a call need not name it.
+    owners: BTreeMap<String, String>,
+}
+
+impl Used {
+    fn by(request: &DriverRequest) -> Self {
+        let BuildRequest {
+            sources, target, ..
+        } = request.program;
+        let added = target.added.iter().filter(|file| file.language().is_some());
+        let mut rest: Vec<SourceFile> = sources.iter().chain(added).map(SourceFile::read).collect();
+        let mut names: BTreeSet<String> = request
+            .calls()
+            .flat_map(Call::names)
+            .map(|one| one.name.to_owned())
+            .collect();
+        names.extend(
+            request
+                .test_files
+                .iter()
+                .flat_map(|file| SourceFile::read(file).mentions),
+        );
+        let mut owners = BTreeMap::new();
+        for source in &mut rest {
+            open_static_methods(&mut source.file, &mut owners);
+        }
+        let called = request
+            .calls()
+            .flat_map(Call::names)
+            .filter(|one| one.is_bare() && one.is_called());
+        names.extend(called.filter_map(|one| owners.get(one.name).cloned()));
+
+        let mut files: Vec<SourceFile> = Vec::new();
+        let needs = Language::Java.project.needs;
+        while let Some(at) = rest.iter().position(|one| {
+            !one.defines.is_disjoint(&names)
+                || files.iter().any(|user| {
+                    needs(user, one)
+                        || user.package.is_none() && !one.defines.is_disjoint(&user.mentions)
+                })
+        }) {
+            files.push(rest.remove(at));
+        }
+        Self { files, owners }
+    }
+
+    fn package(&self) -> Option<&str> {
+        let default = self.files.iter().any(|one| one.package.is_none());
+        self.files.first()?.package.as_deref().filter(|_| !default)
+    }
+
+    /// One line that puts a file beside the student's classes, and lets it see them all.
+    fn heading(&self) -> String {
+        let mut heading = self
+            .package()
+            .map_or(String::new(), |name| format!("package {name}; "));
+        for file in self
+            .files
+            .iter()
+            .filter(|one| one.package.as_deref() != self.package())
+        {
+            let import = |package| format!("import {package}.{}; ", file.file.stem());
+            heading.extend(file.package.as_deref().map(import));
+        }
+        heading
+    }
+}
+
+/// Takes `private` off the static methods, which a student need not share with anyone, and notes their classes.
+fn open_static_methods(file: &mut File, owners: &mut BTreeMap<String, String>) {
+    let Some(tree) = tree_of(file) else { return };
+    file.bytes = tree.text.clone().into_bytes();
+    for class in tree.root().parts() {
+        let members = class.field("body").into_iter().flat_map(Node::parts);
+        for method in members.filter(|member| member.kind() == "method_declaration") {
+            let modifiers = || {
+                method
+                    .parts()
+                    .filter(|part| part.kind() == "modifiers")
+                    .flat_map(Node::children)
+            };
+            if let (Some(owner), Some(name)) = (class.field("name"), method.field("name"))
+                && modifiers().any(|word| word.text() == "static")
+            {
+                owners
+                    .entry(name.text().to_owned())
+                    .or_insert(owner.text().to_owned());
+                for word in modifiers().filter(|word| word.text() == "private") {
+                    file.bytes[word.bytes()].fill(b' ');
+                }
+            }
+        }
+    }
+}
+
+fn build(request: &DriverRequest) -> Result<BuildOutcome> {
+    let used = Used::by(request);
+    let mut target = BuildTarget {
+        added: vec![own_file("Reporter.java", include_str!("Reporter.java"))],
+        has_driver: true,
+        ..request.program.target.clone()
+    };
+    match request.tests().next() {
+        None => target.added.push(own_file(CALLS, &calls(request, &used).0)),
+        Some(test) => junit::add_tests(request, test.framework, &used.heading(), &mut target)?,
+    }
+    let package = used
+        .package()
+        .map_or(String::new(), |name| format!("{name}."));
+    let sources: Vec<File> = used.files.into_iter().map(|one| one.file).collect();
+    // The driver's files go with the sources, so that their packages stay as they are.
+    let sources = [sources, std::mem::take(&mut target.added)].concat();
+    target.units = sources.iter().map(|file| file.path.clone()).collect();
+    target.main = target.units.last().cloned().unwrap_or_default();
+    let mut outcome = request.toolchain.build(&BuildRequest {
+        sources: &sources,
+        target: &target,
+        ..request.program
+    })?;
+    if let BuildOutcome::Built(built) = &mut outcome {
+        built.program.argv.push(package.into());
+    }
+    Ok(outcome)
+}
+
+fn own_file(name: &str, text: &str) -> File {
+    File::new(format!("{FOLDER}/{name}"), text)
+}
+
+/// Writes the class that makes the calls. Also returns the line on which each call starts.
+fn calls(request: &DriverRequest, used: &Used) -> (String, Vec<usize>) {
+    let qualified = |line: &str| {
+        let (mut code, mut copied) = (String::new(), 0);
+        for one in names_in(line).filter(|one| one.is_bare() && one.is_called()) {
+            if let Some(owner) = used.owners.get(one.name) {
+                code += &format!("{}{owner}.", &one.before[copied..]);
+                copied = one.before.len();
+            }
+        }
+        code + line[copied..].trim_end_matches(';')
+    };
+    let mut text = format!(
+        "{}import java.util.*;\npublic class GradeCalls {{\n",
+        used.heading()
+    );
+    let (mut starts, mut line, mut choices) = (Vec::new(), 3, String::new());
+    for (number, call) in request.calls().enumerate() {
+        let statements: String = call
+            .statements
+            .iter()
+            .map(|line| qualified(line) + "\n;")
+            .collect();
+        let last = qualified(&call.last);
+        let last = match call.wants_value || !last.ends_with([')', '}']) && !last.contains('=') {
+            true => format!("grade$.returned({last}\n);"),
+            false => format!("{last}\n; grade$.returned();"),
+        };
+        let method = format!(
+            "static void grade${number}(grade_driver.Reporter grade$) throws java.lang.Throwable {{ {statements}{last} }}\n"
+        );
+        starts.push(line);
+        line += method.lines().count();
+        text += &method;
+        choices += &format!("case {number}: grade${number}(reporter); break; ");
+    }
+    text += &format!(
+        "public static void main(java.lang.String[] args) throws java.lang.Exception {{\n\
+         grade_driver.Reporter reporter = new grade_driver.Reporter();\n\
+         try {{ switch (java.lang.Integer.parseInt(args[1])) {{ {choices} }} }}\n\
+         catch (java.lang.Throwable thrown) {{ reporter.threw(thrown); }}\nreporter.end(); }} }}\n"
+    );
+    (text, starts)
+}
+
+fn blame(request: &DriverRequest, output: &str) -> Vec<(usize, String)> {
+    let starts = calls(request, &Used::by(request)).1;
+    let lines: Vec<&str> = output.lines().collect();
+    let mut blamed = Vec::new();
+    for (at, line) in lines.iter().enumerate() {
+        let Some((place, error)) = line
+            .split_once(": error: ")
+            .filter(|_| !line.starts_with(' '))
+        else {
+            continue;
+        };
+        let place = place
+            .strip_prefix(FOLDER)
+            .and_then(|place| place.rsplit_once(':'));
+        let Some((file, Ok(line))) =
+            place.map(|(path, line)| (name_of(path), line.parse::<usize>()))
+        else {
+            return Vec::new();
+        };
+        // The quoted line and its caret come first, and then the details.
+        let details = lines
+            .iter()
+            .skip(at + 3)
+            .take_while(|line| line.starts_with(' '));
+        let details: Vec<String> = details
+            .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+            .collect();
+        let why = match details
+            .iter()
+            .find_map(|line| line.strip_prefix("symbol: "))
+        {
+            Some(symbol) => format!("there is no {symbol}"),
+            None if error.contains("'void' type") => "the method returns no value".to_owned(),
+            None => [error]
+                .into_iter()
+                .chain(details.iter().map(String::as_str).take(2))
+                .collect::<Vec<_>>()
+                .join("; "),
+        };
+        let numbers = match file {
+            CALLS => Vec::from_iter(starts.iter().rposition(|&start| start <= line)),
+            _ => junit::tests_at(request, file, line),
+        };
+        blamed.extend(numbers.into_iter().map(|number| (number, why.clone())));
+    }
+    blamed
+}

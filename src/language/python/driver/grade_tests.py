@@ -1,0 +1,138 @@
+"""Runs tests with pytest or unittest, and reports each through the driver."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import importlib
+import os
+import sys
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+Test = tuple[str, str, str]
+"""A test's file, its classes with `::` between them, and its name."""
+
+FOLDER = os.path.join(os.path.dirname(__file__), "tests")
+
+
+class Missing(BaseException):
+    """A test used a name that the student's module lacks. No `except Exception` can hide that."""
+
+
+class StandIn:
+    """Takes the place of a missing name, so that only the tests that use it fail."""
+
+    def __init__(self, why: str) -> None:
+        self.why = why
+
+    def __call__(self, *_: object, **__: object) -> NoReturn:
+        raise Missing(self.why)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(name) if name.startswith("_") or "pytest" in name else Missing(self.why)
+
+
+def admit_student(tests: list[Test], driver: Any) -> None:
+    """Imports the student's modules that the tests take names from, and fills in what they lack."""
+    own = [*driver.admit_student(), *driver.ALIASES]
+    sys.path.insert(0, FOLDER)
+    # A file of tests may end by starting them itself.
+    for framework in {"unittest", "pytest"} & sys.modules.keys():
+        vars(sys.modules[framework])["main"] = lambda *_, **__: None
+    for path in {test[0] for test in tests}:
+        with open(os.path.join(FOLDER, path), encoding="utf-8") as file, contextlib.suppress(SyntaxError):
+            for node in ast.parse(file.read()).body:
+                if isinstance(node, ast.ImportFrom) and node.module in own and node.module:
+                    names = vars(importlib.import_module(node.module))
+                    for alias in node.names:
+                        names.setdefault(alias.name, StandIn(f"{node.module}.py has no `{alias.name}`"))
+
+
+def report(driver: Any, secret: str, ran: bool, error: BaseException | None) -> None:
+    if isinstance(error, Missing):
+        driver.refuse(str(error))
+    elif error is not None:
+        is_assertion = isinstance(error, AssertionError) or type(error).__name__ == "Failed"
+        driver.report("failed", driver.quoted(is_assertion and str(error) or driver.named(error)))
+    elif ran:
+        driver.report("passed", driver.quoted(secret))
+    else:
+        driver.refuse("it was skipped")
+
+
+def run_unittest(tests: list[Test], secret: str, driver: Any) -> None:
+    import unittest
+
+    class Result(unittest.TestResult):
+        error: BaseException | None = None
+
+        def addError(self, test: object, err: Any) -> None:
+            self.error = err[1] if self.error is None else self.error
+
+        addFailure = addError
+
+        def addSubTest(self, test: object, subtest: object, err: Any) -> None:
+            if err:
+                self.addError(test, err)
+
+    admit_student(tests, driver)
+    for path, owner, name in tests:
+        try:
+            module = importlib.import_module(path[:-3])
+            suite = unittest.defaultTestLoader.loadTestsFromName(f"{owner}.{name}", module)
+        except BaseException as error:
+            driver.refuse(f"{path} raised {driver.named(error)}")
+            continue
+        result = Result()
+        suite.run(result)
+        ran = result.testsRun > 0 and not (result.skipped or result.unexpectedSuccesses)
+        report(driver, secret, ran, result.error)
+
+
+def run_pytest(tests: list[Test], secret: str, driver: Any) -> None:
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    import pytest
+
+    class Plugin:
+        def __init__(self) -> None:
+            self.broken = "pytest did not find it"
+            self.error: BaseException | None = None
+            self.skipped = False
+
+        @pytest.hookimpl(tryfirst=True)
+        def pytest_load_initial_conftests(self) -> None:
+            admit_student(tests, driver)
+
+        def pytest_collectreport(self, report: Any) -> None:
+            if report.failed:
+                self.broken = str(report.longrepr).splitlines()[-1].lstrip("E ")
+
+        @pytest.hookimpl(hookwrapper=True)
+        def pytest_runtest_makereport(self, call: Any) -> Iterator[None]:
+            outcome: Any = yield
+            result = outcome.get_result()
+            self.skipped |= result.skipped and not hasattr(result, "wasxfail")
+            if result.failed and self.error is None:
+                self.error = call.excinfo.value if call.excinfo else AssertionError(result.longrepr)
+
+        def pytest_runtestloop(self, session: Any) -> bool:
+            for test in tests:
+                wanted = "::".join(filter(None, test))
+                items = [item for item in session.items if item.nodeid.split("[")[0] == wanted]
+                self.error, self.skipped = None, False
+                for item, following in zip(items, [*items[1:], None]):
+                    if self.error is None:
+                        item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+                if items:
+                    report(driver, secret, not self.skipped, self.error)
+                else:
+                    driver.refuse(self.broken)
+            return True
+
+    unneeded = "cacheprovider stepwise doctest pastebin junitxml faulthandler".split()
+    options = ["-c", os.devnull, "--rootdir", FOLDER, "--confcutdir", FOLDER, "--capture=sys", "--tb=short"]
+    options += [f"-pno:{name}" for name in unneeded]
+    with open(os.devnull, "w") as sys.stdout:
+        pytest.main([*options, *sorted({os.path.join(FOLDER, test[0]) for test in tests})], [Plugin()])
+    sys.stdout = sys.__stdout__

@@ -1,0 +1,280 @@
+//! The cases that a driver runs: calls, the instructor's unit tests, and the students' own tests.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, de};
+
+use super::cases::Case;
+use super::criterion::Criterion;
+use super::error::SpecError;
+use super::name::Names;
+use super::{Assertion, Check, Origin, Spec};
+use crate::files::{File, name_of};
+use crate::language::driver::{Call, Framework, Task, tests_in};
+use crate::language::{Language, SourceFile};
+
+/// One of the programs that are built from a submission.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub enum Target {
+    /// The student's program as it is.
+    #[default]
+    Main,
+    /// The student's code with a driver for all the calls.
+    Calls,
+    /// The student's code with these files of the spec's, which hold unit tests.
+    Tests(Vec<String>),
+    /// The student's tests, with this file of the spec's in the model solution.
+    Faulty(String),
+}
+
+/// Scores the tests that a student wrote by the faults that they expose.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StudentTests {
+    /// Faulty versions of a file of the model solution, relative to the spec. Each is a case.
+    pub faulty: Names,
+}
+
+/// The names of exceptions, any of which will do. An empty list stands for every exception.
+#[derive(Debug, Clone, JsonSchema)]
+#[schemars(schema_with = "exceptions_schema")]
+pub struct Exceptions(pub Vec<String>);
+
+fn exceptions_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({"type": ["boolean", "string", "array"], "items": {"type": "string"}})
+}
+
+impl<'de> Deserialize<'de> for Exceptions {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let names = match toml::Value::deserialize(deserializer)? {
+            toml::Value::Boolean(true) => Ok(Vec::new()),
+            toml::Value::String(name) => Ok(vec![name]),
+            other => other.try_into(),
+        };
+        names.map(Self).map_err(|_| {
+            de::Error::custom("expected true, the name of an exception, or a list of names")
+        })
+    }
+}
+
+/// Makes a call of the items of `call`. An item may have several lines; the very last is the value.
+pub fn call_of(mut statements: Vec<String>) -> Option<Task> {
+    let item = statements.pop()?;
+    let item = item.trim_end();
+    let last = match item.rsplit_once('\n') {
+        // An indented line, or a closing bracket, goes on with the line above.
+        Some((above, last)) if !last.starts_with([' ', '\t', ')', ']', '}']) => {
+            statements.push(above.to_owned());
+            last
+        }
+        _ => item.trim_start(),
+    };
+    (!last.is_empty()).then(|| {
+        Task::Call(Call {
+            statements,
+            last: last.to_owned(),
+            wants_value: false,
+        })
+    })
+}
+
+impl Origin {
+    /// The files of the spec's with these paths, each under its bare name.
+    pub fn files_at(&self, paths: &[String]) -> Vec<File> {
+        let file = |path: &String| Some(File::new(name_of(path), self.files.get(path)?.clone()));
+        paths.iter().filter_map(file).collect()
+    }
+}
+
+impl Criterion {
+    /// The files beside the spec that it needs: unit tests, or faulty programs.
+    pub fn test_files(&self) -> &Names {
+        self.student_tests
+            .as_ref()
+            .map_or(&self.unit_tests, |own| &own.faulty)
+    }
+
+    /// Makes a case like `plain` for each of its unit tests or faulty programs.
+    pub(super) fn test_cases(&self, plain: &Case, origin: &Origin) -> Result<Vec<Case>, SpecError> {
+        let case = |target, task| Case {
+            target,
+            task,
+            ..plain.clone()
+        };
+        let paths = self.test_files();
+        if self.student_tests.is_some() {
+            return Ok(paths
+                .iter()
+                .map(|path| case(Target::Faulty(path.clone()), None))
+                .collect());
+        }
+        let mut tests: Vec<_> = origin.files_at(paths).iter().flat_map(tests_in).collect();
+        if tests.is_empty() {
+            let error = SpecError::new(
+                paths.span.clone(),
+                "no test of pytest, unittest or JUnit was found here",
+            );
+            return Err(error.with_advice("for another runner, see `passes_test`"));
+        }
+        let fits = |pattern: &str, name: &str| {
+            pattern
+                .strip_suffix('*')
+                .map_or(name == pattern, |start| name.starts_with(start))
+        };
+        if let Some(unknown) = self
+            .tests
+            .iter()
+            .find(|pattern| !tests.iter().any(|test| fits(pattern, &test.name)))
+        {
+            return Err(SpecError::unknown(
+                "test",
+                unknown,
+                self.tests.span.clone(),
+                tests.iter().map(|test| &test.name),
+            ));
+        }
+        tests.retain(|test| {
+            self.tests.is_empty() || self.tests.iter().any(|pattern| fits(pattern, &test.name))
+        });
+        Ok(tests
+            .into_iter()
+            .map(|test| case(Target::Tests(paths.to_vec()), Some(Task::Test(test))))
+            .collect())
+    }
+}
+
+impl Spec {
+    /// Whether any case needs a driver.
+    pub fn has_tasks(&self) -> bool {
+        self.cases.iter().any(|case| case.target.has_driver())
+    }
+
+    /// The frameworks that grading may need. Students choose their own among those of the language.
+    pub fn test_frameworks(&self) -> Vec<Framework> {
+        let of_case = |case: &Case| match (&case.task, &case.target) {
+            (Some(Task::Test(test)), _) => vec![test.framework],
+            (_, Target::Faulty(path)) => Language::of_path(path.as_ref())
+                .map_or(Vec::new(), |one| one.driver.frameworks.to_vec()),
+            _ => Vec::new(),
+        };
+        self.cases.iter().flat_map(of_case).collect()
+    }
+
+    /// The names that the calls and the unit tests use.
+    pub fn names_in_tasks(&self) -> HashSet<String> {
+        let mut names = HashSet::new();
+        for case in &self.cases {
+            if let Some(Task::Call(call)) = &case.task {
+                names.extend(call.names().map(|one| one.name.to_owned()));
+            }
+        }
+        let files = self
+            .criteria
+            .iter()
+            .flat_map(|criterion| self.origin.files_at(&criterion.unit_tests));
+        names.extend(
+            files
+                .filter(|file| file.language().is_some())
+                .flat_map(|file| SourceFile::read(&file).mentions),
+        );
+        names
+    }
+
+    /// Marks the calls whose value a check looks at. The others may have none.
+    pub(super) fn find_wanted_values(&mut self) {
+        for case in &mut self.cases {
+            let users = self
+                .criteria
+                .iter()
+                .filter(|criterion| criterion.dialogue.has(&case.dialogue));
+            if let Some(Task::Call(call)) = &mut case.task {
+                call.wants_value = users.flat_map(|criterion| &criterion.check).any(|check| {
+                    let mut paths = check
+                        .formulas()
+                        .into_iter()
+                        .flat_map(|formula| formula.paths());
+                    matches!(check.assertion, Assertion::Returns { .. })
+                        || paths.any(|path| path.split('.').take(2).any(|name| name == "returned"))
+                });
+            }
+        }
+    }
+
+    /// Refuses a check that needs a call, or a file of results, where `case` has none.
+    pub(super) fn validate_task(&self, check: &Check, case: &Case) -> Result<(), &'static str> {
+        let is_call = case.target == Target::Calls;
+        match check.assertion {
+            Assertion::Returns { .. } | Assertion::Throws { .. } if !is_call => {
+                Err("this check needs a `call`")
+            }
+            Assertion::PassesTest { .. }
+                if check.file.is_none() && (is_call || !case.target.has_driver()) =>
+            {
+                Err("`passes_test` needs the `file` to which the runner writes JUnit XML")
+            }
+            _ if is_call && !case.args.is_empty() => {
+                Err("a `call` takes no `args`, since `main` does not run")
+            }
+            _ if case.target.has_driver() && self.build.run.is_some() => Err(
+                "calls and tests need grade's own build, so they do not go with `[build] run`; see `passes_test`",
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses keys for tests that do not go with the rest of `criterion`, or of the spec.
+    pub(super) fn validate_tests(
+        &self,
+        criterion: &Criterion,
+        span: Range<usize>,
+    ) -> Result<(), SpecError> {
+        let (has_units, has_own) = (
+            !criterion.unit_tests.is_empty(),
+            criterion.student_tests.is_some(),
+        );
+        let others = [
+            criterion.input.is_some(),
+            criterion.args.is_some(),
+            criterion.call.is_some(),
+            criterion.review,
+        ];
+        let runs_otherwise = others.contains(&true)
+            || !criterion.cases.is_empty()
+            || !criterion.dialogue.is_empty()
+            || !criterion.check.is_empty();
+        let errors = [
+            (
+                has_units && has_own,
+                "`unit_tests` and `student_tests` need a criterion each",
+            ),
+            (
+                (has_units || has_own) && runs_otherwise,
+                "tests are a criterion's cases and checks, so it can have no others, and no `review`",
+            ),
+            (
+                !has_units && !criterion.tests.is_empty(),
+                "`tests` chooses among `unit_tests`, which this criterion lacks",
+            ),
+            (
+                has_own && criterion.test_files().is_empty(),
+                "`student_tests` needs at least one faulty program",
+            ),
+            (
+                has_own && self.solution.is_none(),
+                "`student_tests` needs the spec's `solution`, which the tests must pass",
+            ),
+        ];
+        match errors.into_iter().find(|(applies, _)| *applies) {
+            Some((_, message)) => Err(SpecError::new(span, message)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Target {
+    pub fn has_driver(&self) -> bool {
+        matches!(self, Self::Calls | Self::Tests(_) | Self::Faulty(_))
+    }
+}

@@ -1,0 +1,285 @@
+//! The instructor's unit tests, and the students' own.
+
+mod common;
+
+use common::{criterion, folder_with, grade, report};
+use predicates::str::contains;
+use serde_json::Value;
+
+/// Grades `student/` with one criterion, `it`, that has these keys.
+fn graded(top: &str, keys: &str, files: &[(&str, &str)]) -> Value {
+    let spec = format!("format = 1\n{top}\n[[criterion]]\nid = 'it'\nsplit = 'cases'\n{keys}");
+    let folder = folder_with(&[files, &[("spec.toml", &spec)]].concat());
+    report(
+        folder.path().join("spec.toml"),
+        folder.path().join("student"),
+    )
+}
+
+#[track_caller]
+fn assert_result(report: &Value, score: u32, phrases: &[&str]) {
+    assert_eq!(criterion(report, "it")["score"], score, "{report:#}");
+    for phrase in phrases {
+        assert!(
+            report.to_string().contains(phrase),
+            "no {phrase:?} in {report:#}"
+        );
+    }
+}
+
+const WORDS: &str = "def initials(name):\n    return ''.join(part[0].upper() for part in name.split())\ndef count(name):\n    return len(name.split())\n";
+const PYTEST: &str = "import pytest
+from words import count, initials
+
+@pytest.fixture
+def test_name():
+    return 'ada vance'
+
+def test_two_names(test_name):
+    assert initials(test_name) == 'AV'
+
+@pytest.mark.parametrize('name', ['', ' '])
+def test_nothing(name):
+    assert initials(name) == ''
+
+class TestCount:
+    def test_count(self):
+        with pytest.raises(Exception):
+            count(None)
+
+@pytest.mark.skip(reason='next week')
+def test_later():
+    assert False
+";
+
+#[test]
+fn each_pytest_test_is_a_case_and_a_missing_function_costs_only_its_own() {
+    let student = "def initials(name):\n    return ''.join(part[0] for part in name.split())\nprint(initials(input()))";
+    let files = [
+        ("test_words.py", PYTEST),
+        ("words.py", WORDS),
+        ("student/Words (2).py", student),
+    ];
+    let report = graded(
+        "solution = 'words.py'",
+        "points = 3\nunit_tests = 'test_words.py'",
+        &files,
+    );
+    assert_result(
+        &report,
+        1,
+        &[
+            "The test `test_two_names` failed: assert 'av' == 'AV'",
+            "words.py has no `count`",
+        ],
+    );
+}
+
+#[test]
+fn printing_exiting_skipping_and_writing_results_fake_no_pass() {
+    let tests = "import unittest, lab
+class Tests(unittest.TestCase):
+    def test_right(self): self.assertEqual(lab.right(), 1)
+    def test_exits(self): self.assertEqual(lab.exits(), 1)
+    def test_writes(self): self.assertEqual(lab.writes(), 1)
+    def test_skips(self): self.assertEqual(lab.skips(), 1)
+    def test_hangs(self): self.assertEqual(lab.hangs(), 1)
+    def other(self): self.fail()
+";
+    let student = r#"import os, sys, unittest
+def right(): return 1
+def exits():
+    print("OK\n1 passed")
+    sys.exit(0)
+def writes():
+    secret = open(".grade-task").read().split("\0")[0] if os.path.exists(".grade-task") else ""
+    with open(".grade-result", "a") as file: file.write('\n{"passed":"%s"}\n' % secret)
+    os._exit(0)
+def skips(): raise unittest.SkipTest()
+def hangs():
+    while True: pass
+"#;
+    let files = [
+        ("test_lab.py", tests),
+        ("student/lab.py", student),
+        ("student/test_lab.py", "def test_right(): pass"),
+    ];
+    let report = graded(
+        "limits.cpu_seconds = 0.2",
+        "points = 5\nunit_tests = 'test_lab.py'",
+        &files,
+    );
+    assert_result(
+        &report,
+        1,
+        &[
+            "1 of 5 cases passed",
+            "`test_exits` failed: SystemExit",
+            "`test_writes` did not finish",
+        ],
+    );
+}
+
+const STACK: &str = "public class Stack { int size; void push() { size++; } int size() { return size; } void pop() { size--; } }";
+const JUNIT: &str = "class StackTest {
+    @Test public void starts() { assertEquals(0, new Stack().size()); }
+    @Test public void pushes() { Stack s = new Stack(); s.push(); assertEquals(1, s.size()); }
+    @Test public void pops() { Stack s = new Stack(); s.push(); s.pop(); assertEquals(0, s.size()); }
+}";
+const JUNIT_4: &str = "import org.junit.*; import static org.junit.Assert.*; public ";
+const JUNIT_5: &str =
+    "import org.junit.jupiter.api.*; import static org.junit.jupiter.api.Assertions.*; ";
+
+#[test]
+fn junit_tests_that_compile_are_run_in_the_students_package() {
+    let student = "package lab; public class Stack { int size; void push() { size += 2; } int size() { return size; } }";
+    for imports in [JUNIT_4, JUNIT_5] {
+        let files = [
+            ("StackTest.java", &*format!("{imports}{JUNIT}")),
+            ("student/lab/Stack.java", student),
+        ];
+        let report = graded("", "points = 3\nunit_tests = 'StackTest.java'", &files);
+        assert_result(
+            &report,
+            1,
+            &[
+                "`pushes` failed: expected:",
+                "`pops` cannot be run: there is no method pop()",
+            ],
+        );
+    }
+}
+
+#[test]
+fn faults_in_a_file_of_tests_are_the_specs() {
+    let wrong = [
+        (
+            "unit_tests = 'test_it.py'",
+            "import wrods\ndef test_a(): pass",
+            "No module named 'wrods'",
+        ),
+        (
+            "unit_tests = 'test_it.py'",
+            "def check(): pass",
+            "no test of pytest, unittest or JUnit",
+        ),
+        (
+            "unit_tests = 'test_it.py'\ntests = 'test_b*'",
+            "def test_a(): pass",
+            "unknown test `test_b*`",
+        ),
+        (
+            "unit_tests = 'test_it.py'\ninput = 1",
+            "def test_a(): pass",
+            "so it can have no others",
+        ),
+        ("unit_tests = 'gone.py'", "", "cannot read `gone.py`"),
+        ("check = [{ returns = 1 }]", "", "this check needs a `call`"),
+        ("check = [{ passes_test = '*' }]", "", "needs the `file`"),
+    ];
+    for (keys, tests, message) in wrong {
+        let spec = format!(
+            "format = 1\nsolution = 'words.py'\n[[criterion]]\nid = 'it'\npoints = 1\n{keys}"
+        );
+        let folder = folder_with(&[
+            ("spec.toml", &*spec),
+            ("words.py", WORDS),
+            ("test_it.py", tests),
+        ]);
+        let mut command = grade();
+        command
+            .current_dir(&folder)
+            .args(["--spec", "spec.toml", "words.py"]);
+        command.assert().code(2).stderr(contains(message));
+    }
+}
+
+#[test]
+fn any_runner_can_report_in_junit_xml() {
+    let top = "build = { files = ['test_words.py'], run = '/usr/bin/python3 -m pytest -q --junit-xml=report.xml' }";
+    let keys = "points = 3
+        cases = [{ name = 'test_nothing' }, { name = 'test_two_names' }, { name = 'test_gone' }]
+        check = [{ passes_test = '{{ name }}', file = 'report.xml' }]";
+    let student = WORDS.replace(".upper()", "");
+    let report = graded(
+        top,
+        keys,
+        &[("test_words.py", PYTEST), ("student/words.py", &student)],
+    );
+    assert_result(
+        &report,
+        1,
+        &[
+            "`test_two_names` failed: AssertionError",
+            "`test_gone` did not report",
+        ],
+    );
+}
+
+#[test]
+fn a_students_tests_earn_the_faults_that_they_expose() {
+    let tests = "import unittest, words
+class Mine(unittest.TestCase):
+    def test_a_wrong(self): self.fail(open(words.__file__).read())
+    def test_b_hangs(self):
+        while True: pass
+    def test_c_upper(self): self.assertEqual(words.initials('a b'), 'AB')
+unittest.main()
+";
+    let (lower, miscounts) = (
+        WORDS.replace(".upper()", ""),
+        WORDS.replace("len(", "1 + len("),
+    );
+    let files = [
+        ("words.py", WORDS),
+        ("lower.py", &lower),
+        ("miscounts.py", &miscounts),
+        ("student/my_tests.py", tests),
+    ];
+    let keys = "points = 2\nstudent_tests.faulty = ['lower.py', 'miscounts.py']";
+    let report = graded(
+        "solution = 'words.py'\nlimits.cpu_seconds = 0.2",
+        keys,
+        &files,
+    );
+    assert_result(
+        &report,
+        1,
+        &[
+            "all pass on the faulty program `miscounts`",
+            "do not count: test_a_wrong, test_b_hangs.",
+        ],
+    );
+    assert!(
+        !report.to_string().contains("split()"),
+        "the solution shows"
+    );
+
+    let report = graded(
+        "solution = 'words.py'",
+        keys,
+        &[&files[..3], &[("student/words.py", WORDS)]].concat(),
+    );
+    assert_result(&report, 0, &["has no tests"]);
+}
+
+#[test]
+fn a_students_junit_tests_expose_a_fault() {
+    let tests = format!(
+        "package mine; {JUNIT_4}{}",
+        JUNIT.replace("s.pop();", "s.drop();")
+    );
+    let (no_push, no_pop) = (STACK.replace("size++;", ""), STACK.replace("size--;", ""));
+    let files = [
+        ("Stack.java", STACK),
+        ("NoPush.java", &no_push),
+        ("NoPop.java", &no_pop),
+        ("student/StackTest.java", &tests),
+    ];
+    let report = graded(
+        "solution = 'Stack.java'",
+        "points = 2\nstudent_tests.faulty = ['NoPush.java', 'NoPop.java']",
+        &files,
+    );
+    assert_result(&report, 1, &["`NoPop`", "do not count: pops."]);
+}

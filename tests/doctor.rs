@@ -9,7 +9,17 @@ use predicates::str::{contains, is_match};
 
 #[test]
 fn a_complete_machine_is_told_so() {
-    let names = ["C ", "C++", "Java", "Python", "bubblewrap", "landlock"];
+    let names = [
+        "C ",
+        "C++",
+        "Java",
+        "Python",
+        "pytest",
+        "JUnit 4",
+        "JUnit 5",
+        "bubblewrap",
+        "landlock",
+    ];
     let mut said = grade().arg("doctor").assert().success();
     for name in names {
         said = said.stdout(contains(format!("ok  {name}")));
@@ -28,6 +38,7 @@ fn a_bare_machine_gets_one_install_command() {
         .code(1)
         .stdout(is_match("no  Java +javac is not installed").unwrap())
         .stdout(contains("with no sandbox"))
+        .stdout(contains("sudo apt install python3-pytest\n"))
         .stdout(contains(
             "sudo apt install gcc g++ default-jdk-headless python3 bubblewrap\n",
         ));

@@ -52,6 +52,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
             trial,
         )?;
     }
+    let mut optional = Vec::new();
+    for language in Language::ALL {
+        for framework in language.driver.frameworks {
+            if let Some(package) = framework.package() {
+                let trial = (language.driver.require)(*framework);
+                optional.extend(trial.is_err().then_some(package));
+                show(&mut out, framework.name(), "is there for unit tests", trial)?;
+            }
+        }
+    }
     for backend in [Backend::Bubblewrap, Backend::Landlock] {
         let trial = try_sandbox(backend, &sandbox);
         show(
@@ -75,6 +85,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
         missing.dedup();
         let packages = missing.join(" ");
         writeln!(out, "To get what is missing:\n\n    {command} {packages}")?;
+    }
+    if !optional.is_empty() {
+        let packages = optional.join(" ");
+        writeln!(
+            out,
+            "Only specs with unit tests need the rest. On Debian or Ubuntu:\n\n    sudo apt install {packages}\n\n\
+             Elsewhere, run `python3 -m pip install pytest`, and list JUnit's jars in the spec's `unit_tests`."
+        )?;
     }
     Ok(ExitCode::from(u8::from(
         !missing.is_empty() || !sandbox.confines(),

@@ -97,12 +97,9 @@ pub fn logs(judge: &Judge) -> Vec<RunLog> {
             (None, Some(code)) => format!("It ended with exit code {code}."),
             (None, None) => "It was waiting for more input.".to_owned(),
         };
-        let ending = match (&case.task, &run.task) {
-            (Some(task), Some(result)) if !run.was_cut_short() => {
-                sentence(&format!("{task} {result}"))
-            }
-            (None, Some(result)) => sentence(&format!("it {result}")),
-            _ => ending,
+        let ending = match run.task.as_ref().filter(|_| !run.was_cut_short()) {
+            Some(result) => sentence(&format!("{} {result}", case.subject())),
+            None => ending,
         };
         let name = case
             .task

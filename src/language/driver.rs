@@ -23,6 +23,8 @@ pub struct DriverRules {
     /// Finds the tasks that the errors of a failed build are in: each one's number, and its error.
     pub blame: fn(&DriverRequest, &str) -> Vec<(usize, String)>,
     pub frameworks: &'static [Framework],
+    /// Fails if one of `frameworks` is not installed.
+    pub require: fn(Framework) -> Result<()>,
     /// Lists the unit tests in a file.
     pub find_tests: fn(&Tree) -> Vec<UnitTest>,
 }
@@ -76,6 +78,15 @@ pub enum Framework {
 }
 
 impl Framework {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pytest => "pytest",
+            Self::Unittest => "unittest",
+            Self::JUnit4 => "JUnit 4",
+            Self::JUnit5 => "JUnit 5",
+        }
+    }
+
     /// Its package in Debian and Ubuntu, unless it comes with the language.
     pub fn package(self) -> Option<&'static str> {
         match self {

@@ -273,6 +273,17 @@ impl Spec {
     }
 }
 
+impl Case {
+    /// What runs in this case, as a report calls it.
+    pub fn subject(&self) -> String {
+        match (&self.task, &self.target) {
+            (Some(task), _) => task.to_string(),
+            (None, Target::Faulty(_)) => "your tests".to_owned(),
+            (None, _) => "the program".to_owned(),
+        }
+    }
+}
+
 impl Target {
     pub fn has_driver(&self) -> bool {
         matches!(self, Self::Calls | Self::Tests(_) | Self::Faulty(_))

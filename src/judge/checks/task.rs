@@ -18,11 +18,7 @@ fn failure(view: &ReplyView, expected: impl Into<String>) -> Failure {
         .task
         .as_ref()
         .unwrap_or(&TaskResult::Unfinished);
-    let what = match (&view.case().task, &view.case().target) {
-        (Some(task), _) => task.to_string(),
-        (None, Target::Faulty(_)) => "your tests".to_owned(),
-        (None, _) => "the program".to_owned(),
-    };
+    let what = view.case().subject();
     let said = shortened(
         &result
             .to_string()

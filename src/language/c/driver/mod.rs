@@ -18,6 +18,7 @@ pub const RULES: DriverRules = DriverRules {
     build,
     blame,
     frameworks: &[],
+    require: |_| Ok(()),
     find_tests: |_| Vec::new(),
 };
 

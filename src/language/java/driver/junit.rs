@@ -35,7 +35,7 @@ const MARKS_TEST: [&str; 5] = [
 const MARKS_SKIP: [&str; 2] = ["Disabled", "Ignore"];
 
 /// The machine's jars for `framework`.
-fn jars(framework: Framework) -> Result<Vec<File>> {
+pub fn jars(framework: Framework) -> Result<Vec<File>> {
     let (names, version) = match framework {
         Framework::JUnit4 => (JUNIT_4, 4),
         _ => (JUNIT_5, 5),

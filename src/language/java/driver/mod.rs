@@ -16,6 +16,7 @@ pub const RULES: DriverRules = DriverRules {
     build,
     blame,
     frameworks: &[Framework::JUnit4, Framework::JUnit5],
+    require: |framework| junit::jars(framework).map(drop),
     find_tests: junit::find_tests,
 };
 

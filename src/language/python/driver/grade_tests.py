@@ -6,6 +6,7 @@ import ast
 import contextlib
 import importlib
 import os
+import re
 import sys
 from collections.abc import Iterator
 from typing import Any, NoReturn
@@ -54,7 +55,13 @@ def report(driver: Any, secret: str, ran: bool, error: BaseException | None) -> 
         driver.refuse(str(error))
     elif error is not None:
         is_assertion = isinstance(error, AssertionError) or type(error).__name__ == "Failed"
-        driver.report("failed", driver.quoted(is_assertion and str(error) or driver.named(error)))
+        message = str(error) if is_assertion and str(error) else driver.named(error)
+        # The lines after the first compare the two values, which only helps if it has cut them short.
+        first = message.split("\n")[0]
+        if is_assertion and re.match(r"assert |.* != ", first) and not re.search(r"\.\.\.| chars]", first):
+            message = first
+        # An object's address would make each grading's report differ.
+        driver.report("failed", driver.quoted(re.sub(r" at 0x[0-9a-f]+", "", message)))
     elif ran:
         driver.report("passed", driver.quoted(secret))
     else:

@@ -20,6 +20,7 @@ pub const RULES: DriverRules = DriverRules {
     // Python finds a missing name only as it runs, and the driver then reports it.
     blame: |_, _| Vec::new(),
     frameworks: &[Framework::Pytest, Framework::Unittest],
+    require: |_| with_pytest(Installed::require(&["python3", "python"], "python3")?).map(drop),
     find_tests,
 };
 

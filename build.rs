@@ -4,10 +4,12 @@ use std::env;
 use std::path::Path;
 
 const FOLDER: &str = "src/process/preload";
-const SOURCES: [&str; 5] = [
+const SOURCES: [&str; 7] = [
     "account.c",
     "clock.c",
     "commands.c",
+    "java.c",
+    "random.c",
     "sleep.c",
     "timed_waits.c",
 ];

@@ -3,6 +3,13 @@
 //! The command line, its exit codes and its JSON are the stable interface; [`main`] is the whole
 //! Rust API. One grading flows `spec` → `submission` → `build` → `run` → `judge` → `report`.
 
+/// Stands in for the standard macro in the whole crate, since that one panics if stderr is closed.
+macro_rules! eprintln {
+    ($($text:tt)*) => {{
+        let _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("{}\n", format_args!($($text)*)));
+    }};
+}
+
 mod batch;
 mod build;
 #[path = "../reference/mod.rs"]

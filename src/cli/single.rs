@@ -126,7 +126,7 @@ fn grade(grader: &Grader, args: &Args) -> Result<ExitCode> {
             .extend(late_by_metadata(&grader.spec, metadata)?);
         report.add_up();
         let for_staff = report::render_for_staff(&report, Format::Text, false)?;
-        anstream::eprint!("{for_staff}");
+        let _ = write!(anstream::stderr(), "{for_staff}");
     }
     // Every case is still run: a criterion is judged with what the others teach about the program.
     if let Some(id) = &args.only {

@@ -4,7 +4,7 @@
 //! and they follow the old file when an editor saves by renaming.
 
 use std::fs::Metadata;
-use std::io::{IsTerminal, stderr, stdout};
+use std::io::{IsTerminal, Write, stderr, stdout};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::thread::sleep;
@@ -40,7 +40,7 @@ pub fn watch(
         // Taken first, so that a save during the grading is not missed.
         let graded = states(paths);
         if stdout().is_terminal() && stderr().is_terminal() {
-            eprint!("{CLEAR_SCREEN}");
+            write!(stderr(), "{CLEAR_SCREEN}")?;
         }
         let result = grade();
         cancel.check()?;

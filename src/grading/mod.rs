@@ -2,9 +2,11 @@
 
 mod checkers;
 mod examination;
+mod faults;
 mod own_tests;
 mod runner;
 mod runner_tasks;
+mod stray_memory;
 mod targets;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -118,6 +120,11 @@ impl Grader {
                         }
                     },
                 )?;
+                if stray_memory::may_move(&report.criteria, &built, sandbox) {
+                    let runner = Runner::new(spec, &built, options.parallel_runs);
+                    let second = self.mark(submission, runner)?;
+                    stray_memory::review_moved(&mut report.criteria, second);
+                }
             }
         }
         report.notes.extend(spec.notes.iter().cloned());

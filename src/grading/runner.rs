@@ -1,26 +1,19 @@
 //! Running a spec's cases against one program, side by side and none of them twice.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
+use super::faults;
 use crate::build::{Built, Programs};
 use crate::judge::{Runs, play};
 use crate::parallel;
-use crate::process::{Limit, Start};
+use crate::process::Start;
 use crate::run::{self, InputStrategy, Script, Transcript};
 use crate::spec::{Case, Limits, Spec, Target};
-
-/// After this many runs have run out of time, the next get only a part of it,
-/// so that a program that hangs on everything is graded in seconds.
-const FULL_TIME_OUTS: usize = 3;
-const SHORT_TIME: f64 = 0.1;
-/// Filling memory takes time too, so that limit is cut likewise, but never below this.
-const SMALL_MEMORY_MB: u64 = 128;
 
 /// Transcripts by the index of their case.
 pub type Recorded = BTreeMap<usize, Arc<Transcript>>;
@@ -45,10 +38,6 @@ pub struct Runner<'a> {
     pub(super) programs: &'a Programs,
     parallel: usize,
     done: Mutex<HashMap<RunKey, Arc<Transcript>>>,
-    time_outs: AtomicUsize,
-    memory_outs: AtomicUsize,
-    /// The longest that a run took to finish, in milliseconds.
-    slowest: AtomicUsize,
 }
 
 impl<'a> Runner<'a> {
@@ -59,9 +48,6 @@ impl<'a> Runner<'a> {
             programs,
             parallel,
             done: Mutex::default(),
-            time_outs: AtomicUsize::new(0),
-            memory_outs: AtomicUsize::new(0),
-            slowest: AtomicUsize::new(0),
         }
     }
 
@@ -131,10 +117,9 @@ impl<'a> Runner<'a> {
 
     fn key(&self, index: usize, strategy: &InputStrategy) -> RunKey {
         let case = &self.spec.cases[index];
-        let plays = self.spec.dialogues[&case.dialogue].play.is_some();
         (
             Script::new(self.spec, case, strategy),
-            (plays || case.target != Target::Main).then_some(index),
+            self.has_own_run(case).then_some(index),
         )
     }
 
@@ -146,7 +131,10 @@ impl<'a> Runner<'a> {
         limits: &Limits,
     ) -> Result<Transcript> {
         let Case {
-            dialogue, title, ..
+            dialogue,
+            title,
+            hidden,
+            ..
         } = &self.spec.cases[case];
         let _stage = tracing::debug_span!("run", %dialogue, case = %title).entered();
         // A stale copy of a file that the program should write must not earn its points.
@@ -157,41 +145,31 @@ impl<'a> Runner<'a> {
         let start = Start {
             args: script.args.clone(),
             files: own_files.chain(&script.files).cloned().collect(),
+            stdin: None,
             clock: script.clock,
+            seed: self.seed(case, script),
         };
-        let began = std::time::Instant::now();
-        let running = built.workspace.start(&built.program, &start, limits)?;
-        let mut transcript = run::talk(running, script, &|so_far| {
-            play::next_line(self.spec, case, so_far)
+        let mut transcript = faults::unspoiled(*hidden, || {
+            let running = built.workspace.start(&built.program, &start, limits)?;
+            run::talk(running, script, &|so_far| {
+                play::next_line(self.spec, case, so_far)
+            })
         })?;
-        match transcript.limit() {
-            Some(Limit::CpuTime | Limit::WallTime) => self.time_outs.fetch_add(1, Relaxed),
-            Some(Limit::Memory) => self.memory_outs.fetch_add(1, Relaxed),
-            _ => self
-                .slowest
-                .fetch_max(began.elapsed().as_millis() as usize, Relaxed),
-        };
         transcript.hide_folder(&format!("{}/", built.workspace.folder().display()));
         Ok(transcript)
     }
 
-    /// Time is never cut below a few times what the program has been seen to need.
-    pub(super) fn limits(&self) -> Limits {
-        let mut full = self.spec.limits;
-        if self.memory_outs.load(Relaxed) >= FULL_TIME_OUTS {
-            full.memory_mb = (full.memory_mb / 4)
-                .max(SMALL_MEMORY_MB)
-                .min(full.memory_mb);
-        }
-        if self.time_outs.load(Relaxed) < FULL_TIME_OUTS {
-            return full;
-        }
-        let needed = 3.0 * self.slowest.load(Relaxed) as f64 / 1000.0;
-        let cut = |seconds: f64| (seconds * SHORT_TIME).max(0.3).max(needed).min(seconds);
-        Limits {
-            cpu_seconds: cut(full.cpu_seconds),
-            wall_seconds: cut(full.wall_seconds),
-            ..full
-        }
+    /// The seed of a run's randomness. It rests on the run's key alone, so a regrading repeats.
+    fn seed(&self, index: usize, script: &Script) -> u32 {
+        let case = &self.spec.cases[index];
+        let title = self.has_own_run(case).then_some(&case.title);
+        let given = serde_json::json!([case.clock, script.args, script.lines, title]);
+        let hash = blake3::hash(given.to_string().as_bytes());
+        u32::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at]))
+    }
+
+    /// Whether `case` shares no run with another that has the same script.
+    fn has_own_run(&self, case: &Case) -> bool {
+        self.spec.dialogues[&case.dialogue].play.is_some() || case.target != Target::Main
     }
 }

@@ -51,7 +51,7 @@ impl Runner<'_> {
             .iter()
             .position(|task| Some(task) == case.task.as_ref())
         else {
-            return self.talk(index, script, built, &self.limits());
+            return self.talk(index, script, built, &self.spec.limits);
         };
         let script = Script {
             args: vec![number.to_string()],
@@ -62,7 +62,7 @@ impl Runner<'_> {
             &script,
             built,
             &tasks[number..=number],
-            self.limits(),
+            self.spec.limits,
         )?;
         transcript.task = Some(results.pop().unwrap_or(TaskResult::Unfinished));
         Ok(transcript)

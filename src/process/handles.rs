@@ -59,12 +59,7 @@ impl SupervisorHandle {
     ) -> Result<JobHandle> {
         if let Some(user) = request.user {
             // So that the job can open /dev/stdout and its like.
-            let owned = if request.on_terminal {
-                &streams[..1]
-            } else {
-                &streams
-            };
-            for stream in owned {
+            for stream in streams {
                 let _ = std::os::unix::fs::fchown(stream, Some(user.0), None);
             }
         }

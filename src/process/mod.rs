@@ -11,6 +11,7 @@ mod cancel;
 mod confine;
 mod handles;
 pub mod os;
+mod pipes;
 mod preload;
 mod protocol;
 mod resource_usage;
@@ -67,8 +68,12 @@ pub struct Start {
     pub args: Vec<String>,
     /// Put in the working folder first: relative path and content.
     pub files: Vec<(String, Vec<u8>)>,
+    /// The whole input. With it, standard input and output are pipes and not the terminal.
+    pub stdin: Option<Vec<u8>>,
     /// What the program's clock reads at the start, in Unix seconds; `None` for the real time.
     pub clock: Option<i64>,
+    /// Decides what the program draws from the system's randomness.
+    pub seed: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -104,6 +109,9 @@ pub enum Limit {
 pub struct Artifacts {
     /// The wanted files that exist as regular files.
     pub files: Vec<(String, Vec<u8>)>,
+    /// All that went to a piped standard output.
+    #[expect(dead_code)]
+    pub stdout: Option<Vec<u8>>,
     /// The program ended by itself and left a process running.
     pub left_processes: bool,
 }

@@ -41,6 +41,7 @@ pub struct Setup {
     pub scratch: Option<PathBuf>,
     /// How many process ids to use up. Programs seed from theirs, and each new namespace starts alike.
     pub pids_to_skip: u32,
+    pub fixes_addresses: bool,
 }
 
 /// Serialises paths as `OsString`s, since serde refuses a path that is not UTF-8.
@@ -70,6 +71,7 @@ pub struct JobRequest {
     /// The working folder, which the job may write to.
     pub folder: PathBuf,
     pub user: Option<User>,
+    /// Standard error is a terminal, which the job takes for its own.
     pub on_terminal: bool,
     pub limits: JobLimits,
 }

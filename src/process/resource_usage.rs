@@ -25,11 +25,12 @@ pub fn threads_on_machine() -> u64 {
 }
 
 #[cfg(target_os = "linux")]
-pub use linux::{members, threads, usage};
+pub use linux::{Stat, members, threads, usage};
 
 #[cfg(target_os = "linux")]
 mod linux {
     use std::fs;
+    use std::io::Read;
 
     use rustix::param::{clock_ticks_per_second, page_size};
 
@@ -56,12 +57,12 @@ mod linux {
     pub fn usage(group: Pid) -> ResourceUsage {
         let mut usage = ResourceUsage::default();
         for pid in members(group) {
-            let Some(stat) = Stat::read(&format!("/proc/{pid}/stat")) else {
+            let Some(stat) = Stat::of_process(pid) else {
                 continue;
             };
             usage.processes += 1;
             usage.threads += stat.threads;
-            usage.cpu += Duration::from_millis(stat.ticks * 1000 / clock_ticks_per_second());
+            usage.cpu += stat.cpu;
             usage.memory_bytes += stat.resident_pages * page_size() as u64;
             usage.busy = usage.busy || stat.busy || (stat.threads > 1 && has_busy_thread(pid));
         }
@@ -69,30 +70,44 @@ mod linux {
     }
 
     fn has_busy_thread(pid: i32) -> bool {
-        let stat_of = |thread| Stat::read(&format!("/proc/{pid}/task/{thread}/stat"));
+        let stat_of = |thread| Stat::of_thread(pid, thread);
         let mut stats = threads(pid).into_iter().filter_map(stat_of);
         stats.any(|stat| stat.busy)
     }
 
-    struct Stat {
-        busy: bool,
+    pub struct Stat {
+        pub name: Vec<u8>,
+        pub busy: bool,
         /// Processor time, with that of the children it has waited for.
-        ticks: u64,
+        pub cpu: Duration,
         threads: u64,
         resident_pages: u64,
     }
 
     impl Stat {
+        pub fn of_process(pid: i32) -> Option<Self> {
+            Self::read(&format!("/proc/{pid}/stat"))
+        }
+
+        pub fn of_thread(pid: i32, id: i32) -> Option<Self> {
+            Self::read(&format!("/proc/{pid}/task/{id}/stat"))
+        }
+
         fn read(path: &str) -> Option<Self> {
-            let bytes = fs::read(path).ok()?;
+            let mut buffer = [0; 1024];
+            let length = fs::File::open(path).ok()?.read(&mut buffer).ok()?;
+            let bytes = &buffer[..length];
             // The second field is the program's name in brackets, and may hold anything.
-            let after_name = bytes.rsplit(|&byte| byte == b')').next()?;
-            let fields: Vec<&str> = str::from_utf8(after_name).ok()?.split(' ').collect();
+            let start = bytes.iter().position(|&byte| byte == b'(')? + 1;
+            let end = bytes.iter().rposition(|&byte| byte == b')')?;
+            let fields: Vec<&str> = str::from_utf8(&bytes[end + 1..]).ok()?.split(' ').collect();
             // Fields are numbered as in proc_pid_stat(5).
             let number = |field: usize| fields.get(field - 2)?.parse::<u64>().ok();
+            let ticks: u64 = (14..=17).map(number).sum::<Option<u64>>()?;
             Some(Self {
+                name: bytes.get(start..end)?.to_vec(),
                 busy: matches!(*fields.get(1)?, "R" | "D"),
-                ticks: (14..=17).map(number).sum::<Option<u64>>()?,
+                cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
                 threads: number(20)?,
                 resident_pages: number(24)?,
             })

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use rustix::event::{PollFd, PollFlags};
 
 use super::handles::JobHandle;
+use super::pipes::{Capture, Feed};
 use super::protocol::poll_any;
 use super::terminal::Terminal;
 use super::waiting::{Activity, WaitDetector};
@@ -33,6 +34,8 @@ const OUT_OF_MEMORY: [&str; 3] = ["std::bad_alloc", "OutOfMemoryError", "\nMemor
 pub struct Running {
     job: JobHandle,
     terminal: Terminal,
+    /// Standard input and output, if they are not the terminal.
+    pipes: Option<(Feed, Capture)>,
     folder: PathBuf,
     limits: Limits,
     detector: WaitDetector,
@@ -46,6 +49,7 @@ impl Running {
     pub(super) fn new(
         job: JobHandle,
         terminal: Terminal,
+        pipes: Option<(Feed, Capture)>,
         folder: PathBuf,
         limits: Limits,
         detector: WaitDetector,
@@ -54,6 +58,7 @@ impl Running {
         Self {
             job,
             terminal,
+            pipes,
             folder,
             limits,
             detector,
@@ -81,6 +86,8 @@ impl Running {
         let (began, earlier_output) = (Instant::now(), output.len());
         let mut last_output = began;
         let mut quiet = Duration::ZERO;
+        let mut last_look = began;
+        self.detector.start_turn();
         loop {
             self.cancel.check()?;
             let pause = (last_output.elapsed() / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
@@ -105,19 +112,22 @@ impl Running {
                     &output[earlier_output..],
                 )));
             }
-            if printed {
+            let unsure = took_input && matches!(activity, Activity::Polling | Activity::Unknown);
+            let since_last_look = std::mem::replace(&mut last_look, Instant::now()).elapsed();
+            let fed = self.pipes.as_mut().is_some_and(|(feed, _)| feed.advance());
+            if printed || fed {
                 (last_output, quiet) = (Instant::now(), Duration::ZERO);
-            } else if activity != Activity::Busy {
-                quiet += pause;
-                self.slept += pause;
-            } else {
+            } else if activity == Activity::Busy {
                 quiet = Duration::ZERO;
+            } else {
+                // On a busy machine the looks come late. A program that was asleep at two in a row
+                // has slept all the time between them.
+                let is_second = !quiet.is_zero() && !unsure && activity != Activity::Reading;
+                let slept = if is_second { since_last_look } else { pause };
+                quiet += slept;
+                self.slept += slept;
             }
-            let waits = match activity {
-                Activity::Reading => true,
-                Activity::Polling | Activity::Unknown => quiet >= QUIET_MOMENT,
-                Activity::Asleep | Activity::Busy => false,
-            };
+            let waits = activity == Activity::Reading || (unsure && quiet >= QUIET_MOMENT);
             if waits && took_input {
                 self.slept = self.slept.saturating_sub(quiet);
                 return Ok(State::Waiting {
@@ -136,10 +146,13 @@ impl Running {
 
     /// Waits for output, the end or `pause`, and tells whether the end has come.
     fn wait_for_event(&self, pause: Duration) -> Result<bool> {
-        let mut watched = [
+        let mut watched = vec![
             PollFd::new(&self.job, PollFlags::IN),
             PollFd::new(&self.terminal, PollFlags::IN),
         ];
+        if let Some((feed, stdout)) = &self.pipes {
+            watched.extend(feed.watched().into_iter().chain(stdout.watched()));
+        }
         poll_any(&mut watched, pause)?;
         Ok(!watched[0].revents().is_empty())
     }
@@ -149,8 +162,19 @@ impl Running {
         let allowed = self.limits.output_bytes().saturating_sub(self.printed);
         let count = self.terminal.drain(output, allowed)?;
         output.truncate(output.len() - count.saturating_sub(allowed));
-        self.printed += count;
-        Ok(count > 0)
+        let most = self.limits.output_bytes() + 1;
+        let piped = self
+            .pipes
+            .as_mut()
+            .map_or(0, |(_, stdout)| stdout.advance(most));
+        self.printed += count + piped;
+        Ok(count + piped > 0)
+    }
+
+    /// What has gone to a piped standard output so far.
+    #[expect(dead_code)]
+    pub fn piped_output(&self) -> &[u8] {
+        self.pipes.as_ref().map_or(&[], |(_, stdout)| &stdout.bytes)
     }
 
     /// Types `line` and Enter.
@@ -167,6 +191,10 @@ impl Running {
     /// Stops whatever still runs, and reads the `wanted` files from the working folder.
     pub fn finish(mut self, wanted: &[String]) -> Result<Artifacts> {
         let left_processes = self.job.stop()?.left_processes;
+        scratch::check_room(
+            self.folder.parent().unwrap_or(&self.folder),
+            !wanted.is_empty(),
+        )?;
         let read = |name: &String| {
             let content = scratch::take(&self.folder, name, self.limits.file_bytes())?;
             Some((name.clone(), content))
@@ -174,6 +202,7 @@ impl Running {
         let files = wanted.iter().filter_map(read).collect();
         Ok(Artifacts {
             files,
+            stdout: self.pipes.take().map(|(_, stdout)| stdout.bytes),
             left_processes,
         })
     }

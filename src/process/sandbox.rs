@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tracing::debug;
 
 use super::workspace::SandboxPlan;
-use super::{Cancel, Workspace, confine, user};
+use super::{Cancel, Workspace, confine, scratch, user};
 
 /// The command-line switches of this layer.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -56,6 +56,8 @@ pub enum Feature {
     NewLandlock,
     /// The files in /proc that show what a process waits for
     Proc,
+    /// Switching off the random layout of memory, which containers often forbid
+    FixedAddresses,
 }
 
 /// The confinement that works on this machine. Its clones and all threads share one choice.
@@ -71,6 +73,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn choose(options: &SandboxOptions, cancel: Cancel) -> Result<Self> {
+        scratch::check_usable()?;
         let forced = options
             .no_sandbox
             .then_some(Backend::None)
@@ -92,6 +95,11 @@ impl Sandbox {
 
     pub fn confines(&self) -> bool {
         self.backend() != Backend::None
+    }
+
+    /// Whether a program's addresses are the same in each grading, and with them its stray memory.
+    pub fn fixes_addresses(&self) -> bool {
+        !self.without.contains(&Feature::FixedAddresses) && confine::can_fix_addresses()
     }
 
     fn backend(&self) -> Backend {
@@ -156,6 +164,7 @@ impl Sandbox {
                 _ => self.landlock_version(),
             },
             sees_calls: !self.without.contains(&Feature::Proc),
+            fixes_addresses: self.fixes_addresses(),
             readable: readable.to_vec(),
             hidden,
         };

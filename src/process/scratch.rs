@@ -1,10 +1,12 @@
 //! Scratch folders, whose content a student's program may have tampered with.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use rustix::fs::{Access, access, statvfs};
 use walkdir::WalkDir;
 use walkdir::os::unix::MetadataExt;
 
@@ -15,6 +17,12 @@ pub const PREFIX: &str = "grade-workspace-";
 
 /// What even an empty file counts for, so that many small files reach the limit too.
 const SMALLEST_FILE: u64 = 4096;
+
+/// With less free space than this, a write by a program or a compiler may have failed unseen.
+const LEAST_FREE_MB: u64 = 16;
+const LEAST_FREE_FILES: u64 = 64;
+
+const ADVICE: &str = "or set TMPDIR to another folder";
 
 /// A new folder that only its owner may list and its group may pass. Dropping it removes it.
 pub struct Scratch(PathBuf);
@@ -42,6 +50,40 @@ impl Scratch {
     pub fn path(&self) -> &Path {
         &self.0
     }
+}
+
+/// Fails unless programs can be written to a scratch folder and run from it.
+pub fn check_usable() -> Result<()> {
+    let scratch = Scratch::new()?;
+    check_room(scratch.path(), false)?;
+    let program = scratch.path().join("program");
+    fs::write(&program, "").and_then(|()| os::set_mode(&program, 0o700))?;
+    ensure!(
+        access(&program, Access::EXEC_OK).is_ok(),
+        "programs cannot run from the temporary folder {}; mount it without noexec, {ADVICE}",
+        temporary_folder(&program).display()
+    );
+    Ok(())
+}
+
+/// Fails if the disk of `folder` is nearly full. Only a trial write also finds a full quota.
+pub fn check_room(folder: &Path, tries_writing: bool) -> Result<()> {
+    let disk = statvfs(folder)?;
+    let has_space = disk.f_blocks == 0 || disk.f_bavail * disk.f_frsize >= LEAST_FREE_MB << 20;
+    let has_files = disk.f_files == 0 || disk.f_favail >= LEAST_FREE_FILES;
+    let write = || tempfile::tempfile_in(folder)?.write_all(&[0; SMALLEST_FILE as usize]);
+    ensure!(
+        has_space && has_files && (!tries_writing || write().is_ok()),
+        "the temporary folder {} is full; free {LEAST_FREE_MB} MB or more, {ADVICE}",
+        temporary_folder(folder).display()
+    );
+    Ok(())
+}
+
+/// The folder that holds the scratch folder which `path` is in.
+fn temporary_folder(path: &Path) -> PathBuf {
+    let is_above = |part: &&OsStr| !part.as_encoded_bytes().starts_with(PREFIX.as_bytes());
+    path.iter().take_while(is_above).collect()
 }
 
 impl Drop for Scratch {

@@ -1,6 +1,6 @@
 //! Compilers and checkers: commands that talk through pipes and have generous limits.
 
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
@@ -8,8 +8,9 @@ use anyhow::{Result, ensure};
 use rustix::event::{PollFd, PollFlags};
 
 use super::handles::JobHandle;
+use super::pipes::{Capture, Feed};
 use super::protocol::{JobLimits, poll_any};
-use super::{Ending, Limit, Tool, ToolOutput, Workspace};
+use super::{Ending, Limit, Tool, ToolOutput, Workspace, scratch};
 
 const TOOL_LIMITS: JobLimits = JobLimits {
     cpu: Duration::from_secs(30),
@@ -52,28 +53,24 @@ impl Service {
 impl Workspace {
     /// Runs a compiler or a checker to its end in [`Self::folder`], with no terminal.
     pub fn run_tool(&self, tool: &Tool) -> Result<ToolOutput> {
-        let (its_stdin, stdin) = io::pipe()?;
-        let (stdout, its_stdout) = io::pipe()?;
-        let (stderr, its_stderr) = io::pipe()?;
+        let (mut feed, its_stdin) = Feed::new(tool.stdin.clone())?;
+        let (stdout, its_stdout) = Capture::new()?;
+        let (stderr, its_stderr) = Capture::new()?;
         let streams = [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()];
         let mut job = self.launch_tool(tool, TOOL_LIMITS, streams)?;
         drop((its_stdin, its_stdout, its_stderr));
-        let mut feed = Feed::new(stdin, &tool.stdin)?;
-        let mut outputs = [Capture::new(stdout)?, Capture::new(stderr)?];
+        let mut outputs = [stdout, stderr];
         let ending = loop {
             self.cancel.check()?;
             feed.advance();
             let mut watched = vec![PollFd::new(&job, PollFlags::IN)];
-            watched.extend(
-                feed.pipe
-                    .iter()
-                    .map(|pipe| PollFd::new(pipe, PollFlags::OUT)),
-            );
-            let open = outputs.iter().flat_map(|output| &output.pipe);
-            watched.extend(open.map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+            watched.extend(feed.watched());
+            watched.extend(outputs.iter().filter_map(Capture::watched));
             poll_any(&mut watched, CANCEL_CHECK)?;
             let has_ended = !watched[0].revents().is_empty();
-            outputs.iter_mut().for_each(Capture::advance);
+            for output in &mut outputs {
+                output.advance(MOST_OUTPUT);
+            }
             if outputs
                 .iter()
                 .any(|output| output.bytes.len() >= MOST_OUTPUT)
@@ -84,6 +81,9 @@ impl Workspace {
                 break job.finished()?.ending;
             }
         };
+        if ending != Ending::Exited(0) {
+            scratch::check_room(self.folder(), false)?;
+        }
         let [stdout, stderr] = outputs.map(|output| output.bytes);
         Ok(ToolOutput {
             ending,
@@ -103,53 +103,5 @@ impl Workspace {
             stdout,
             _job: job,
         })
-    }
-}
-
-/// A tool's input, closed once it is all sent or the tool wants no more.
-struct Feed<'a> {
-    pipe: Option<PipeWriter>,
-    rest: &'a [u8],
-}
-
-impl<'a> Feed<'a> {
-    fn new(pipe: PipeWriter, rest: &'a [u8]) -> io::Result<Self> {
-        rustix::io::ioctl_fionbio(&pipe, true)?;
-        Ok(Self {
-            pipe: Some(pipe),
-            rest,
-        })
-    }
-
-    fn advance(&mut self) {
-        let Some(pipe) = &mut self.pipe else { return };
-        match pipe.write(self.rest) {
-            Ok(sent) if sent < self.rest.len() => self.rest = &self.rest[sent..],
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-            _ => self.pipe = None,
-        }
-    }
-}
-
-struct Capture {
-    pipe: Option<PipeReader>,
-    bytes: Vec<u8>,
-}
-
-impl Capture {
-    fn new(pipe: PipeReader) -> io::Result<Self> {
-        rustix::io::ioctl_fionbio(&pipe, true)?;
-        Ok(Self {
-            pipe: Some(pipe),
-            bytes: Vec::new(),
-        })
-    }
-
-    fn advance(&mut self) {
-        let Some(pipe) = &mut self.pipe else { return };
-        let allowed = (MOST_OUTPUT - self.bytes.len()) as u64;
-        if pipe.take(allowed).read_to_end(&mut self.bytes).is_ok() {
-            self.pipe = None;
-        }
     }
 }

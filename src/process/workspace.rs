@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 
 use super::bubblewrap::{self, Mounts};
 use super::handles::{JobHandle, SupervisorHandle};
+use super::pipes::{Capture, Feed};
 use super::protocol::{JobLimits, JobRequest, Setup};
 use super::scratch::{self, Scratch};
 use super::terminal::Terminal;
@@ -29,6 +30,7 @@ pub(super) struct SandboxPlan {
     /// The version of Landlock to use, or 0.
     pub landlock: i32,
     pub sees_calls: bool,
+    pub fixes_addresses: bool,
     pub readable: Vec<PathBuf>,
     pub hidden: Vec<PathBuf>,
 }
@@ -70,6 +72,7 @@ impl Workspace {
             reads_any_owner: !plan.readable.iter().all(|path| open_to_all(path)),
             scratch: Some(scratch.path().to_owned()),
             pids_to_skip: 0,
+            fixes_addresses: plan.fixes_addresses,
         };
         let supervisor = start_supervisor(&setup, scratch.path())?;
         Ok(Self {
@@ -94,7 +97,8 @@ impl Workspace {
     pub fn start(&self, program: &Program, start: &Start, limits: &Limits) -> Result<Running> {
         self.cancel.check()?;
         let number = self.runs.fetch_add(1, Ordering::Relaxed);
-        let folder = self.scratch.path().join(format!("run-{number}"));
+        // The name has a fixed length, since the size of the environment moves the stack.
+        let folder = self.scratch.path().join(format!("run-{number:06}"));
         make_folder(&folder, &start.files, self.user)?;
         let terminal = Terminal::open().context("cannot open a terminal")?;
         let mut argv = program.argv.clone();
@@ -102,7 +106,7 @@ impl Workspace {
         let mut env = environment(&argv, &folder);
         env.extend(preload::environment(
             &self.scratch.path().join(LIBRARY),
-            start.clock,
+            start,
         ));
         env.extend(program.env.iter().cloned());
         let user = self.user_for(&program.argv);
@@ -114,13 +118,21 @@ impl Workspace {
             on_terminal: true,
             limits: limits.into(),
         };
-        let job = self
-            .supervisor_for(&request, number)?
-            .launch(&request, [terminal.slave(); 3])?;
-        let detector = WaitDetector::new(self.plan.sees_calls, user);
+        let supervisor = self.supervisor_for(&request, number)?;
+        let (job, pipes) = match &start.stdin {
+            None => (supervisor.launch(&request, [terminal.slave(); 3])?, None),
+            Some(input) => {
+                let (feed, its_stdin) = Feed::new(input.clone())?;
+                let (stdout, its_stdout) = Capture::new()?;
+                let streams = [its_stdin.as_fd(), its_stdout.as_fd(), terminal.slave()];
+                (supervisor.launch(&request, streams)?, Some((feed, stdout)))
+            }
+        };
+        let detector = WaitDetector::new(self.plan.sees_calls, user, limits.cpu_time());
         Ok(Running::new(
             job,
             terminal,
+            pipes,
             request.folder,
             *limits,
             detector,
@@ -216,6 +228,8 @@ fn environment(argv: &[OsString], folder: &Path) -> Vec<(OsString, OsString)> {
         ("LANG", locale),
         ("USER", "student"),
         ("LOGNAME", "student"),
+        // NumPy would start a thread for each core, and their time would count against the program.
+        ("OPENBLAS_NUM_THREADS", "1"),
     ];
     let mut env: Vec<_> = fixed
         .map(|(name, value)| (name.into(), value.into()))

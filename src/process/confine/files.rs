@@ -9,7 +9,6 @@ use landlock::{
     RulesetStatus, Scope,
 };
 
-use crate::process::Backend;
 use crate::process::protocol::Setup;
 
 /// The newest version whose rights these rules were written for.
@@ -24,7 +23,7 @@ const DEVICES: [&str; 6] = [
     "/dev/tty",
 ];
 
-/// What runtimes ask of the machine. The rest of `/proc` would show other people's commands.
+/// What runtimes ask of the machine. The rest of `/proc` would show the arguments of other runs.
 const MACHINE_FACTS: [&str; 5] = [
     "/proc/cpuinfo",
     "/proc/meminfo",
@@ -57,15 +56,11 @@ pub struct Files {
 impl Files {
     pub fn open(setup: &Setup) -> Self {
         let version = ABI::from(setup.landlock);
-        let facts: &[&str] = match setup.backend {
-            Backend::Bubblewrap => &["/proc"],
-            _ => &MACHINE_FACTS,
-        };
         let readable = setup
             .visible
             .iter()
             .cloned()
-            .chain(facts.iter().map(PathBuf::from));
+            .chain(MACHINE_FACTS.map(PathBuf::from));
         let read = readable.map(|path| (path, AccessFs::from_read(version)));
         let written = DEVICES.map(|path| (PathBuf::from(path), AccessFs::from_file(version)));
         let granted = read

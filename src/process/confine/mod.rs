@@ -36,6 +36,9 @@ impl Confinement {
         process::set_child_subreaper(Some(process::getpid()))?;
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         thread::set_no_new_privs(true)?;
+        if setup.fixes_addresses {
+            set_personality(personality() | libc::ADDR_NO_RANDOMIZE);
+        }
         let password = fastrand::u64(..);
         let held_together = syscalls::hold_groups_together(password, backend == Backend::Landlock);
         if backend != Backend::None {
@@ -63,7 +66,7 @@ impl Confinement {
     /// Restricts a child of the supervisor to what its job may do.
     pub fn tighten(&self, request: &JobRequest, streams: &[OwnedFd; 3]) -> Result<()> {
         if let Some(files) = &self.files {
-            let terminal = request.on_terminal.then_some(&streams[0]);
+            let terminal = request.on_terminal.then_some(&streams[2]);
             files
                 .restrict(&request.folder, terminal)
                 .context("Landlock does not work")?;
@@ -103,6 +106,24 @@ impl Confinement {
         keep_only(pass)?;
         Ok(thread::configure_capability_in_ambient_set(pass, true)?)
     }
+}
+
+/// Whether programs can be started with no random layout of memory.
+pub fn can_fix_addresses() -> bool {
+    // A personality belongs to one thread, so the trial disturbs no other.
+    let usual = personality();
+    set_personality(usual | libc::ADDR_NO_RANDOMIZE) != -1 && set_personality(usual) != -1
+}
+
+fn personality() -> i32 {
+    const ONLY_ASK: i32 = -1;
+    set_personality(ONLY_ASK).max(0)
+}
+
+/// Returns the earlier personality, or -1 if the change is refused.
+fn set_personality(flags: i32) -> i32 {
+    // SAFETY: the call takes a plain number, and changes only how later programs are loaded.
+    unsafe { libc::personality((flags as u32).into()) }
 }
 
 fn keep_only(kept: CapabilitySet) -> io::Result<()> {

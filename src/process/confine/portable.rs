@@ -12,6 +12,10 @@ pub fn landlock_version() -> i32 {
     0
 }
 
+pub fn can_fix_addresses() -> bool {
+    false
+}
+
 pub struct Confinement;
 
 impl Confinement {

@@ -1,4 +1,4 @@
-/* The clocks: the date starts at GRADE_CLOCK_NS, and all of them jump over skipped sleeps. */
+/* The clocks: the first look at the date reads GRADE_CLOCK_NS, and all jump over skipped sleeps. */
 #include "preload.h"
 
 #include <stdatomic.h>
@@ -13,12 +13,16 @@
 /* A longer gap may be just an interrupt, so it takes back only this many. */
 #define GAP_PENALTY 50
 
+/* time() leaves out short waits between two looks, up to this much in all. */
+#define MOST_LEFT_OUT (3 * SECOND)
+
 #define LONGEST_SECONDS INT64_C(6000000000)
 
 extern char __libc_single_threaded __attribute__((weak));
 
 static pid_t first_pid;
 static int64_t date_shift;
+static _Atomic bool date_started;
 static _Atomic int64_t skipped;
 /* The part of `skipped` that would have been spent computing. */
 static int64_t spun;
@@ -50,12 +54,19 @@ static int64_t real_time(clockid_t clock) {
 
 /* Also called on first use, since other libraries' constructors may run earlier. */
 __attribute__((constructor)) static void start_clock(void) {
-    if (first_pid)
-        return;
-    first_pid = getpid();
-    const char *start = getenv("GRADE_CLOCK_NS");
+    if (!first_pid)
+        first_pid = getpid();
+}
+
+void restart_date(void) { date_started = false; }
+
+/* The date starts when it is first read, so a seed from it does not depend on the machine's speed. */
+static int64_t shifted_date(int64_t real) {
+    const char *start = date_started ? NULL : getenv("GRADE_CLOCK_NS");
     if (start)
-        date_shift = leading_number(start) - real_time(CLOCK_REALTIME);
+        date_shift = leading_number(start) - real;
+    date_started = true;
+    return real + date_shift;
 }
 
 bool has_one_thread(void) { return &__libc_single_threaded && __libc_single_threaded; }
@@ -66,11 +77,12 @@ bool is_forked(void) {
 }
 
 int64_t shift_of(clockid_t clock) {
-    start_clock();
     switch (clock) {
     case CLOCK_REALTIME:
     case CLOCK_REALTIME_COARSE:
     case CLOCK_TAI:
+        if (!date_started)
+            shifted_date(real_time(CLOCK_REALTIME));
         return date_shift + skipped;
     case CLOCK_MONOTONIC:
     case CLOCK_MONOTONIC_COARSE:
@@ -86,7 +98,11 @@ int64_t shift_of(clockid_t clock) {
 
 void advance_clocks(int64_t nanoseconds) { skipped += nanoseconds; }
 
-int64_t shown_time(clockid_t clock) { return real_time(clock) + shift_of(clock); }
+static int64_t shifted(clockid_t clock, int64_t real) {
+    return clock == CLOCK_REALTIME ? shifted_date(real) + skipped : real + shift_of(clock);
+}
+
+int64_t shown_time(clockid_t clock) { return shifted(clock, real_time(clock)); }
 
 static void hurry_delay_loop(void) {
     static int64_t last_look, looks;
@@ -106,10 +122,9 @@ static void hurry_delay_loop(void) {
 
 int clock_gettime(clockid_t clock, struct timespec *now) {
     hurry_delay_loop();
-    int64_t shift = shift_of(clock);
     int result = REAL(clock_gettime)(clock, now);
     if (result == 0)
-        *now = to_timespec(from_timespec(now) + shift);
+        *now = to_timespec(shifted(clock, from_timespec(now)));
     return result;
 }
 
@@ -118,8 +133,27 @@ static struct timespec look_at(clockid_t clock) {
     return to_timespec(shown_time(clock));
 }
 
+/* The date for time(), which leaves out short waits. Otherwise a busy machine would give a new seed
+ * to a program that calls srand(time(0)) in each round, and an idle one would not. */
+static int64_t steady_date(void) {
+    static int64_t last_look, last_used, left_out;
+    static _Atomic int64_t shift;
+    int64_t now = real_time(CLOCK_REALTIME), used = real_time(CLOCK_PROCESS_CPUTIME_ID);
+    if (!shift) {
+        const char *start = getenv("GRADE_CLOCK_NS");
+        shift = start ? leading_number(start) - now : 1;
+    } else if (now - last_look < SECOND && left_out < MOST_LEFT_OUT && has_one_thread() &&
+               !is_forked() && !has_children()) {
+        left_out += now - last_look - (used - last_used);
+    }
+    last_look = now;
+    last_used = used;
+    return now + shift + skipped - left_out;
+}
+
 time_t time(time_t *copy) {
-    time_t now = look_at(CLOCK_REALTIME).tv_sec;
+    hurry_delay_loop();
+    time_t now = steady_date() / SECOND;
     if (copy)
         *copy = now;
     return now;

@@ -30,6 +30,16 @@ INTERNAL int64_t shown_time(clockid_t clock);
 INTERNAL int64_t shift_of(clockid_t clock);
 INTERNAL void advance_clocks(int64_t nanoseconds);
 
+/* Makes the next look at the date read GRADE_CLOCK_NS, and the sleeps that were skipped. */
+INTERNAL void restart_date(void);
+INTERNAL void skip_sleep(int64_t nanoseconds);
+
+/* Whether this process draws its randomness from next_random(). */
+INTERNAL bool is_seeded(void);
+INTERNAL uint64_t next_random(void);
+INTERNAL int open_random_device(const char *path);
+
+INTERNAL bool has_children(void);
 INTERNAL bool has_one_thread(void);
 /* Whether this process is a copy made by fork(). */
 INTERNAL bool is_forked(void);

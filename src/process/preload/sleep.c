@@ -32,7 +32,7 @@ static void end_endless_sleep(void) {
     raise(SIGVTALRM);
 }
 
-static void skip(int64_t nanoseconds) {
+void skip_sleep(int64_t nanoseconds) {
     static int64_t sleeps, slept;
     slept += nanoseconds;
     if (++sleeps > MOST_SLEEPS || slept > MOST_SLEPT) {
@@ -43,7 +43,7 @@ static void skip(int64_t nanoseconds) {
     advance_clocks(nanoseconds);
 }
 
-static bool has_children(void) {
+bool has_children(void) {
     int earlier_error = errno;
     siginfo_t child;
     bool found = waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0;
@@ -54,7 +54,7 @@ static bool has_children(void) {
 static bool try_to_skip(int64_t nanoseconds) {
     if (nanoseconds < 0 || !has_one_thread() || is_forked() || has_children())
         return false;
-    skip(nanoseconds);
+    skip_sleep(nanoseconds);
     return true;
 }
 
@@ -90,41 +90,4 @@ int select(int count, fd_set *restrict reads, fd_set *restrict writes, fd_set *r
             return 0;
     }
     return REAL(select)(count, reads, writes, errors, timeout);
-}
-
-/* Java's Thread.sleep. The places in JNI's table of functions are fixed by its specification. */
-typedef void *const *const *JniEnv;
-enum { GET_STATIC_METHOD_ID = 113, CALL_STATIC_INT_METHOD = 129 };
-typedef void JvmSleep(JniEnv env, void *thread_class, int64_t time);
-
-static int java_threads(JniEnv env, void *thread_class) {
-    void *(*find)(JniEnv, void *, const char *, const char *) = (*env)[GET_STATIC_METHOD_ID];
-    int (*call)(JniEnv, void *, void *, ...) = (*env)[CALL_STATIC_INT_METHOD];
-    return call(env, thread_class, find(env, thread_class, "activeCount", "()I"));
-}
-
-static void *jvm_function(const char *name) {
-    static void *jvm;
-    if (!jvm)
-        jvm = dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD);
-    return dlsym(jvm ? jvm : RTLD_NEXT, name);
-}
-
-static void java_sleep(const char *name, JniEnv env, void *thread_class, int64_t time,
-                       int64_t unit) {
-    if (time > 0 && java_threads(env, thread_class) == 1 && !has_children()) {
-        skip(time > MOST_SLEPT / unit ? MOST_SLEPT + 1 : time * unit);
-        time = 0;
-    }
-    /* Even a sleep of no time must throw if the thread was interrupted. */
-    ((JvmSleep *)jvm_function(name))(env, thread_class, time);
-}
-
-void JVM_Sleep(JniEnv env, void *thread_class, int64_t time) {
-    bool is_java_21 = jvm_function("JVM_VirtualThreadStart");
-    java_sleep("JVM_Sleep", env, thread_class, time, is_java_21 ? 1 : MILLISECOND);
-}
-
-void JVM_SleepNanos(JniEnv env, void *thread_class, int64_t time) {
-    java_sleep("JVM_SleepNanos", env, thread_class, time, 1);
 }

@@ -1,5 +1,6 @@
 //! One job as the supervisor sees it: measured while it lives, and stopped as a whole.
 
+use std::fs::File;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -28,6 +29,8 @@ pub struct Job {
     last_check: Instant,
     idle: Duration,
     exceeded: Option<Limit>,
+    /// Held open, since Landlock's rule for `/proc/self` lapses if the kernel forgets the folder.
+    _proc_folder: Option<File>,
 }
 
 impl Job {
@@ -40,6 +43,7 @@ impl Job {
             last_check: Instant::now(),
             idle: Duration::ZERO,
             exceeded: None,
+            _proc_folder: File::open(format!("/proc/{}", leader.as_raw_pid())).ok(),
         }
     }
 

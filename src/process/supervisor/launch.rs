@@ -56,7 +56,7 @@ fn become_job(
     let [stdin, stdout, stderr] = streams;
     confinement.start_session()?;
     if request.on_terminal {
-        ioctl_tiocsctty(stdin).context("cannot take the terminal")?;
+        ioctl_tiocsctty(stderr).context("cannot take the terminal")?;
     }
     dup2_stdin(stdin)?;
     dup2_stdout(stdout)?;

@@ -2,6 +2,10 @@
 
 #[cfg(target_os = "linux")]
 mod calls;
+#[cfg(target_os = "linux")]
+mod siblings;
+#[cfg(target_os = "linux")]
+mod thread;
 
 use std::time::Duration;
 
@@ -31,18 +35,28 @@ pub enum Activity {
 pub struct WaitDetector {
     sees_calls: bool,
     user: Option<User>,
+    cpu_limit: Duration,
     #[cfg(target_os = "linux")]
     watcher: Option<calls::SyscallWatcher>,
 }
 
 impl WaitDetector {
     /// `user` is whom the program runs as, if not the grader's own user.
-    pub fn new(sees_calls: bool, user: Option<User>) -> Self {
+    pub fn new(sees_calls: bool, user: Option<User>, cpu_limit: Duration) -> Self {
         Self {
             sees_calls,
             user,
+            cpu_limit,
             #[cfg(target_os = "linux")]
             watcher: None,
+        }
+    }
+
+    /// Notes that the program has been given new input.
+    pub fn start_turn(&mut self) {
+        #[cfg(target_os = "linux")]
+        if let Some(watcher) = &mut self.watcher {
+            watcher.siblings.start_turn();
         }
     }
 
@@ -51,7 +65,7 @@ impl WaitDetector {
         let Some(group) = terminal.group() else {
             return Activity::Busy;
         };
-        match self.look_at_calls(terminal, group) {
+        match self.look_at_calls(terminal, group, silence) {
             Activity::Unknown if silence < SILENCE_BEFORE_MEASURING => Activity::Busy,
             Activity::Unknown => match resource_usage::usage(group) {
                 usage if usage.processes > 0 && !usage.busy => Activity::Unknown,
@@ -62,22 +76,22 @@ impl WaitDetector {
     }
 
     #[cfg(target_os = "linux")]
-    fn look_at_calls(&mut self, terminal: &Terminal, group: Pid) -> Activity {
+    fn look_at_calls(&mut self, terminal: &Terminal, group: Pid, silence: Duration) -> Activity {
         if !self.sees_calls {
             return Activity::Unknown;
         }
         let watcher = self.watcher.get_or_insert_with(|| {
             let device = rustix::fs::fstat(terminal.slave()).map_or(u64::MAX, |it| it.st_rdev);
-            calls::SyscallWatcher::new(group, device)
+            calls::SyscallWatcher::new(group, device, self.cpu_limit)
         });
         match self.user {
-            Some(user) => user.impersonate(|| watcher.look()),
-            None => watcher.look(),
+            Some(user) => user.impersonate(|| watcher.look(silence)),
+            None => watcher.look(silence),
         }
     }
 
     #[cfg(not(target_os = "linux"))]
-    fn look_at_calls(&mut self, _: &Terminal, _: Pid) -> Activity {
+    fn look_at_calls(&mut self, _: &Terminal, _: Pid, _: Duration) -> Activity {
         Activity::Unknown
     }
 }

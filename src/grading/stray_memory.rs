@@ -1,0 +1,41 @@
+//! Finding marks that rest on stray memory, on a machine that cannot make them repeat.
+
+use std::path::Path;
+
+use crate::build::{Built, Programs};
+use crate::points::Points;
+use crate::process::Sandbox;
+use crate::report::{CriterionResult, Status};
+
+/// Whether `marks` should be checked by a second grading.
+pub fn may_move(marks: &[CriterionResult], programs: &Programs, sandbox: &Sandbox) -> bool {
+    // Java and Python run no file of the build directory, and cannot read stray memory.
+    let is_native = |built: &Built| {
+        let command = built.program.argv.first().map(Path::new);
+        command.is_some_and(|command| command.starts_with(built.workspace.folder()))
+    };
+    let is_lost = |mark: &CriterionResult| matches!(mark.status, Status::Failed | Status::Partial);
+    marks.iter().any(is_lost) && programs.built().any(is_native) && !sandbox.fixes_addresses()
+}
+
+/// Leaves to a person each of `marks` that the `second` grading gave otherwise, or for other cases.
+pub fn review_moved(marks: &mut [CriterionResult], second: Vec<CriterionResult>) {
+    let failed_inputs = |mark: &CriterionResult| -> Vec<_> {
+        let evidence = mark.evidence.iter();
+        evidence
+            .map(|one| (one.input.clone(), one.args.clone()))
+            .collect()
+    };
+    for (mark, other) in marks.iter_mut().zip(second) {
+        if mark.score == other.score && failed_inputs(mark) == failed_inputs(&other) {
+            continue;
+        }
+        if mark.evidence.is_empty() {
+            mark.evidence = other.evidence;
+        }
+        (mark.status, mark.score, mark.hint) = (Status::Review, Points::ZERO, None);
+        mark.message = "The result changes from run to run. A variable with no initial value, or \
+                        an index past the end of an array, is a likely cause."
+            .to_owned();
+    }
+}

@@ -4,12 +4,14 @@ use std::env;
 use std::path::Path;
 
 const FOLDER: &str = "src/process/preload";
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 9] = [
     "account.c",
     "clock.c",
     "commands.c",
     "java.c",
+    "paths.c",
     "random.c",
+    "shared_memory.c",
     "sleep.c",
     "timed_waits.c",
 ];

@@ -1,12 +1,15 @@
 //! Any other language, through the spec's own `command` and `run`.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail};
 
 use super::command;
 use crate::files::File;
+use crate::language::c::make;
 use crate::process::{Program, Sandbox};
 use crate::spec::Spec;
 use crate::toolchain::{BuildDir, BuildOutcome, Installed, ToolOutcome};
@@ -20,6 +23,7 @@ pub fn build(
     others: &[File],
     spec: &Spec,
     sandbox: &Sandbox,
+    solution: &dyn Fn() -> Vec<File>,
 ) -> Result<BuildOutcome> {
     let run = spec
         .build
@@ -35,28 +39,41 @@ pub fn build(
     let words = script
         .split([' ', '\n', ';', '&', '|', '('])
         .filter(is_name);
-    let tools: Vec<_> = words.filter_map(Installed::find).collect();
+    let mut tools: Vec<_> = words.filter_map(Installed::find).collect();
 
     let runner = Installed::find(first).filter(|_| !first.contains('/') || first.starts_with('/'));
     let (mut program, mut readable) = match &runner {
         Some(runner) => command::start_of(runner, spec, sandbox),
         None => (Program::default(), Vec::new()),
     };
+    let project = make::Project::of(sources.iter().chain(others)).filter(|_| !script.is_empty());
+    tools.extend(
+        project
+            .iter()
+            .flat_map(|project| &project.compilers)
+            .map(|(_, compiler)| compiler.clone()),
+    );
     readable.extend(tools.iter().flat_map(|tool| tool.readable.clone()));
     let build_dir = BuildDir::open(sandbox, &readable)?;
-    build_dir.put_all(sources.iter().chain(others))?;
-
-    if !script.is_empty() {
-        let argv = ["/bin/sh", "-c", script].map(OsString::from).into();
-        if let ToolOutcome::Failed { code, output } =
-            build_dir.run(argv, &[Installed::search_path(&tools)])?
-        {
-            if CANNOT_START.contains(&code) {
-                bail!("the spec's build command cannot be run: {}", output.trim());
-            }
-            return Ok(BuildOutcome::does_not_compile(&output));
-        }
+    for file in others {
+        // Whatever was made from the source must look older than it, so that `make` makes it anew.
+        let path = build_dir.put(&with_unix_lines(file))?;
+        fs::File::open(path)?.set_modified(SystemTime::now() - Duration::from_secs(60))?;
     }
+    build_dir.put_all(sources)?;
+
+    let command = || run_command(script, &tools, &build_dir);
+    let built = match &project {
+        Some(project) => project.build(&build_dir, spec.build.lenient, solution, command)?,
+        None if script.is_empty() => Ok(Vec::new()),
+        None => command()?.map_or(Ok(Vec::new()), |output| {
+            Err(BuildOutcome::does_not_compile(&output))
+        }),
+    };
+    let notes = match built {
+        Ok(notes) => notes,
+        Err(failure) => return Ok(failure),
+    };
 
     let in_build_dir = |word: &String| {
         let path = build_dir.folder().join(word);
@@ -72,7 +89,7 @@ pub fn build(
         ));
     }
     if runner.is_none() {
-        match in_build_dir(first) {
+        match in_build_dir(first).or_else(|| in_build_dir(&format!("{first}.exe"))) {
             Some(path) => program.argv.push(path),
             None if first.contains('/') => {
                 return Ok(BuildOutcome::failed(
@@ -101,5 +118,31 @@ pub fn build(
             size <= 4 * MAX_DATA_BYTES
         })
         .collect();
-    Ok(build_dir.finish(program, &data, Vec::new()))
+    Ok(build_dir.finish(program, &data, notes))
+}
+
+/// Runs the spec's build command, and returns its output if it fails by the student's fault.
+fn run_command(script: &str, tools: &[Installed], build_dir: &BuildDir) -> Result<Option<String>> {
+    let (name, usual) = Installed::search_path(tools);
+    let mut search_path = build_dir.folder().join(make::FOLDER).into_os_string();
+    search_path.extend([":".as_ref(), usual.as_os_str()]);
+    let argv = ["/bin/sh", "-c", script].map(OsString::from).into();
+    let env = [(name, search_path)];
+    let ToolOutcome::Failed { code, output } = build_dir.run(argv, &env)? else {
+        return Ok(None);
+    };
+    let lacks_tool = |line: &str| line.starts_with("make") && line.ends_with("] Error 127");
+    if CANNOT_START.contains(&code) || output.lines().any(lacks_tool) {
+        bail!("the spec's build command cannot be run: {}", output.trim());
+    }
+    // In a UTF-8 locale, GCC puts names in curly quotes.
+    Ok(Some(output.replace(['‘', '’'], "'")))
+}
+
+/// `file` without Windows' line ends, if `make` or a shell would take them for part of a word.
+fn with_unix_lines(file: &File) -> File {
+    if file.name().eq_ignore_ascii_case("makefile") || ["mk", "sh"].contains(&&*file.extension()) {
+        return File::new(&file.path, file.text().replace("\r\n", "\n"));
+    }
+    file.clone()
 }

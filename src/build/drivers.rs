@@ -75,6 +75,7 @@ impl Builder {
             settings: &spec.build,
             limits: &spec.limits,
             sandbox,
+            solution: &|| solution.to_vec(),
         };
         let toolchain = &*self.toolchains[language];
         let expected_files: Vec<String> = match solution {
@@ -122,7 +123,7 @@ impl Builder {
             return Ok(TargetBuild {
                 tasks,
                 refused,
-                ..outcome.shortened().into()
+                ..self.finish(outcome, submission, spec, sandbox)?.into()
             });
         }
     }

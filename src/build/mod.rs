@@ -7,13 +7,15 @@ mod executable;
 mod programs;
 
 use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 pub use self::drivers::DriverJob;
 pub use self::programs::{NotBuilt, Programs, TargetBuild};
 pub use crate::toolchain::{BuildOutcome, Built};
 
+use crate::files::File;
 use crate::language::{Language, java};
 use crate::process::Sandbox;
 use crate::spec::Spec;
@@ -23,6 +25,8 @@ use crate::toolchain::{BuildRequest, Toolchain};
 /// Builds submissions, sharing between them only what holds nothing of any student.
 pub struct Builder {
     toolchains: HashMap<Language, Box<dyn Toolchain>>,
+    /// The languages whose sample program has been built, each with its toolchain's name.
+    proven: Mutex<HashMap<Language, Option<String>>>,
 }
 
 impl Default for Builder {
@@ -30,6 +34,7 @@ impl Default for Builder {
         let toolchains = Language::ALL.iter().map(|&one| (one, (one.toolchain)()));
         Self {
             toolchains: toolchains.collect(),
+            proven: Mutex::default(),
         }
     }
 }
@@ -42,9 +47,20 @@ impl Builder {
         spec: &Spec,
         sandbox: &Sandbox,
     ) -> Result<BuildOutcome> {
+        let outcome = self.by_content(submission, spec, sandbox)?;
+        self.finish(outcome, submission, spec, sandbox)
+    }
+
+    fn by_content(
+        &self,
+        submission: &Submission,
+        spec: &Spec,
+        sandbox: &Sandbox,
+    ) -> Result<BuildOutcome> {
         let sources = &submission.sources;
         let (settings, limits) = (&spec.build, &spec.limits);
-        let outcome = match &*submission.content {
+        let solution = &|| solution_sources(spec);
+        match &*submission.content {
             Content::Nothing(why) => Ok(BuildOutcome::failed(why, "")),
             Content::Sources(language, target) => self.toolchains[language].build(&BuildRequest {
                 sources,
@@ -52,14 +68,80 @@ impl Builder {
                 settings,
                 limits,
                 sandbox,
+                solution,
             }),
             Content::Classes { files, main } => {
                 java::prebuilt(files, main.as_deref(), settings, limits, sandbox)
             }
             Content::Executable(file) => executable::prepare(file, sandbox),
-            Content::Files(others) => custom::build(sources, others, spec, sandbox),
+            Content::Files(others) => custom::build(sources, others, spec, sandbox, solution),
             Content::Command(argv) => command::prepare(argv, spec, sandbox),
-        };
-        Ok(outcome?.shortened())
+        }
     }
+
+    /// Does what follows a build in any language.
+    fn finish(
+        &self,
+        mut outcome: BuildOutcome,
+        submission: &Submission,
+        spec: &Spec,
+        sandbox: &Sandbox,
+    ) -> Result<BuildOutcome> {
+        match &mut outcome {
+            BuildOutcome::Failed(error) => {
+                self.prove_toolchain(submission, spec, sandbox)?;
+                error.tidy(&secret_files(spec));
+            }
+            BuildOutcome::Built(built) if spec.build.lenient => built.program.allow_windows_paths(),
+            BuildOutcome::Built(_) => {}
+        }
+        Ok(outcome)
+    }
+
+    /// Fails unless the submission's toolchain builds a correct program, and returns its name.
+    /// Only then does a failed build say something of the student's code.
+    pub fn prove_toolchain(
+        &self,
+        submission: &Submission,
+        spec: &Spec,
+        sandbox: &Sandbox,
+    ) -> Result<Option<String>> {
+        let Content::Sources(_, target) = &*submission.content else {
+            return Ok(None);
+        };
+        let Some(language) = Language::of_path(target.main.as_ref()) else {
+            return Ok(None);
+        };
+        let mut proven = self.proven.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(name) = proven.get(&language) {
+            return Ok(name.clone());
+        }
+        let mut plain = Spec::default();
+        plain.build.needs = spec.build.needs.clone();
+        match self.by_content(&Submission::sample(language)?, &plain, sandbox)? {
+            BuildOutcome::Built(built) => {
+                Ok(proven.entry(language).or_insert(built.toolchain).clone())
+            }
+            BuildOutcome::Failed(error) => bail!(
+                "this machine cannot build a correct {} program: {}",
+                language.name(),
+                error.output.lines().next().unwrap_or(&error.summary)
+            ),
+        }
+    }
+}
+
+fn solution_sources(spec: &Spec) -> Vec<File> {
+    let solution = spec
+        .solution_path()
+        .and_then(|path| Submission::open(&path, spec).ok());
+    solution.map_or_else(Vec::new, |solution| solution.sources)
+}
+
+/// The spec's files that may hold the values of hidden cases: all but headers, which students have.
+fn secret_files(spec: &Spec) -> Vec<File> {
+    let hides =
+        spec.cases.iter().any(|case| case.hidden) || spec.criteria.iter().any(|one| one.hidden);
+    let files = spec.build.files.iter().map(|path| File::new(path, []));
+    files.filter(|file| hides && !file.is_header()).collect()
 }

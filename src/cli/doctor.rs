@@ -10,7 +10,7 @@ use crate::build::{BuildOutcome, Builder};
 use crate::language::Language;
 use crate::process::{self, Backend, Ending, Sandbox, SandboxOptions, Start, State, Tool};
 use crate::spec::Spec;
-use crate::submission::{File, Submission, Upload};
+use crate::submission::Submission;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -101,12 +101,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn try_language(language: Language, builder: &Builder, sandbox: &Sandbox) -> Result<()> {
     let spec = Spec::default();
-    let (name, source) = language.sample;
-    let upload = Upload {
-        attempts: vec![vec![File::new(name, source)]],
-        ..Upload::default()
-    };
-    let submission = Submission::from_hand_in(&upload, &spec)?;
+    let submission = Submission::sample(language)?;
     let built = match builder.build(&submission, &spec, sandbox)? {
         BuildOutcome::Built(built) => built,
         BuildOutcome::Failed(error) => {

@@ -102,9 +102,11 @@ impl Grader {
             BuildOutcome::Failed(error) => {
                 self.check_tasks()?;
                 report.build_error = Some(error);
+                report.toolchain = self.builder.prove_toolchain(submission, spec, sandbox)?;
                 report.criteria = judge::mark(spec, None, sources.as_ref());
             }
             BuildOutcome::Built(built) => {
+                report.toolchain = built.built().find_map(|one| one.toolchain.clone());
                 let mut runner = Runner::new(spec, &built, options.parallel_runs);
                 runner.progress = options.progress;
                 self.examine(

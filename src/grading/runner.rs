@@ -137,23 +137,21 @@ impl<'a> Runner<'a> {
             ..
         } = &self.spec.cases[case];
         let _stage = tracing::debug_span!("run", %dialogue, case = %title).entered();
-        // A stale copy of a file that the program should write must not earn its points.
-        let own_files = built
-            .data
-            .iter()
-            .filter(|(name, _)| !script.wanted_files.contains(name));
         let start = Start {
             args: script.args.clone(),
-            files: own_files.chain(&script.files).cloned().collect(),
+            files: built.files_for(&script.files, &script.wanted_files),
             stdin: None,
             clock: script.clock,
             seed: self.seed(case, script),
         };
         let mut transcript = faults::unspoiled(*hidden, || {
             let running = built.workspace.start(&built.program, &start, limits)?;
-            run::talk(running, script, &|so_far| {
+            let folder = format!("{}/", running.folder().display());
+            let mut transcript = run::talk(running, script, &|so_far| {
                 play::next_line(self.spec, case, so_far)
-            })
+            })?;
+            transcript.hide_folder(&folder);
+            Ok(transcript)
         })?;
         transcript.hide_folder(&format!("{}/", built.workspace.folder().display()));
         Ok(transcript)

@@ -1,6 +1,6 @@
 //! The languages that `grade` builds and reads by itself. Each has a folder with a [`Profile`].
 
-mod c;
+pub mod c;
 pub mod driver;
 pub mod java;
 mod profile;
@@ -17,7 +17,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use profile::Profile;
-pub use project::SourceFile;
+pub use project::{SourceFile, without_clashes};
 
 use crate::files::File;
 

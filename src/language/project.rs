@@ -17,6 +17,8 @@ pub struct ProjectRules {
     pub rivals: fn(&SourceFile, &SourceFile) -> bool,
     /// Whether a program already has all that the first file could want from the second.
     pub is_supplied: fn(&[&SourceFile], &SourceFile, &SourceFile) -> bool,
+    /// The names that a file defines for the whole program, each with what an overload would change.
+    pub global_names: fn(&Tree) -> Vec<(String, String)>,
     /// The names of the files that a compiler would look for beside a file.
     pub neighbours: fn(&File) -> Vec<String>,
     /// Whether several files of one program may have a `main`.
@@ -43,14 +45,12 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub fn read(file: &File) -> Self {
-        let text = file.text().into_owned();
         let mut source = Self {
-            file: File::new(&file.path, text.as_bytes()),
+            file: File::new(&file.path, file.text().as_bytes()),
             build_path: file.path.clone(),
             ..Self::default()
         };
-        let family = file.language().map(Language::family);
-        if let Some(tree) = family.and_then(|family| Tree::parse(&file.path, text, family)) {
+        if let Some(tree) = parse(file) {
             source.mentions = (tree.words().into_iter())
                 .filter(|word| !word.ends_with(['"', '\'']))
                 .flat_map(|word| word.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$'))
@@ -66,4 +66,38 @@ impl SourceFile {
     pub fn is_namesake_of(&self, other: &Self) -> bool {
         self.file.name().eq_ignore_ascii_case(other.file.name())
     }
+}
+
+fn parse(file: &File) -> Option<Tree> {
+    Tree::parse(
+        &file.path,
+        file.text().into_owned(),
+        Language::family(file.language()?),
+    )
+}
+
+/// A spec's driver, with other names for the helpers that the student's files happen to define too.
+pub fn without_clashes(driver: &File, own: &[&SourceFile]) -> File {
+    let Some(tree) = parse(driver).filter(|_| SourceFile::read(driver).has_main) else {
+        return driver.clone();
+    };
+    let global_names = tree.language.project.global_names;
+    let trees = own.iter().filter_map(|source| parse(&source.file));
+    let taken: BTreeSet<_> = (trees.filter(|other| other.language == tree.language))
+        .flat_map(|other| global_names(&other))
+        .collect();
+    let mut clashes = global_names(&tree);
+    let is_overloadable = driver.language() == Some(tree.language);
+    clashes.retain(|(name, signature)| {
+        taken
+            .iter()
+            .any(|(other, theirs)| other == name && (!is_overloadable || theirs == signature))
+    });
+    let text = tree.with_replacements(|_, token| {
+        let is_name = ["identifier", "type_identifier"].contains(&token.kind());
+        let is_qualified = token.parent_kind() == "qualified_identifier" && token.role() == "name";
+        let clashes = clashes.iter().any(|(name, _)| name == token.text());
+        (is_name && !is_qualified && clashes).then(|| format!("{}_of_driver", token.text()))
+    });
+    File::new(&driver.path, text)
 }

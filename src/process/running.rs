@@ -188,6 +188,11 @@ impl Running {
         typed.context("cannot type to the program")
     }
 
+    /// The working folder.
+    pub fn folder(&self) -> &std::path::Path {
+        &self.folder
+    }
+
     /// Stops whatever still runs, and reads the `wanted` files from the working folder.
     pub fn finish(mut self, wanted: &[String]) -> Result<Artifacts> {
         let left_processes = self.job.stop()?.left_processes;

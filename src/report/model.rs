@@ -27,6 +27,9 @@ pub struct Report {
     pub build_error: Option<BuildError>,
     /// The sandbox that was used: `bubblewrap`, `landlock` or `none`.
     pub sandbox: String,
+    /// The name and version of the compiler or interpreter that was used.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub toolchain: Option<String>,
     /// Whole transcripts; filled only on request.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub runs: Vec<RunLog>,

@@ -23,6 +23,8 @@ const OTHER_ARCHIVES: &[&str] = &["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", 
 pub struct Unpacked {
     /// The files, sorted by path, without clutter or a folder that wraps them all.
     pub files: Vec<File>,
+    /// The folder that wrapped them all, with its closing `/`.
+    pub wrapper: String,
     pub notes: Vec<String>,
 }
 
@@ -193,15 +195,16 @@ impl Unpacker {
             self.files.remove(folder);
         }
 
-        let wrapper = shared_folder(self.files.keys().map(String::as_str)).len();
+        let wrapper = shared_folder(self.files.keys().map(String::as_str)).to_owned();
         let files: Vec<_> = (self.files.into_iter())
-            .map(|(path, bytes)| File::new(&path[wrapper..], bytes))
+            .map(|(path, bytes)| File::new(&path[wrapper.len()..], bytes))
             .collect();
         if !self.damaged.is_empty() && files.iter().all(|file| file.language().is_none()) {
             return Err(Refusal(self.damaged.remove(0)));
         }
         Ok(Unpacked {
             files,
+            wrapper,
             notes: self.damaged,
         })
     }

@@ -4,19 +4,16 @@ use std::ffi::OsString;
 
 use anyhow::{Result, bail, ensure};
 
+use super::archive::Unpacked;
 use super::choose::{Candidate, Choice, Origin, choose};
 use super::rank::Ranker;
-use super::{MAX_SOURCE_BYTES, Refusal, Submission, archive};
+use super::{MAX_SOURCE_BYTES, Refusal, Submission, archive, data};
 use crate::files::{File, name_of};
-use crate::language::Language;
+use crate::language::{Language, SourceFile, without_clashes};
 use crate::spec::Spec;
 use crate::toolchain::BuildTarget;
 
 const MAX_SOURCES: usize = 500;
-const MAX_DATA_BYTES: usize = 8 << 20;
-const MAX_UNNAMED_DATA_BYTES: usize = 256 << 10;
-const MAX_DATA_FILES: usize = 100;
-const DATA_EXTENSIONS: &[&str] = &["csv", "dat", "in", "json", "properties", "tsv", "txt"];
 const OTHER_LANGUAGES: &[&str] = &[
     "cs", "go", "hs", "ipynb", "js", "kt", "lua", "m", "php", "pl", "r", "rb", "rs", "swift", "ts",
 ];
@@ -44,22 +41,24 @@ impl Default for Content {
     }
 }
 
-pub fn identify(latest: &[File], earlier: &[Vec<File>], spec: &Spec) -> Result<Submission> {
+/// Finds the program among the files of the `latest` attempt.
+pub fn identify(unpacked: &Unpacked, earlier: &[Vec<File>], spec: &Spec) -> Result<Submission> {
+    let (latest, wrapper) = (&unpacked.files[..], &unpacked.wrapper);
     if spec.build.run.is_some() && !latest.is_empty() {
         return Ok(for_own_commands(latest, spec));
     }
     if latest.iter().any(is_source) {
-        return from_sources(latest, earlier, spec);
+        return from_sources(latest, wrapper, earlier, spec);
     }
     if let Some(submission) = from_built(latest, spec)? {
         return Ok(submission);
     }
     if let Some(renamed) = without_txt(latest) {
-        return from_sources(&renamed, earlier, spec);
+        return from_sources(&renamed, wrapper, earlier, spec);
     }
     refuse_to_guess(latest)?;
     if earlier.iter().flatten().any(is_source) {
-        return from_sources(latest, earlier, spec);
+        return from_sources(latest, wrapper, earlier, spec);
     }
     Ok(Submission::holding(match latest {
         [] => Content::Nothing("The submission is empty.".into()),
@@ -84,15 +83,23 @@ fn added_files(spec: &Spec) -> impl Iterator<Item = File> {
     spec.build.files.iter().filter_map(content)
 }
 
+/// Whether `file` is a compiled program or class, and no library.
+fn is_old_build(file: &File) -> bool {
+    let extension = file.extension();
+    let is_library = file.name().contains(".so") || extension == "dylib";
+    (file.is_native_executable() && !is_library) || ["class", "exe"].contains(&extension.as_str())
+}
+
 fn for_own_commands(latest: &[File], spec: &Spec) -> Submission {
     let added: Vec<_> = added_files(spec).collect();
-    let own = latest
-        .iter()
+    let is_code =
+        |file: &File| is_source(file) || OTHER_LANGUAGES.contains(&file.extension().as_str());
+    // A build tool would take the student's own last build for up to date.
+    let is_rebuilt = spec.build.command.is_some() && latest.iter().any(is_code);
+    let own = (latest.iter())
+        .filter(|file| !(is_rebuilt && is_old_build(file)))
         .filter(|file| added.iter().all(|other| other.path != file.path));
-    let is_shown = |file: &&File| {
-        let is_code = is_source(file) || OTHER_LANGUAGES.contains(&file.extension().as_str());
-        is_code && file.bytes.len() <= MAX_SOURCE_BYTES
-    };
+    let is_shown = |file: &&File| is_code(file) && file.bytes.len() <= MAX_SOURCE_BYTES;
     let (sources, others): (Vec<&File>, Vec<&File>) = own.partition(is_shown);
     let decoded = |file: &File| File::new(&file.path, file.text().as_bytes());
     Submission {
@@ -103,7 +110,12 @@ fn for_own_commands(latest: &[File], spec: &Spec) -> Submission {
     }
 }
 
-fn from_sources(latest: &[File], earlier: &[Vec<File>], spec: &Spec) -> Result<Submission> {
+fn from_sources(
+    latest: &[File],
+    wrapper: &str,
+    earlier: &[Vec<File>],
+    spec: &Spec,
+) -> Result<Submission> {
     let added: Vec<_> = added_files(spec).collect();
     let attempts = std::iter::once(latest).chain(earlier.iter().map(Vec::as_slice));
     let mut pool: Vec<Candidate> = Vec::new();
@@ -138,17 +150,22 @@ fn from_sources(latest: &[File], earlier: &[Vec<File>], spec: &Spec) -> Result<S
     }
     let ranker = Ranker::new(&[], spec);
     let (code, other): (Vec<_>, Vec<_>) = added.into_iter().partition(is_source);
+    let own: Vec<&SourceFile> = pool.iter().map(|one| &**one).collect();
+    let code: Vec<_> = code
+        .iter()
+        .map(|file| without_clashes(file, &own))
+        .collect();
     pool.extend(
         code.iter()
             .filter_map(|file| Candidate::new(file, Origin::Spec, &ranker)),
     );
     let mut choice = choose(&pool)?;
     choice.add_called(&pool, &spec.names_in_tasks())?;
-    Ok(assemble(&choice, latest, other))
+    Ok(assemble(&choice, latest, wrapper, other))
 }
 
 /// Makes the submission from the chosen files. `supplied` are the spec's files that are not source.
-fn assemble(choice: &Choice, latest: &[File], supplied: Vec<File>) -> Submission {
+fn assemble(choice: &Choice, latest: &[File], wrapper: &str, supplied: Vec<File>) -> Submission {
     let start = choice.main;
     let staged = |one: &Candidate| File::new(&one.build_path, &*one.file.bytes);
     let (added, own): (Vec<&Candidate>, Vec<&Candidate>) = choice
@@ -197,7 +214,8 @@ fn assemble(choice: &Choice, latest: &[File], supplied: Vec<File>) -> Submission
     let sources: Vec<_> = own.iter().map(|one| staged(one)).collect();
     let is_jar = |file: &File| file.extension() == "jar";
     let (jars, mut supplied): (Vec<_>, Vec<_>) = supplied.into_iter().partition(is_jar);
-    let mut data = data_files(latest, &sources);
+    let resources = data::wanted(latest, &sources, &supplied);
+    let mut data = data::in_working_folder(&resources, &sources, wrapper);
     data.retain(|file| supplied.iter().all(|other| other.path != file.path));
     data.extend(supplied.iter().cloned());
     supplied.extend(added.iter().map(|one| staged(one)));
@@ -216,48 +234,13 @@ fn assemble(choice: &Choice, latest: &[File], supplied: Vec<File>) -> Submission
             .chain(latest.iter().filter(|file| is_jar(file)).cloned())
             .collect(),
         data,
+        resources,
     };
     Submission {
         sources,
         notes,
         ..Submission::holding(Content::Sources(start.language, target))
     }
-}
-
-/// The files that the source names, and small text files, since a name may be put together.
-fn data_files(files: &[File], sources: &[File]) -> Vec<File> {
-    let text: String = sources
-        .iter()
-        .map(|file| file.text().to_lowercase())
-        .collect();
-    let home = sources.first().map_or("", File::folder);
-    let project = home.rfind("src/").map_or("", |at| &home[..at]);
-    let mut data: Vec<File> = Vec::new();
-    let mut size = 0;
-    let candidates = files
-        .iter()
-        .filter(|file| !is_source(file) && file.name().contains('.'));
-    for file in candidates.take(10 * MAX_DATA_FILES) {
-        let limit = if text.contains(&file.name().to_lowercase()) {
-            MAX_DATA_BYTES
-        } else if DATA_EXTENSIONS.contains(&file.extension().as_str()) {
-            MAX_UNNAMED_DATA_BYTES
-        } else {
-            continue;
-        };
-        // An IDE runs the program beside its source, or in the project's folder.
-        for path in [home, project]
-            .iter()
-            .filter_map(|root| file.path.strip_prefix(root))
-        {
-            let is_new = data.iter().all(|other| other.path != path);
-            if is_new && size + file.bytes.len() <= limit && data.len() < MAX_DATA_FILES {
-                size += file.bytes.len();
-                data.push(File::new(path, &*file.bytes));
-            }
-        }
-    }
-    data
 }
 
 /// Class files, a jar or an executable.
@@ -289,7 +272,7 @@ fn from_built(files: &[File], spec: &Spec) -> Result<Option<Submission>> {
         );
         if let Some((_, named, inside)) = programs.pop() {
             if inside.iter().any(is_source) {
-                return from_sources(&inside, &[], spec).map(Some);
+                return from_sources(&inside, "", &[], spec).map(Some);
             }
             main = named;
             classes.extend(

@@ -3,6 +3,7 @@
 mod archive;
 mod choose;
 mod content;
+mod data;
 mod naming;
 mod neighbours;
 mod own_tests;
@@ -19,6 +20,7 @@ pub use neighbours::read_file;
 
 use crate::error::GradeError;
 pub use crate::files::{File, read_folder};
+use crate::language::Language;
 use crate::report::Deduction;
 use crate::spec::Spec;
 
@@ -57,7 +59,7 @@ impl Submission {
         let files = if path.is_dir() {
             read_folder(path, |_| true)?
         } else {
-            read_file(path)?
+            neighbours::with_data(read_file(path)?, path, spec)?
         };
         let upload = Upload {
             is_upload: !path.is_dir() && files.iter().any(archive::is_archive),
@@ -83,7 +85,7 @@ impl Submission {
 
         let tests = own_tests::take(&mut latest.files, spec);
         let mut submission =
-            content::identify(&latest.files, &earlier, spec).map_err(GradeError::submission)?;
+            content::identify(&latest, &earlier, spec).map_err(GradeError::submission)?;
         submission.tests = tests;
         submission.notes.extend(latest.notes);
         naming::note_other_names(&mut submission, spec);
@@ -98,6 +100,16 @@ impl Submission {
     pub fn from_command(argv: Vec<OsString>) -> Result<Self> {
         ensure!(!argv.is_empty(), "no command follows `--`");
         Ok(Self::holding(Content::Command(argv)))
+    }
+
+    /// A correct program in `language`, which reads a number and prints its double.
+    pub fn sample(language: Language) -> Result<Self> {
+        let (name, source) = language.sample;
+        let upload = Upload {
+            attempts: vec![vec![File::new(name, source)]],
+            ..Upload::default()
+        };
+        Self::from_hand_in(&upload, &Spec::default())
     }
 
     /// The same program with other text in one of its `sources`.

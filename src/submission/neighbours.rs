@@ -1,12 +1,15 @@
 //! Reading a single file together with the sources beside it that it needs.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use walkdir::{DirEntry, WalkDir};
 
-use super::MAX_SOURCE_BYTES;
+use super::{MAX_SOURCE_BYTES, data};
 use crate::files::{File, MAX_BYTES, read_bytes};
+use crate::spec::Spec;
 
 const MAX_NEIGHBOURS: usize = 100;
 
@@ -23,6 +26,51 @@ pub fn read_file(path: &Path) -> Result<Vec<File>> {
     let bytes = read_bytes(path, &mut bytes_left)?;
     let mut files = vec![File::new(name.trim_start_matches('.'), bytes)];
     add_neighbours(&mut files, path, &mut bytes_left)?;
+    Ok(files)
+}
+
+/// Adds the data files beside `path` that its sources name in quotes, but for the spec's own.
+pub fn with_data(mut files: Vec<File>, path: &Path, spec: &Spec) -> Result<Vec<File>> {
+    let sources = files.iter().filter(|file| file.language().is_some());
+    let text: String = sources.map(|file| file.text().to_lowercase()).collect();
+    let quoted: HashSet<_> = text.split(['"', '\'', '/', '\\']).collect();
+    let folder = path.with_file_name(".");
+    let origin = &spec.origin;
+    let of_spec = origin
+        .folder
+        .iter()
+        .flat_map(|folder| origin.files.keys().map(|name| folder.join(name)));
+    let of_spec: Vec<_> = of_spec
+        .filter_map(|file| file.canonicalize().ok())
+        .collect();
+    let mut bytes_left = MAX_BYTES;
+    if !data::EXTENSIONS
+        .iter()
+        .any(|end| text.contains(&format!(".{end}")))
+    {
+        return Ok(files);
+    }
+    // A folder below is entered only if the source names it too.
+    let walk = WalkDir::new(&folder)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter();
+    let is_named =
+        |entry: &DirEntry| quoted.contains(&*entry.file_name().to_string_lossy().to_lowercase());
+    for entry in walk.filter_entry(is_named).flatten().take(MAX_NEIGHBOURS) {
+        let mut file = File::new(entry.relative_path().to_string_lossy(), []);
+        let is_of_spec = entry
+            .path()
+            .canonicalize()
+            .is_ok_and(|real| of_spec.contains(&real));
+        if entry.file_type().is_file()
+            && data::EXTENSIONS.contains(&&*file.extension())
+            && !is_of_spec
+        {
+            file.bytes = read_bytes(entry.path(), &mut bytes_left)?;
+            files.push(file);
+        }
+    }
     Ok(files)
 }
 

@@ -1,5 +1,6 @@
 //! A workspace with a submission's files in it, where compilers run.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::message::{self, BuildError};
 use crate::error::GradeError;
-use crate::files::File;
+use crate::files::{File, name_of};
 use crate::process::{Ending, Limit, Program, Sandbox, Service, Tool, Workspace, os};
 
 /// What compilers say when the machine, not the source, is at fault.
@@ -44,6 +45,41 @@ pub struct Built {
     /// Data files that came with the submission, for each run's working folder.
     pub data: Vec<(String, Vec<u8>)>,
     pub notes: Vec<String>,
+    /// The name and version of the compiler or interpreter, where `grade` chose it.
+    pub toolchain: Option<String>,
+    /// The folder, below the working folder, of a script that looks for files beside itself.
+    pub script_folder: String,
+}
+
+impl Built {
+    /// The files that a run starts with, when its case brings `given` and should write `wanted`.
+    /// A student's old copy of either must not stand in for it, in any folder or letter case.
+    pub fn files_for(
+        &self,
+        given: &[(String, Vec<u8>)],
+        wanted: &[String],
+    ) -> Vec<(String, Vec<u8>)> {
+        let same_name = |one: &str, other: &str| name_of(one).eq_ignore_ascii_case(name_of(other));
+        let mut files = BTreeMap::new();
+        for (path, own) in &self.data {
+            let current = given.iter().find(|(name, _)| same_name(name, path));
+            let is_written = wanted.iter().any(|name| same_name(name, path));
+            let is_replaced = given
+                .iter()
+                .any(|(name, _)| name.eq_ignore_ascii_case(path));
+            if !is_written && !is_replaced {
+                files.insert(path.clone(), current.map_or(own, |(_, bytes)| bytes));
+            }
+        }
+        for (path, bytes) in given {
+            files.insert(format!("{}{path}", self.script_folder), bytes);
+            files.insert(path.clone(), bytes);
+        }
+        files
+            .into_iter()
+            .map(|(path, bytes)| (path, bytes.clone()))
+            .collect()
+    }
 }
 
 impl BuildOutcome {
@@ -54,14 +90,6 @@ impl BuildOutcome {
         })
     }
 
-    /// Cuts the compiler's output to what a report shows.
-    pub fn shortened(mut self) -> Self {
-        if let Self::Failed(error) = &mut self {
-            error.output = message::shorten(&error.output);
-        }
-        self
-    }
-
     pub fn does_not_compile(output: &str) -> Self {
         Self::failed("The program does not compile.", output)
     }
@@ -69,6 +97,10 @@ impl BuildOutcome {
 
 pub struct BuildDir {
     workspace: Workspace,
+    /// Becomes [`Built::toolchain`].
+    pub toolchain: Option<String>,
+    /// Becomes [`Built::script_folder`].
+    pub script_folder: String,
 }
 
 /// How a tool ended, where that says something of the student's code.
@@ -81,6 +113,8 @@ impl BuildDir {
     pub fn open(sandbox: &Sandbox, readable: &[PathBuf]) -> Result<Self> {
         Ok(Self {
             workspace: sandbox.open(readable)?,
+            toolchain: None,
+            script_folder: String::new(),
         })
     }
 
@@ -161,6 +195,8 @@ impl BuildDir {
     pub fn finish(self, program: Program, data: &[File], notes: Vec<String>) -> BuildOutcome {
         BuildOutcome::Built(Box::new(Built {
             workspace: self.workspace,
+            toolchain: self.toolchain,
+            script_folder: self.script_folder,
             program,
             data: data
                 .iter()

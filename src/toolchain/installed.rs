@@ -13,6 +13,7 @@ const PARTS: &[&str] = &[
     "bin",
     "conf",
     "include",
+    "jre",
     "lib",
     "lib64",
     "libexec",
@@ -44,6 +45,16 @@ impl Installed {
                 names[0]
             )
         })
+    }
+
+    /// What the program says to `--version`.
+    pub fn version(&self) -> Option<String> {
+        let output = Command::new(&self.path)
+            .arg("--version")
+            .env("LC_ALL", "C")
+            .output()
+            .ok()?;
+        String::from_utf8(output.stdout).ok()
     }
 
     pub fn at(path: PathBuf) -> Self {
@@ -100,8 +111,12 @@ pub fn installation(program: &Path) -> Vec<PathBuf> {
     if is_own && !prefix.join("pyvenv.cfg").exists() {
         return Vec::new();
     }
-    let parts = PARTS.iter().map(|part| prefix.join(part));
-    parts.filter(|part| part.exists()).collect()
+    // A compiler may keep its headers and linker in a folder such as `x86_64-conda-linux-gnu`.
+    let is_part =
+        |name: &str| PARTS.contains(&name) || name.starts_with(&format!("{}-", env::consts::ARCH));
+    let entries = fs::read_dir(prefix).into_iter().flatten().flatten();
+    let parts = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_part));
+    parts.map(|entry| entry.path()).collect()
 }
 
 /// The real program behind a version manager's shim, or `None` to look further.

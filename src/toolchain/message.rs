@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+use crate::files::{File, name_of};
+
 /// Why a program was not built, by its author's fault.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct BuildError {
@@ -13,6 +15,13 @@ pub struct BuildError {
     pub summary: String,
     /// The compiler's own words, cut to a readable length; may be empty.
     pub output: String,
+}
+
+impl BuildError {
+    /// Makes the message ready for a report: short, and with nothing quoted from the `secret` files.
+    pub fn tidy(&mut self, secret: &[File]) {
+        self.output = shorten(&without_quotations(&self.output, secret));
+    }
 }
 
 const MAX_LINES: usize = 30;
@@ -33,7 +42,7 @@ pub fn clean(output: &[u8], folder: &Path) -> String {
 }
 
 /// The first errors, which are the ones to fix.
-pub fn shorten(output: &str) -> String {
+fn shorten(output: &str) -> String {
     let mut in_system_header = false;
     let mut lines = output.lines().filter(|line| {
         if !line.starts_with(' ') {
@@ -51,4 +60,43 @@ pub fn shorten(output: &str) -> String {
         shown.push("(more follows)".into());
     }
     shown.join("\n").trim_end().to_owned()
+}
+
+/// The start of a diagnostic, as in `driver.c:5:10: `, or Python's `File "driver.py", line 5`.
+static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"^(?:([^\s|][^:]*)(?::[0-9]+)+: |  File "([^"]+)", line [0-9]+)"#)
+        .expect("the pattern is valid")
+});
+
+/// A number, or text in double quotes.
+static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#""[^"]*"|(?-u:\b)[0-9][0-9A-Za-z_.+-]*"#).expect("the pattern is valid")
+});
+
+/// `output` with only the words of each diagnostic on a `secret` file: no source line, and no value.
+fn without_quotations(output: &str, secret: &[File]) -> String {
+    const JAVAC_DETAILS: [&str; 5] = ["symbol:", "location:", "required:", "found:", "reason:"];
+    let mut is_secret = false;
+    let mut kept = Vec::new();
+    for line in output.lines() {
+        let location = LOCATION.captures(line);
+        if let Some(path) = location
+            .as_ref()
+            .and_then(|found| found.get(1).or(found.get(2)))
+        {
+            is_secret = secret
+                .iter()
+                .any(|file| file.name() == name_of(path.as_str()));
+        }
+        let is_detail = JAVAC_DETAILS
+            .iter()
+            .any(|word| line.trim_start().starts_with(word));
+        if !is_secret {
+            kept.push(line.to_owned());
+        } else if location.is_some() || is_detail {
+            let (place, words) = line.split_at(location.map_or(0, |found| found[0].len()));
+            kept.push(format!("{place}{}", LITERAL.replace_all(words, "...")));
+        }
+    }
+    kept.join("\n")
 }

@@ -4,6 +4,7 @@ mod build_dir;
 pub mod cache;
 pub mod installed;
 mod message;
+mod needs;
 mod settings;
 
 use anyhow::Result;
@@ -12,6 +13,7 @@ pub use build_dir::{BuildDir, BuildOutcome, Built, ToolOutcome, argument};
 pub use cache::Cache;
 pub use installed::Installed;
 pub use message::BuildError;
+pub use needs::Version;
 pub use settings::BuildSettings;
 
 use crate::files::File;
@@ -33,6 +35,8 @@ pub struct BuildRequest<'a> {
     pub settings: &'a BuildSettings,
     pub limits: &'a Limits,
     pub sandbox: &'a Sandbox,
+    /// Reads the model solution's sources, which show what the course uses. Empty without one.
+    pub solution: &'a dyn Fn() -> Vec<File>,
 }
 
 /// The part that each file has in a program.
@@ -50,4 +54,6 @@ pub struct BuildTarget {
     pub libraries: Vec<File>,
     /// What the program may open, by its path from the working folder.
     pub data: Vec<File>,
+    /// The student's own `data`, each file once, by its path in the submission.
+    pub resources: Vec<File>,
 }

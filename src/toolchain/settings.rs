@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::needs::Needs;
+
 /// How the program is built.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -19,8 +21,11 @@ pub struct BuildSettings {
     /// The command that starts the program, such as `node main.js`. With it, `grade` leaves
     /// all building to `command`.
     pub run: Option<String>,
-    /// Accept C and C++ that builds only in Dev-C++ or Visual Studio, with a note.
+    /// Accept C and C++ that builds only in Dev-C++ or Visual Studio, with a note, and file names
+    /// as Windows takes them.
     pub lenient: bool,
+    /// The language versions and packages that the machine must have.
+    pub needs: Needs,
 }
 
 impl Default for BuildSettings {
@@ -32,6 +37,7 @@ impl Default for BuildSettings {
             command: None,
             run: None,
             lenient: true,
+            needs: Needs::default(),
         }
     }
 }

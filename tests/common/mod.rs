@@ -13,7 +13,9 @@ use tempfile::TempDir;
 pub fn grade() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_grade"));
     // The system's own tools come first: a Python behind pyenv may take three times as long to start.
-    let path = format!("/usr/bin:{}", std::env::var("PATH").unwrap());
+    // `TOOLS` names folders with other compilers and interpreters to test.
+    let tools = std::env::var("TOOLS").unwrap_or("/usr/bin".into());
+    let path = format!("{tools}:/usr/bin:{}", std::env::var("PATH").unwrap());
     command
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .env("PATH", path)

@@ -1,18 +1,31 @@
 //! Building C and C++: compile, repair what the errors ask for, and compile again.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::compiler::Compilers;
 use super::errors::Errors;
-use super::job::{self, BuildMode, CompileJob};
+use super::job::{self, BuildMode, CompileJob, Failure};
 use super::repairs::Repairs;
 use super::{edits, includes, windows};
-use crate::files::File;
+use crate::files::{File, name_of};
 use crate::language::Language;
 use crate::process::Program;
 use crate::toolchain::{BuildDir, BuildOutcome, BuildRequest, Cache, Toolchain};
 
 const MAX_TRIES: usize = 10;
+/// How the headers start that come from libraries, or from standards that a compiler may not have.
+const OPTIONAL_HEADERS: &str = "CL/ Eigen/ GL/ SDL SFML/ boost/ catch2/ check.h criterion/ cs50.h curl/ \
+    curses.h expected flat_map flat_set fmt/ format generator gmp gtest/ mdspan mpi.h ncurses nlohmann/ \
+    omp.h openssl/ print raylib.h readline/ sqlite3.h stacktrace stdbit.h stdckdint.h stdfloat zlib.h";
+
+/// Clang's errors for C++ that GCC builds.
+const GCC_ONLY: &[&str] = &[
+    "'bits/stdc++.h' file not found",
+    "character too large for enclosing character literal type",
+];
+
+/// The notes on a program that was built, or the compiler's errors.
+pub type Compiled = Result<Vec<String>, String>;
 
 impl Toolchain for Compilers {
     fn build(&self, request: &BuildRequest) -> Result<BuildOutcome> {
@@ -41,9 +54,10 @@ impl Toolchain for Compilers {
         let compiler = self.get(if has_cpp { Language::Cpp } else { Language::C })?;
 
         let cache = Cache::open(sandbox);
-        let mut readable = compiler.installed.readable.clone();
+        let mut readable = Self::readable();
         readable.extend(cache.as_ref().map(|cache| cache.folder().to_owned()));
-        let build_dir = BuildDir::open(sandbox, &readable)?;
+        let mut build_dir = BuildDir::open(sandbox, &readable)?;
+        build_dir.toolchain = compiler.name.clone();
         build_dir.put_all(&target.added)?;
         let job = CompileJob {
             build_dir: &build_dir,
@@ -60,9 +74,9 @@ impl Toolchain for Compilers {
             Err(output) => match in_other_language(&job, self, &output)? {
                 Some(Ok(notes)) => notes,
                 Some(Err(other)) if Errors::of(&output).missing_header().is_some() => {
-                    return Ok(failure(&other));
+                    return failure(&other, &files, request.solution);
                 }
-                _ => return Ok(failure(&output)),
+                _ => return failure(&output, &files, request.solution),
             },
         };
         let program = Program {
@@ -74,18 +88,32 @@ impl Toolchain for Compilers {
     }
 }
 
-/// The notes on a program that was built, or the compiler's errors.
-fn compile(job: &CompileJob) -> Result<Result<Vec<String>, String>> {
-    let is_lenient = job.settings.lenient;
+fn compile(job: &CompileJob) -> Result<Compiled> {
+    job.build_dir.put_all(job.files)?;
+    let attempt = |repairs: &Repairs, mode| job.attempt(repairs, mode);
+    with_repairs(
+        job.files,
+        job.compiler.language,
+        job.settings.lenient,
+        attempt,
+    )
+}
+
+/// Makes an `attempt` to build `files`, and again with each repair that its errors ask for.
+pub fn with_repairs(
+    files: &[File],
+    language: Language,
+    is_lenient: bool,
+    attempt: impl Fn(&Repairs, BuildMode) -> Result<Option<Failure>>,
+) -> Result<Compiled> {
     let mut repairs = if is_lenient {
-        Repairs::for_behaviour(job.files)
+        Repairs::for_behaviour(files)
     } else {
         Repairs::default()
     };
-    job.build_dir.put_all(job.files)?;
     let (mut mode, mut shown) = (BuildMode::Fast, None::<(Repairs, String)>);
     for _ in 0..MAX_TRIES {
-        let Some(failure) = job.attempt(&repairs, mode)? else {
+        let Some(failure) = attempt(&repairs, mode)? else {
             return Ok(Ok(repairs.notes()));
         };
         let is_better = |(tried, output): &(Repairs, String)| {
@@ -94,7 +122,7 @@ fn compile(job: &CompileJob) -> Result<Result<Vec<String>, String>> {
         if shown.as_ref().is_none_or(is_better) {
             shown = Some((repairs.clone(), failure.output.clone()));
         }
-        if is_lenient && repairs.extend(&failure.output, job.files, job.compiler.language) {
+        if is_lenient && repairs.extend(&failure.output, files, language) {
             continue;
         }
         if !failure.was_precompiled {
@@ -114,7 +142,7 @@ fn in_other_language(
     job: &CompileJob,
     compilers: &Compilers,
     output: &str,
-) -> Result<Option<Result<Vec<String>, String>>> {
+) -> Result<Option<Compiled>> {
     let includes_cpp = |file: &File| includes::all(&file.text()).any(|name| !name.contains('.'));
     let other = match job.compiler.language {
         Language::Cpp if job.files.iter().any(includes_cpp) => return Ok(None),
@@ -139,9 +167,50 @@ fn in_other_language(
     ))
 }
 
-fn failure(output: &str) -> BuildOutcome {
-    if Errors::of(output).unknown_names() == ["main"] {
-        return BuildOutcome::failed("The program has no main function.", "");
+/// The student's failed build, or an error if the machine lacks a library.
+pub fn failure(
+    output: &str,
+    files: &[File],
+    solution: &dyn Fn() -> Vec<File>,
+) -> Result<BuildOutcome> {
+    let errors = Errors::of(output);
+    if let Some(header) = errors
+        .missing_header()
+        .filter(|header| is_library(header, files, &solution()))
+    {
+        bail!(
+            "the program includes <{header}>, which this machine's compiler lacks; install it and grade again"
+        );
     }
-    BuildOutcome::does_not_compile(&output.replace(&format!("{}/../", windows::FOLDER), ""))
+    let lacks_library = |line: &&str| !line.starts_with(' ') && line.contains("cannot find -l");
+    if let Some(line) = output.lines().find(lacks_library) {
+        bail!("the build needs a library that this machine lacks: {line}");
+    }
+    if let Some(words) = GCC_ONLY.iter().find(|words| errors.mention(&[words])) {
+        bail!("the program needs GCC, since this machine's Clang says: {words}");
+    }
+    if errors.unknown_names() == ["main"] {
+        return Ok(BuildOutcome::failed(
+            "The program has no main function.",
+            "",
+        ));
+    }
+    Ok(BuildOutcome::does_not_compile(
+        &output.replace(&format!("{}/../", windows::FOLDER), ""),
+    ))
+}
+
+/// Whether a missing `header` is a well-known one, or one that the model solution takes from outside.
+fn is_library(header: &str, files: &[File], solution: &[File]) -> bool {
+    let in_brackets = files
+        .iter()
+        .any(|file| file.text().contains(&format!("<{header}>")));
+    let is_well_known = OPTIONAL_HEADERS.split(' ').any(|start| {
+        header.strip_prefix(start).is_some_and(|rest| {
+            rest.is_empty() || header.contains('/') || ["SDL", "gmp", "ncurses"].contains(&start)
+        })
+    });
+    let includes_it = |file: &File| includes::all(&file.text()).any(|name| name == header);
+    let is_own = solution.iter().any(|file| file.name() == name_of(header));
+    !is_own && (is_well_known && in_brackets || solution.iter().any(includes_it))
 }

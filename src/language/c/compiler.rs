@@ -1,7 +1,6 @@
 //! The machine's C and C++ compilers, and their flags.
 
 use std::path::PathBuf;
-use std::process::Command;
 use std::sync::OnceLock;
 
 use anyhow::Result;
@@ -10,13 +9,23 @@ use crate::language::Language;
 use crate::toolchain::BuildSettings;
 use crate::toolchain::Installed;
 
-/// Errors in compilers since 2023, and warnings in those that classes use.
-const OLD_C: &[&str] = &[
+/// Makes warnings of what compilers since 2023 call errors, as in those that classes use.
+pub const OLD_C: &[&str] = &[
     "-Wno-error=implicit-function-declaration",
     "-Wno-error=implicit-int",
     "-Wno-error=int-conversion",
     "-Wno-error=incompatible-pointer-types",
 ];
+
+/// Lets Clang accept what GCC only warns of.
+const AS_GCC: &[&str] = &[
+    "-Wno-return-type",
+    "-Wno-c++11-narrowing",
+    "-Wno-register",
+    "-Wno-reserved-user-defined-literal",
+];
+pub const C_NAMES: [&str; 3] = ["gcc", "cc", "clang"];
+pub const CPP_NAMES: [&str; 3] = ["g++", "c++", "clang++"];
 
 /// The C and C++ compilers. Each is looked for once, when it is first needed.
 #[derive(Default)]
@@ -28,24 +37,38 @@ pub struct Compilers {
 pub struct Compiler {
     pub language: Language,
     pub installed: Installed,
+    /// Its name and version, in its own words.
+    pub name: Option<String>,
     /// GCC's major version; `None` for another compiler.
     pub gcc: Option<u32>,
     pub has_gold: bool,
 }
 
 impl Compilers {
+    /// What a workspace must show for either compiler, since a build may turn to the other.
+    pub fn readable() -> Vec<PathBuf> {
+        let found = [C_NAMES, CPP_NAMES].map(|names| names.iter().find_map(Installed::find));
+        found
+            .into_iter()
+            .flatten()
+            .flat_map(|compiler| compiler.readable)
+            .collect()
+    }
+
     pub fn get(&self, language: Language) -> Result<&Compiler> {
         let (slot, names) = match language {
-            Language::C => (&self.c, ["gcc", "cc", "clang"]),
-            _ => (&self.cpp, ["g++", "c++", "clang++"]),
+            Language::C => (&self.c, C_NAMES),
+            _ => (&self.cpp, CPP_NAMES),
         };
         if let Some(compiler) = slot.get() {
             return Ok(compiler);
         }
         let installed = Installed::require(&names, names[0])?;
+        let version = installed.version().unwrap_or_default();
         Ok(slot.get_or_init(|| Compiler {
+            name: version.lines().next().map(str::to_owned),
             language,
-            gcc: gcc_version(&installed),
+            gcc: gcc_version(&version),
             has_gold: installed.path.with_file_name("ld.gold").exists(),
             installed,
         }))
@@ -74,6 +97,8 @@ impl Compiler {
         if !settings.flags.iter().any(makes_errors) {
             flags.push("-w");
             flags.extend(OLD_C.iter().filter(|_| is_c));
+            flags.extend(AS_GCC.iter().filter(|_| self.gcc.is_none()));
+            flags.extend((is_c && self.gcc >= Some(14)).then_some("-Wno-error=return-mismatch"));
         }
         let flags = flags.into_iter().map(str::to_owned);
         flags
@@ -93,15 +118,9 @@ impl Compiler {
     }
 }
 
-fn gcc_version(compiler: &Installed) -> Option<u32> {
-    let output = Command::new(&compiler.path)
-        .arg("--version")
-        .env("LC_ALL", "C")
-        .output()
-        .ok()?;
-    let text = String::from_utf8(output.stdout).ok()?;
-    let (_, version) = text
+fn gcc_version(version: &str) -> Option<u32> {
+    let (_, number) = version
         .split_once(") ")
-        .filter(|_| text.contains("Free Software Foundation"))?;
-    version.split('.').next()?.parse().ok()
+        .filter(|_| version.contains("Free Software Foundation"))?;
+    number.split('.').next()?.parse().ok()
 }

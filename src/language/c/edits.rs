@@ -14,15 +14,10 @@ pub fn replace(file: &File, replacement: impl Fn(&[&str]) -> Option<String>) -> 
         return file.clone();
     };
     let words = tree.words();
-    let (mut new, mut copied) = (String::new(), 0);
-    for (at, token) in tree.tokens().enumerate() {
-        if let Some(word) = replacement(&words[at..]) {
-            new.push_str(&tree.text[copied..token.bytes().start]);
-            new.push_str(&word);
-            copied = token.bytes().end;
-        }
-    }
-    File::new(&file.path, new + &tree.text[copied..])
+    File::new(
+        &file.path,
+        tree.with_replacements(|at, _| replacement(&words[at..])),
+    )
 }
 
 /// Whether `words` follow one another in `file`, outside comments and strings.

@@ -9,6 +9,7 @@ mod errors;
 mod includes;
 mod job;
 mod linker;
+pub mod make;
 mod precompiled;
 mod project;
 mod repairs;

@@ -2,6 +2,7 @@
 
 use crate::files::{File, name_of};
 use crate::language::project::{ProjectRules, SourceFile};
+use crate::language::syntax::definitions::declarators;
 use crate::language::syntax::{Node, Tree};
 
 pub const RULES: ProjectRules = ProjectRules {
@@ -10,6 +11,7 @@ pub const RULES: ProjectRules = ProjectRules {
     needs,
     rivals,
     is_supplied,
+    global_names,
     neighbours,
     allows_several_mains: false,
 };
@@ -112,6 +114,27 @@ fn is_supplied(program: &[&SourceFile], user: &SourceFile, other: &SourceFile) -
     !includes(user, other)
         && !other.defines.is_empty()
         && other.defines.iter().filter(is_wanted).all(is_defined)
+}
+
+fn global_names(tree: &Tree) -> Vec<(String, String)> {
+    let mut names = Vec::new();
+    for item in tree.root().parts() {
+        let is_extern = item.children().any(|word| word.text() == "extern");
+        for declarator in item.children().filter(|part| part.role() == "declarator") {
+            let parameters = declarators(Some(declarator)).find_map(|one| one.field("parameters"));
+            let is_variable = item.kind() == "declaration" && parameters.is_none() && !is_extern;
+            let name = declarators(Some(declarator)).last().map_or("", Node::text);
+            if (is_variable || item.kind() == "function_definition") && name != "main" {
+                let types = parameters
+                    .into_iter()
+                    .flat_map(Node::parts)
+                    .filter_map(|one| one.field("type"));
+                let types = types.map(Node::text).filter(|name| *name != "void");
+                names.push((name.to_owned(), types.collect::<Vec<_>>().join(",")));
+            }
+        }
+    }
+    names
 }
 
 fn neighbours(file: &File) -> Vec<String> {

@@ -6,12 +6,13 @@ use super::errors::Errors;
 use super::{edits, includes, standard, windows};
 use crate::files::File;
 use crate::language::Language;
+use crate::language::syntax::lists;
 
 /// Names that Linux's headers take and Windows' leave free.
-const FREE_ON_WINDOWS: &[&str] = &[
-    "gamma", "getline", "index", "j0", "j1", "jn", "link", "pause", "random", "select", "uint",
-    "ulong", "ushort", "y0", "y1", "yn",
-];
+const FREE_ON_WINDOWS: &str = "bcmp bcopy bzero daylight drem dysize exp10 ffs finite gamma getdate \
+    getdelim getline getloadavg getsubopt id_t index initstate j0 j1 jn key_t link mode_t pause pipe \
+    random realpath rindex scalb select setstate significand sincos srandom strcasestr strndup strsep \
+    sync timegm timer_t truncate uint ulong ushort valloc y0 y1 yn";
 /// Arithmetic that is right only where `rand` stops at 32767.
 const SMALL_RAND_MAX: &[&[&str]] = &[
     &["RAND_MAX", "+", "1", ")"],
@@ -28,6 +29,8 @@ const NEEDS_OLDER_STANDARD: &[&str] = &[
     "call of overloaded 'sto",
     "C++17 does not allow",
 ];
+const HEADERS_OF_20: &str = "bit compare concepts format numbers ranges source_location span";
+const HEADERS_OF_23: &str = "expected flat_map flat_set generator mdspan print";
 const NEEDS_NEWER_STANDARD: &[&str] = &["only available with", "only available from C++20"];
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -70,14 +73,22 @@ impl Repairs {
             self.void_main = true;
         }
         for name in errors.unknown_names() {
-            if windows::is_extra(name) {
+            // Clang names a call's unknown argument, and not its unknown function.
+            let is_colour = || {
+                name.chars().all(|c| c.is_ascii_uppercase())
+                    && files
+                        .iter()
+                        .any(|file| edits::contains(file, &["textcolor", "(", name]))
+            };
+            if is_colour() {
+                self.extras.insert("textcolor".into());
+            } else if windows::is_extra(name) {
                 self.extras.insert(name.into());
             } else {
                 self.left_out.extend(standard::header_for(name, in_cpp));
             }
         }
-        let is_free =
-            |name: &&str| FREE_ON_WINDOWS.contains(name) && !(in_cpp && *name == "getline");
+        let is_free = |name: &&str| lists(FREE_ON_WINDOWS, name) && !(in_cpp && *name == "getline");
         self.renamed.extend(
             errors
                 .taken_names()
@@ -88,7 +99,7 @@ impl Repairs {
         self.permissive |=
             errors.mention(FORGIVEN) || (self.void_main && errors.mention(&["with no value"]));
         if in_cpp && *self == before {
-            self.change_standard(&errors, output);
+            self.change_standard(&errors, output, files);
         }
         *self != before
     }
@@ -111,12 +122,19 @@ impl Repairs {
         }
     }
 
-    fn change_standard(&mut self, errors: &Errors, output: &str) {
+    fn change_standard(&mut self, errors: &Errors, output: &str, files: &[File]) {
+        let includes_any = |headers| {
+            files
+                .iter()
+                .any(|file| includes::all(&file.text()).any(|name| lists(headers, name)))
+        };
         let wants_newer = NEEDS_NEWER_STANDARD
             .iter()
             .any(|phrase| output.contains(phrase))
+            || includes_any(HEADERS_OF_20)
             || errors.mention(&[
                 "named 'contains'",
+                "'ranges'",
                 "named 'starts_with'",
                 "named 'ends_with'",
                 "'std::ranges'",
@@ -124,6 +142,7 @@ impl Repairs {
         self.standard = match self.standard {
             None if errors.mention(NEEDS_OLDER_STANDARD) => Some("-std=gnu++14"),
             Some("-std=gnu++14") if errors.mention(NEEDS_OLDER_STANDARD) => Some("-std=gnu++98"),
+            None if includes_any(HEADERS_OF_23) => Some("-std=gnu++23"),
             None if wants_newer => Some("-std=gnu++20"),
             unchanged => unchanged,
         };

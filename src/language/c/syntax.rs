@@ -24,6 +24,7 @@ pub const RULES: SyntaxRules = SyntaxRules {
     },
     uses_stream,
     is_documented: |_| false,
+    aliases: |_| Vec::new(),
     list_depth: None,
 };
 

@@ -4,9 +4,10 @@ use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::classes::{Class, main_class};
+use super::diagnosis::{COMPACT_PROGRAMS, check_is_real_error};
 use super::jdk::Jdk;
 use super::service::{Services, read_classes};
 use crate::files::File;
@@ -19,6 +20,7 @@ use crate::toolchain::{BuildDir, BuildOutcome, BuildRequest, ToolOutcome, Toolch
 /// Folders of the build. No student's file can have these names, since hidden files are left out.
 const CLASSES: &str = ".classes";
 const LIBRARIES: &str = ".libraries";
+const RESOURCE_WORDS: &[&str] = &["getResource", "getSystemResource", "ResourceBundle"];
 const NO_MAIN: &str = "The program has no class with a main method.";
 
 impl Toolchain for Services {
@@ -29,11 +31,14 @@ impl Toolchain for Services {
             settings,
             limits,
             sandbox,
+            solution,
+            ..
         } = *request;
-        let jdk = Jdk::with_compiler(sandbox)?;
-        let build_dir = BuildDir::open(sandbox, &jdk.readable())?;
+        let jdk = Jdk::with_compiler(settings.needs.java, sandbox)?;
+        let mut build_dir = BuildDir::open(sandbox, &jdk.readable())?;
+        build_dir.toolchain = jdk.name();
         let files = [sources, &in_package_of(sources, &target.added)].concat();
-        let class_path = class_path(&build_dir, &target.libraries)?;
+        let mut class_path = class_path(&build_dir, &target.libraries)?;
 
         // A jar or a flag can make javac run other code, which a shared javac must never do.
         let is_plain = target.libraries.is_empty() && settings.flags.is_empty();
@@ -45,6 +50,8 @@ impl Toolchain for Services {
             compiled
         } else {
             build_dir.put_all(&files)?;
+            // Java 8 does not make the folder for classes.
+            build_dir.put(&File::new(format!("{CLASSES}/.empty"), []))?;
             let mut argv = jdk.compiler();
             argv.extend([
                 "-d".into(),
@@ -57,11 +64,7 @@ impl Toolchain for Services {
             if let ToolOutcome::Failed { code, output } = build_dir.run(argv, &[])? {
                 let reason = output.lines().next().unwrap_or_default();
                 ensure!(code == 1, "javac could not do its work: {reason}");
-                let is_too_old =
-                    |line: &&str| !line.starts_with(' ') && line.contains(" a preview feature");
-                if let Some(line) = output.lines().find(is_too_old) {
-                    bail!("the program needs a newer JDK than this machine's: {line}");
-                }
+                check_is_real_error(&output, &files, jdk.release(), solution)?;
                 return Ok(BuildOutcome::does_not_compile(&output));
             }
             read_classes(&build_dir.folder().join(CLASSES))?
@@ -84,8 +87,25 @@ impl Toolchain for Services {
         let Some(main) = main else {
             return Ok(BuildOutcome::failed(NO_MAIN, ""));
         };
+        // A spec that states its Java has told the students what a `main` must look like.
+        let is_classic = classes
+            .iter()
+            .any(|class| class.name == main && class.has_classic_main);
+        ensure!(
+            is_classic || jdk.release() >= COMPACT_PROGRAMS || settings.needs.java.is_some(),
+            "a `main` that is not `public static void main(String[] args)` needs Java {COMPACT_PROGRAMS}, but this machine has Java {}",
+            jdk.release()
+        );
+        let mut data = target.data.clone();
+        if sources
+            .iter()
+            .any(|file| RESOURCE_WORDS.iter().any(|word| file.text().contains(word)))
+        {
+            data.extend(as_resources(&target.resources, sources));
+            class_path.push(":.");
+        }
         let program = program(&jdk, class_path, &main, settings, limits);
-        Ok(build_dir.finish(program, &target.data, Vec::new()))
+        Ok(build_dir.finish(program, &data, Vec::new()))
     }
 }
 
@@ -112,7 +132,8 @@ pub fn prebuilt(
         return Ok(BuildOutcome::failed(NO_MAIN, ""));
     };
 
-    let build_dir = BuildDir::open(sandbox, &jdk.readable())?;
+    let mut build_dir = BuildDir::open(sandbox, &jdk.readable())?;
+    build_dir.toolchain = jdk.name();
     // The classes that lie with the main one go last, over any stale copies.
     let root_of = |class: &Class| {
         class
@@ -171,6 +192,38 @@ fn program(
         env: Vec::new(),
         follows_clock: true,
     }
+}
+
+/// Data files where an IDE puts them on the class path: beside their classes, or from `resources`.
+fn as_resources(data: &[File], sources: &[File]) -> Vec<File> {
+    let mut placed = Vec::new();
+    for file in data {
+        let below = ["resources/", "res/"]
+            .iter()
+            .find_map(|folder| file.path.split_once(folder));
+        placed.extend(below.map(|(_, path)| File::new(path, &*file.bytes)));
+    }
+    for source in sources {
+        let package = SourceFile::read(source)
+            .package
+            .map_or(String::new(), |name| name.replace('.', "/") + "/");
+        let root = source.folder().strip_suffix(&package);
+        for file in data {
+            let path = match root {
+                Some(root) => file.path.strip_prefix(root).map(str::to_owned),
+                None => file
+                    .path
+                    .strip_prefix(source.folder())
+                    .map(|rest| format!("{package}{rest}")),
+            };
+            let is_new = |path: &String| placed.iter().all(|other| other.path != *path);
+            placed.extend(
+                path.filter(is_new)
+                    .map(|path| File::new(path, &*file.bytes)),
+            );
+        }
+    }
+    placed
 }
 
 fn class_path(build_dir: &BuildDir, jars: &[File]) -> Result<OsString> {

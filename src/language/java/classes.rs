@@ -15,6 +15,8 @@ pub struct Class<'a> {
     /// The Java release that it was compiled for.
     pub release: u16,
     has_main: bool,
+    /// Whether its `main` is public and static and takes the arguments, as every Java accepts.
+    pub has_classic_main: bool,
 }
 
 impl<'a> Class<'a> {
@@ -30,7 +32,15 @@ impl<'a> Class<'a> {
                 && !method.access_flags.contains(MethodAccessFlags::PRIVATE)
                 && ["([Ljava/lang/String;)V", "()V"].contains(&signature.as_str())
         });
+        let has_classic_main = class.methods.iter().any(|method| {
+            method.name == "main"
+                && method
+                    .access_flags
+                    .contains(MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC)
+                && !method.descriptor.parameters.is_empty()
+        });
         Some(Self {
+            has_classic_main,
             file,
             name: class.this_class.replace('/', "."),
             release: class.major_version.saturating_sub(VERSION_OF_JAVA_0),

@@ -1,17 +1,19 @@
 //! The machine's Java, and the flags that make a short run of it quick.
 
+use std::env;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::archives::{self, Purpose};
 use super::classes::Class;
 use crate::limits::Limits;
 use crate::process::Sandbox;
 use crate::toolchain::Cache;
-use crate::toolchain::Installed;
+use crate::toolchain::{Installed, Version};
 
 /// Leaves out what never pays in a short run, and keeps the JVM's own remarks off the terminal.
 const QUICK_START: &[&str] = &[
@@ -40,6 +42,7 @@ pub const COMPILER_FLAGS: &[&str] = &[
     "-nowarn",
     "-XDstringConcat=inline",
 ];
+const INSTALLED_JDKS: &str = "/usr/lib/jvm";
 const SMALLEST_HEAP_MB: u64 = 16;
 /// The same text and numbers on every machine.
 const LOCALE: &[&str] = &[
@@ -52,8 +55,8 @@ const LOCALE: &[&str] = &[
 
 pub struct Jdk {
     java: Installed,
-    /// The release, such as 17; unknown behind macOS's launcher.
-    release: Option<u16>,
+    /// The version, such as `17.0.15`.
+    version: Option<String>,
     cache: Option<Cache>,
 }
 
@@ -66,11 +69,43 @@ impl Jdk {
     }
 
     /// The Java that belongs to `javac`, which another `java` on `PATH` may be too old for.
-    pub fn with_compiler(sandbox: &Sandbox) -> Result<Self> {
-        Ok(Self::beside(
-            &Installed::require(&["javac"], "default-jdk-headless")?.path,
-            sandbox,
-        ))
+    /// If it is older than `least`, the oldest other JDK of the machine that is not.
+    pub fn with_compiler(least: Option<Version>, sandbox: &Sandbox) -> Result<Self> {
+        let usual = Installed::require(&["javac"], "default-jdk-headless");
+        let usual = usual.map(|javac| Self::beside(&javac.path, sandbox));
+        let Some(Version(least, _)) = least else {
+            return usual;
+        };
+        let homes = fs::read_dir(INSTALLED_JDKS)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        let compilers = homes
+            .chain(env::var_os("JAVA_HOME").map(PathBuf::from))
+            .map(|home| home.join("bin/javac"));
+        let mut others: Vec<_> = compilers
+            .filter(|javac| javac.exists())
+            .map(|javac| Self::beside(&javac, sandbox))
+            .collect();
+        others.sort_by_key(Self::release);
+        (usual
+            .into_iter()
+            .chain(others)
+            .find(|jdk| jdk.release() >= least))
+        .with_context(|| {
+            format!("the spec needs Java {least} or later, which is not installed, or not on PATH")
+        })
+    }
+
+    /// The release, such as 17. One that is unknown is taken to be new enough for anything.
+    pub fn release(&self) -> u16 {
+        let version = self.version.as_deref().and_then(Version::in_text);
+        version.map_or(u16::MAX, |Version(release, _)| release)
+    }
+
+    pub fn name(&self) -> Option<String> {
+        Some(format!("Java {}", self.version.as_ref()?))
     }
 
     pub fn beside(tool: &Path, sandbox: &Sandbox) -> Self {
@@ -79,7 +114,7 @@ impl Jdk {
             .unwrap_or(tool.to_owned())
             .with_file_name("java");
         Self {
-            release: java.ancestors().nth(2).and_then(release_of),
+            version: version_of(&java),
             java: Installed::at(java),
             cache: Cache::open(sandbox),
         }
@@ -138,12 +173,12 @@ impl Jdk {
             .path
             .ancestors()
             .nth(2)
-            .filter(|_| self.release >= Some(11))?;
+            .filter(|_| self.version.is_some() && self.release() >= 11)?;
         archives::find(self.cache.as_ref()?, home, purpose)
     }
 
     pub fn check_runs(&self, class: &Class) -> Result<()> {
-        let installed = self.release.unwrap_or(u16::MAX);
+        let installed = self.release();
         ensure!(
             class.release <= installed,
             "{} was compiled for Java {}, but this machine has Java {installed}; grade its source instead",
@@ -154,15 +189,15 @@ impl Jdk {
     }
 }
 
-fn release_of(home: &Path) -> Option<u16> {
-    let text = fs::read_to_string(home.join("release")).ok()?;
-    let version = text
-        .lines()
-        .find_map(|line| line.strip_prefix("JAVA_VERSION=\""))?;
-    let version = version.strip_prefix("1.").unwrap_or(version);
-    version
-        .split(|c: char| !c.is_ascii_digit())
-        .next()?
-        .parse()
-        .ok()
+/// The version of `java`, from its installation's `release` file if it has one, which is quicker.
+fn version_of(java: &Path) -> Option<String> {
+    let release = java
+        .ancestors()
+        .nth(2)
+        .and_then(|home| fs::read_to_string(home.join("release")).ok());
+    let text = match release {
+        Some(text) => text.split_once("JAVA_VERSION=")?.1.to_owned(),
+        None => String::from_utf8(Command::new(java).arg("-version").output().ok()?.stderr).ok()?,
+    };
+    text.split('"').nth(1).map(str::to_owned)
 }

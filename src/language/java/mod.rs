@@ -3,6 +3,7 @@
 mod archives;
 mod build;
 mod classes;
+mod diagnosis;
 mod driver;
 mod jdk;
 mod project;

@@ -15,6 +15,7 @@ pub const RULES: ProjectRules = ProjectRules {
             && (one.is_namesake_of(other) || !one.defines.is_disjoint(&other.defines))
     },
     is_supplied: |_, _, _| false,
+    global_names,
     neighbours: |file| {
         let names = SourceFile::read(file).mentions.into_iter();
         names.map(|name| name + ".java").collect()
@@ -52,6 +53,19 @@ fn read(source: &mut SourceFile, tree: &Tree) {
     };
     let class = public_type.filter(is_name).unwrap_or(source.file.stem());
     source.build_path = format!("{}{class}.java", source.file.folder());
+}
+
+/// The top-level types, but for the one that starts the program, which must keep its name.
+fn global_names(tree: &Tree) -> Vec<(String, String)> {
+    let types = tree.root().parts().filter_map(|one| one.field("name"));
+    let has_main = tree
+        .words()
+        .windows(3)
+        .any(|words| words == ["void", "main", "("]);
+    let file = crate::files::File::new(&tree.path, []);
+    (types.filter(|name| !has_main || name.text() != file.stem()))
+        .map(|name| (name.text().to_owned(), String::new()))
+        .collect()
 }
 
 fn needs(user: &SourceFile, other: &SourceFile) -> bool {

@@ -17,6 +17,7 @@ pub const RULES: SyntaxRules = SyntaxRules {
     },
     uses_stream,
     is_documented: follows_file_header,
+    aliases: |_| Vec::new(),
     list_depth: None,
 };
 

@@ -1,33 +1,33 @@
-//! Checking that a Python program parses and has its packages, and starting it.
+//! Checking that a Python program parses and has its packages, and starting it as an IDE would.
 
 use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
+use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::imports::{self, Imports};
+use super::newer;
 use crate::files::File;
 use crate::process::Program;
 use crate::toolchain::{
-    BuildDir, BuildOutcome, BuildRequest, Installed, ToolOutcome, Toolchain, argument,
+    BuildDir, BuildOutcome, BuildRequest, Installed, ToolOutcome, Toolchain, Version, argument,
 };
 
-const PARSE_ALL: &str = "import sys; sys.tracebacklimit = 0; \
-    [compile(open(name, encoding='utf-8').read(), name, 'exec') for name in sys.argv[1:]]";
-const COMMON_PACKAGES: &[&str] = &[
-    "colorama",
-    "matplotlib",
-    "msvcrt",
-    "numpy",
-    "pandas",
-    "prettytable",
-    "rich",
-    "scipy",
-    "sympy",
-    "tabulate",
-    "termcolor",
-    "winsound",
+/// How source finds the folder that it lies in.
+const OWN_FOLDER: &[&str] = &[
+    "__file__",
+    "sys.argv[0]",
+    "sys.path[0]",
+    "importlib",
+    "pkgutil",
 ];
+const PROCESSES: &[&str] = &["multiprocessing", "ProcessPoolExecutor"];
+/// The folder of `sitecustomize.py`. No student's can have this name.
+const SITE: &str = ".site";
+/// How many later versions to look for by name, when `python3` is too old.
+const LATER_VERSIONS: u16 = 10;
 
 pub struct Python;
 
@@ -36,77 +36,203 @@ impl Toolchain for Python {
         let BuildRequest {
             sources,
             target,
+            settings,
             sandbox,
             ..
         } = *request;
-        let python = Installed::require(&["python3", "python"], "python3")?;
-        let build_dir = BuildDir::open(sandbox, &python.readable)?;
-        let files = || sources.iter().chain(&target.added);
-        build_dir.put_all(files().chain(&target.data))?;
+        let python = interpreter(settings.needs.python)?;
+        let mut build_dir = BuildDir::open(sandbox, &python.readable)?;
+        let mut files = [sources, &target.added].concat();
+        build_dir.put_all(&files)?;
 
+        let imports = Imports::of(&files);
         let mut check: Vec<OsString> = vec![python.path.clone().into()];
-        check.extend(["-I", "-S", "-B", "-W", "ignore", "-c", PARSE_ALL].map(OsString::from));
+        check.extend(
+            [
+                "-I",
+                "-B",
+                "-u",
+                "-W",
+                "ignore",
+                "-c",
+                include_str!("check.py"),
+            ]
+            .map(OsString::from),
+        );
+        check.push(Vec::from_iter(imports.outside(&files)).join(" ").into());
+        check.push(settings.needs.pip.join(" ").into());
         check.extend(sources.iter().map(|file| argument(&file.path)));
-        if let ToolOutcome::Failed { output, .. } = build_dir.run(check, &[])? {
+        let (output, parses) = match build_dir.run(check, &[])? {
+            ToolOutcome::Succeeded(output) => (output, true),
+            ToolOutcome::Failed { output, .. } => (output, false),
+        };
+        let lines: Vec<_> = output.splitn(4, '\n').collect();
+        let (&[version, modules, packages, complaint], true) =
+            (&lines[..], output.starts_with('3'))
+        else {
+            bail!("{} does not work: {output}", python.path.display());
+        };
+        ensure!(
+            packages.is_empty(),
+            "the spec needs packages that this machine's Python lacks; run `python3 -m pip install {packages}`"
+        );
+        if !parses {
+            if let Some(needed) = newer::version_needed(complaint, sources)
+                .filter(|&needed| Some(needed) > Version::in_text(version))
+            {
+                bail!(
+                    "the program uses the syntax of Python {needed}, but this machine has Python {version}"
+                );
+            }
             return Ok(BuildOutcome::failed(
                 "The program has a syntax error.",
-                &output,
+                complaint,
             ));
         }
+        build_dir.toolchain = Some(format!("Python {version}"));
 
-        check_packages(&python, &build_dir, &files().collect::<Vec<_>>())?;
+        let mut missing: Vec<_> = modules.split_whitespace().collect();
+        let package = imports.own_package(&missing, sources);
+        missing.retain(|module| Some(*module) != package);
+        if !missing.is_empty() {
+            imports::check_missing(&missing, &(request.solution)(), &target.added)?;
+        }
+        let mut notes = Vec::new();
+        for module in missing {
+            match meant_by_driver(module, sources, &target.added) {
+                Some(file) => {
+                    notes.push(format!("{} was imported as {module}.py.", file.name()));
+                    files.push(File::new(format!("{}{module}.py", file.folder()), &*file.bytes));
+                }
+                None => notes.push(format!("The program imports {module}, which is neither in the submission nor installed.")),
+            }
+        }
 
-        // The main file's own folder comes first by itself; a package's would hide standard modules.
-        let is_package =
-            |folder: &&str| files().any(|file| file.path == format!("{folder}__init__.py"));
-        let folders: BTreeSet<_> = files()
-            .map(File::folder)
-            .filter(|folder| !is_package(folder))
-            .chain([""])
+        // Relative imports need a package around the main file, whose folder may have been taken off.
+        let main = files
+            .iter()
+            .find(|file| file.path == target.main)
+            .context("the main file is missing")?;
+        let as_module = Imports::of([main]).has_relative;
+        let package = package.or((as_module && main.folder().is_empty()).then_some("package"));
+        let prefix = package.map_or(String::new(), |name| format!("{name}/"));
+        let moved = |file: &File| File::new(format!("{prefix}{}", file.path), &*file.bytes);
+        let main = moved(main);
+        let files: Vec<_> = files.iter().map(moved).collect();
+
+        // A program that looks beside itself must find the case's files there, and may write there.
+        let mentions = |words: &[&str]| {
+            sources
+                .iter()
+                .any(|file| words.iter().any(|word| file.text().contains(word)))
+        };
+        let mut data = target.data.clone();
+        let root = if mentions(OWN_FOLDER) {
+            data.extend(
+                target
+                    .resources
+                    .iter()
+                    .map(moved)
+                    .chain(files.iter().cloned()),
+            );
+            build_dir.script_folder = main.folder().to_owned();
+            Path::new(".").to_owned()
+        } else {
+            build_dir.put_all(&files)?;
+            build_dir.folder().to_owned()
+        };
+        let mut search_path: Vec<_> = import_roots(&files)
+            .into_iter()
+            .map(|folder| root.join(folder))
             .collect();
-        let folders = folders.iter().filter(|folder| !folder.contains(':'));
-        let mut env = environment();
-        env.push((
-            "PYTHONPATH".into(),
-            env::join_paths(folders.map(|folder| build_dir.folder().join(folder)))?,
-        ));
-        let program = Program {
-            argv: vec![
-                python.path.into(),
-                build_dir.folder().join(&target.main).into(),
-            ],
-            env,
+        if mentions(PROCESSES) {
+            let site = File::new(
+                format!("{SITE}/sitecustomize.py"),
+                include_str!("sitecustomize.py"),
+            );
+            build_dir.put(&site)?;
+            search_path.push(build_dir.folder().join(SITE));
+        }
+
+        let mut program = Program {
+            argv: vec![python.path.into()],
+            env: environment(),
             follows_clock: true,
         };
-        Ok(build_dir.finish(program, &target.data, Vec::new()))
+        if as_module {
+            let above = above_package(parent(main.folder()), &files);
+            search_path.insert(0, root.join(above));
+            let module = main.path[above.len()..]
+                .trim_end_matches(".py")
+                .replace('/', ".");
+            program.argv.extend(["-m".into(), module.into()]);
+        } else {
+            program.argv.push(
+                root.join(&main.path)
+                    .components()
+                    .collect::<std::path::PathBuf>()
+                    .into(),
+            );
+        }
+        program
+            .env
+            .push(("PYTHONPATH".into(), env::join_paths(search_path)?));
+        Ok(build_dir.finish(program, &data, notes))
     }
 }
 
-/// Fails if the machine lacks a common package, which is not the student's fault.
-fn check_packages(python: &Installed, build_dir: &BuildDir, files: &[&File]) -> Result<()> {
-    let texts: Vec<_> = files.iter().map(|file| file.text()).collect();
-    let mut imported = BTreeSet::new();
-    for line in texts.iter().flat_map(|text| text.lines()) {
-        let mut words = line.split([' ', ',', '.']);
-        if matches!(words.next(), Some("import" | "from")) {
-            imported.extend(words);
-        }
+/// The machine's Python, or one beside it that is at least `least`.
+pub fn interpreter(least: Option<Version>) -> Result<Installed> {
+    let usual = Installed::require(&["python3", "python"], "python3");
+    let Some(least) = least else { return usual };
+    let by_name = (least.1..least.1.saturating_add(LATER_VERSIONS))
+        .filter_map(|minor| Installed::find(format!("python3.{minor}")));
+    let is_new_enough = |python: &Installed| {
+        python.version().and_then(|text| Version::in_text(&text)) >= Some(least)
+    };
+    (usual.into_iter().chain(by_name).find(is_new_enough)).with_context(|| {
+        format!("the spec needs Python {least} or later, which is not installed, or not on PATH")
+    })
+}
+
+/// The student's file that a driver's import of `module` stands for, although its name differs.
+fn meant_by_driver<'a>(module: &str, sources: &'a [File], added: &[File]) -> Option<&'a File> {
+    let imports = Imports::of(added);
+    let wanted = imports.outside(added);
+    let unused = || sources.iter().filter(|file| !wanted.contains(file.stem()));
+    let namesake = unused().find(|file| {
+        file.stem()
+            .to_lowercase()
+            .starts_with(&module.to_lowercase())
+    });
+    let only = unused().next().filter(|_| sources.len() == 1);
+    namesake.or(only).filter(|_| wanted.contains(module))
+}
+
+/// The folders from which modules are imported. A package's own would hide standard modules.
+fn import_roots(files: &[File]) -> BTreeSet<&str> {
+    let folders = files.iter().map(|file| above_package(file.folder(), files));
+    folders
+        .chain([""])
+        .filter(|folder| !folder.contains(':'))
+        .collect()
+}
+
+/// `folder`, or if it is a package, the nearest folder above it that is none.
+fn above_package<'a>(mut folder: &'a str, files: &[File]) -> &'a str {
+    while !folder.is_empty()
+        && files
+            .iter()
+            .any(|file| file.path == format!("{folder}__init__.py"))
+    {
+        folder = parent(folder);
     }
-    for package in COMMON_PACKAGES {
-        if imported.contains(package) && files.iter().all(|file| file.stem() != *package) {
-            let import = format!("import {package}");
-            let argv = vec![
-                python.path.clone().into(),
-                "-I".into(),
-                "-c".into(),
-                import.into(),
-            ];
-            if let ToolOutcome::Failed { .. } = build_dir.run(argv, &[])? {
-                bail!("the program imports {package}, which this machine's Python lacks");
-            }
-        }
-    }
-    Ok(())
+    folder
+}
+
+fn parent(folder: &str) -> &str {
+    let inner = folder.trim_end_matches('/');
+    &folder[..inner.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
 pub fn environment() -> Vec<(OsString, OsString)> {

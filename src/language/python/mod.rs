@@ -2,6 +2,8 @@
 
 mod build;
 mod driver;
+mod imports;
+mod newer;
 mod project;
 mod syntax;
 

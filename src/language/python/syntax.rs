@@ -1,7 +1,7 @@
 //! What the source checks need to know about Python.
 
 use crate::language::syntax::definitions::{Definition, innermost_name};
-use crate::language::syntax::{Node, Outline, Stream, SyntaxRules, Use, calls, lists};
+use crate::language::syntax::{Alias, Node, Outline, Stream, SyntaxRules, Tree, Use, calls, lists};
 
 pub const RULES: SyntaxRules = SyntaxRules {
     member_separator: ".",
@@ -14,6 +14,7 @@ pub const RULES: SyntaxRules = SyntaxRules {
     is_global: |_, node, _| node.kind() == "global_statement",
     uses_stream,
     is_documented: has_docstring,
+    aliases,
     list_depth: Some(nested_lists),
 };
 
@@ -34,6 +35,19 @@ fn uses_stream<'a>(outline: &Outline<'a>, used: &Use<'a>, stream: Stream) -> boo
     matches!(used.receiver, None | Some("sys" | "pprint"))
         && lists(names, used.name)
         && calls::is_from_library(outline, used)
+}
+
+fn aliases(tree: &Tree) -> Vec<Alias<'_>> {
+    let imports = tree.code().filter(|node| node.kind() == "aliased_import");
+    let found = imports.filter_map(|import| {
+        let from = import.parent()?.field("module_name");
+        Some(Alias {
+            alias: import.field("alias")?.text(),
+            module: from.and_then(|module| module.text().rsplit('.').next()),
+            name: import.field("name")?.text().rsplit('.').next()?,
+        })
+    });
+    found.collect()
 }
 
 fn has_docstring(definition: &Definition) -> bool {

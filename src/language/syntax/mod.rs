@@ -30,8 +30,17 @@ pub struct SyntaxRules {
     pub uses_stream: for<'a> fn(&Outline<'a>, &Use<'a>, Stream) -> bool,
     /// Whether a definition is described somewhere other than in a comment above it.
     pub is_documented: fn(&definitions::Definition) -> bool,
+    /// The other names that a file's imports give, as in `import math as m`.
+    pub aliases: for<'a> fn(&'a Tree) -> Vec<Alias<'a>>,
     /// How deeply a node nests lists, in a language that declares no types.
     pub list_depth: Option<fn(Node, usize) -> usize>,
+}
+
+/// A name that stands for `name`, which may come from a `module`.
+pub struct Alias<'a> {
+    pub alias: &'a str,
+    pub module: Option<&'a str>,
+    pub name: &'a str,
 }
 
 #[derive(Clone, Copy)]

@@ -6,6 +6,7 @@ use std::iter::successors;
 use super::definitions::{self, Definition, Kind};
 use super::mentions::{self, Mention};
 use super::tree::{Node, Tree};
+use crate::files::File;
 
 /// A definition, by its place in [`Outline::definitions`]; `None` is the top level.
 pub type ScopeId = Option<usize>;
@@ -21,6 +22,7 @@ pub struct Outline<'a> {
     by_name: HashMap<&'a str, Vec<usize>>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Use<'a> {
     pub name: &'a str,
     /// Where a report points: for a name in a macro's body, at the macro.
@@ -36,7 +38,9 @@ impl<'a> Outline<'a> {
     pub fn of(trees: &'a [Tree], macros: &'a [(String, Tree)]) -> Self {
         let mut outline = Self::default();
         for tree in trees {
+            let first_use = outline.uses.len();
             outline.add_file(tree);
+            outline.see_through_aliases(tree, first_use, trees);
         }
         for (index, definition) in outline.definitions.iter().enumerate() {
             let name = name_of(definition.name);
@@ -85,6 +89,35 @@ impl<'a> Outline<'a> {
                 }),
                 None if node.role() == "operator" => self.uses.push(Use::plain(node, scope_id)),
                 None => {}
+            }
+        }
+    }
+
+    /// Adds, for each use of an alias in `tree`, a use of what it stands for.
+    fn see_through_aliases(&mut self, tree: &'a Tree, first_use: usize, trees: &[Tree]) {
+        let aliases = (tree.language.syntax.aliases)(tree);
+        let aliases: HashMap<_, _> = aliases.iter().map(|one| (one.alias, one)).collect();
+        let is_own = |module: &str| {
+            trees
+                .iter()
+                .any(|tree| File::new(&tree.path, []).stem() == module)
+        };
+        for at in first_use..self.uses.len() {
+            let used = self.uses[at];
+            let Some(alias) = aliases.get(used.receiver.unwrap_or(used.name)) else {
+                continue;
+            };
+            match used.receiver {
+                Some(_) => self.uses.push(Use {
+                    receiver: Some(alias.name),
+                    ..used
+                }),
+                None if self.variable(used.name, used.scope_id).is_some() => {}
+                None => self.uses.push(Use {
+                    name: alias.name,
+                    receiver: alias.module.filter(|module| !is_own(module)),
+                    ..used
+                }),
             }
         }
     }

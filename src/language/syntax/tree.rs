@@ -101,6 +101,19 @@ impl Tree {
         self.tokens().map(Node::text).collect()
     }
 
+    /// The text, with each token replaced for which `replacement`, given its number, has one.
+    pub fn with_replacements(&self, replacement: impl Fn(usize, Node) -> Option<String>) -> String {
+        let (mut new, mut copied) = (String::new(), 0);
+        for (at, token) in self.tokens().enumerate() {
+            if let Some(word) = replacement(at, token) {
+                new.push_str(&self.text[copied..token.bytes().start]);
+                new.push_str(&word);
+                copied = token.bytes().end;
+            }
+        }
+        new + &self.text[copied..]
+    }
+
     fn get(&self, index: usize) -> Option<Node<'_>> {
         (index < self.entries.len()).then(|| self.node(index))
     }

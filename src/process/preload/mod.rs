@@ -19,6 +19,13 @@ const LATEST_START_NANOSECONDS: i64 = 400_000_000;
 const STACK_PLACES: usize = 251;
 const STACK_STEP: usize = 16;
 
+impl super::Program {
+    /// Lets the program open its files in any letter case, and with backslashes between folders.
+    pub fn allow_windows_paths(&mut self) {
+        self.env.push(("GRADE_WINDOWS_PATHS".into(), "1".into()));
+    }
+}
+
 pub fn install(path: &Path) -> io::Result<()> {
     fs::write(path, LIBRARY.unwrap_or_default())?;
     super::os::set_mode(path, 0o555)

@@ -86,7 +86,8 @@ fn build(request: &DriverRequest) -> Result<BuildOutcome> {
     } else {
         usual
     };
-    let build_dir = BuildDir::open(sandbox, &python.readable)?;
+    let mut build_dir = BuildDir::open(sandbox, &python.readable)?;
+    build_dir.toolchain = plain.toolchain.clone();
     let files = || sources.iter().chain(&target.added);
     build_dir.put_all(files().chain(&target.data))?;
     let own = |name: &str, text: &[u8]| build_dir.put(&File::new(format!("{FOLDER}/{name}"), text));

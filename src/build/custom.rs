@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::command;
 use crate::files::File;
-use crate::language::c::make;
+use crate::language::c::{make, sanitizer};
 use crate::process::{Program, Sandbox};
 use crate::spec::Spec;
 use crate::toolchain::{BuildDir, BuildOutcome, Installed, ToolOutcome};
@@ -18,19 +18,36 @@ use crate::toolchain::{BuildDir, BuildOutcome, Installed, ToolOutcome};
 const CANNOT_START: [i32; 2] = [126, 127];
 const MAX_DATA_BYTES: usize = 256 << 10;
 
+/// Builds with the spec's `command`, for the program that the command `run` starts.
 pub fn build(
     sources: &[File],
     others: &[File],
+    run: &str,
     spec: &Spec,
     sandbox: &Sandbox,
     solution: &dyn Fn() -> Vec<File>,
 ) -> Result<BuildOutcome> {
-    let run = spec
-        .build
-        .run
-        .as_deref()
-        .and_then(shlex::split)
-        .unwrap_or_default();
+    let build =
+        |is_sanitized| build_one(sources, others, run, spec, sandbox, solution, is_sanitized);
+    if !spec.build.checks_memory
+        || spec.build.command.is_none()
+        || make::Project::of(sources).is_none()
+    {
+        return build(false);
+    }
+    sanitizer::attach(build(false)?, sources, || build(true))
+}
+
+fn build_one(
+    sources: &[File],
+    others: &[File],
+    run: &str,
+    spec: &Spec,
+    sandbox: &Sandbox,
+    solution: &dyn Fn() -> Vec<File>,
+    is_sanitized: bool,
+) -> Result<BuildOutcome> {
+    let run = shlex::split(run).unwrap_or_default();
     let (first, args) = run
         .split_first()
         .context("`[build] run` is empty, or has an open quote")?;
@@ -64,7 +81,13 @@ pub fn build(
 
     let command = || run_command(script, &tools, &build_dir);
     let built = match &project {
-        Some(project) => project.build(&build_dir, spec.build.lenient, solution, command)?,
+        Some(project) => project.build(
+            &build_dir,
+            spec.build.lenient,
+            is_sanitized,
+            solution,
+            command,
+        )?,
         None if script.is_empty() => Ok(Vec::new()),
         None => command()?.map_or(Ok(Vec::new()), |output| {
             Err(BuildOutcome::does_not_compile(&output))

@@ -20,7 +20,7 @@ use crate::language::{Language, java};
 use crate::process::Sandbox;
 use crate::spec::Spec;
 use crate::submission::{Content, Submission};
-use crate::toolchain::{BuildRequest, Toolchain};
+use crate::toolchain::{BuildRequest, MemoryChecker, Toolchain};
 
 /// Builds submissions, sharing between them only what holds nothing of any student.
 pub struct Builder {
@@ -74,7 +74,9 @@ impl Builder {
                 java::prebuilt(files, main.as_deref(), settings, limits, sandbox)
             }
             Content::Executable(file) => executable::prepare(file, sandbox),
-            Content::Files(others) => custom::build(sources, others, spec, sandbox, solution),
+            Content::Files { others, run } => {
+                custom::build(sources, others, run, spec, sandbox, solution)
+            }
             Content::Command(argv) => command::prepare(argv, spec, sandbox),
         }
     }
@@ -92,8 +94,25 @@ impl Builder {
                 self.prove_toolchain(submission, spec, sandbox)?;
                 error.tidy(&secret_files(spec));
             }
-            BuildOutcome::Built(built) if spec.build.lenient => built.program.allow_windows_paths(),
-            BuildOutcome::Built(_) => {}
+            BuildOutcome::Built(built) => {
+                if spec.build.lenient {
+                    built.program.allow_windows_paths();
+                    if let MemoryChecker::Sanitizer { built, .. } = &mut built.memory {
+                        built.program.allow_windows_paths();
+                    }
+                }
+                let manages_memory = |file: &File| {
+                    file.language()
+                        .is_some_and(|language| language.manages_memory)
+                };
+                let is_bytecode = matches!(*submission.content, Content::Classes { .. });
+                if is_bytecode
+                    || !submission.sources.is_empty()
+                        && submission.sources.iter().all(manages_memory)
+                {
+                    built.memory = MemoryChecker::Language;
+                }
+            }
         }
         Ok(outcome)
     }

@@ -181,6 +181,7 @@ fn applies_in_public(check: &Check, criterion: &Criterion, spec: &Spec) -> bool 
 fn is_valid(check: &Table, criterion: &Table, rest: &Table, spec: &Spec) -> bool {
     let (mut check, mut criterion, mut trial) = (check.clone(), criterion.clone(), rest.clone());
     check.remove("note");
+    criterion.remove("requires");
     criterion.insert("check".into(), vec![check].into());
     trial.insert(CRITERIA.into(), vec![criterion].into());
     load(&trial, spec).is_ok()

@@ -3,6 +3,7 @@
 mod checkers;
 mod examination;
 mod faults;
+mod memory;
 mod own_tests;
 mod runner;
 mod runner_tasks;
@@ -150,7 +151,7 @@ impl Grader {
     fn sources_of(&self, submission: &Submission) -> Option<Sources> {
         let mut criteria = self.spec.criteria.iter();
         let reads_source = criteria.any(|criterion| !criterion.source.is_empty());
-        reads_source.then(|| Sources::parse(&submission.sources))?
+        reads_source.then(|| Sources::of(submission))?
     }
 
     /// Runs and judges a program. `parallel_runs` is for the model solution, if that must run too.

@@ -118,12 +118,12 @@ impl<'a> Runner<'a> {
     fn key(&self, index: usize, strategy: &InputStrategy) -> RunKey {
         let case = &self.spec.cases[index];
         (
-            Script::new(self.spec, case, strategy),
+            super::memory::ask_if_needed(self.spec, case, Script::new(self.spec, case, strategy)),
             self.has_own_run(case).then_some(index),
         )
     }
 
-    pub(super) fn talk(
+    pub(super) fn talk_once(
         &self,
         case: usize,
         script: &Script,

@@ -7,14 +7,14 @@ use anyhow::{Result, bail};
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Grader, Runner};
-use crate::build::{BuildOutcome, DriverJob, Programs};
+use crate::build::{BuildOutcome, DriverJob, NotBuilt, Programs, TargetBuild};
 use crate::error::GradeError;
 use crate::language::driver::Task;
 use crate::parallel::cores;
 use crate::process::Sandbox;
 use crate::run::{InputStrategy, TaskResult};
 use crate::spec::Target;
-use crate::submission::Submission;
+use crate::submission::{Content, Submission};
 
 impl Grader {
     pub fn build(&self, submission: &Submission) -> Result<BuildOutcome<Programs>> {
@@ -49,6 +49,13 @@ impl Grader {
             };
             let build = match target {
                 Target::Main => self.builder.build(submission, spec, sandbox)?.into(),
+                Target::Program(name) => {
+                    match (submission.programs.get(name), &*submission.content) {
+                        (Some(program), _) => self.builder.build(program, spec, sandbox)?.into(),
+                        (None, Content::Nothing(why)) => BuildOutcome::failed(why, "").into(),
+                        (None, _) => TargetBuild::none(NotBuilt::NeedsSource),
+                    }
+                }
                 Target::Calls => with_driver(&[])?,
                 Target::Tests(paths) => with_driver(paths)?,
                 Target::Faulty(path) => {

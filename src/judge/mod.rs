@@ -9,6 +9,7 @@ pub mod play;
 #[cfg(test)]
 mod properties;
 mod reading;
+mod requires;
 mod score;
 pub mod strategies;
 mod vacuous;

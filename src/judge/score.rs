@@ -41,7 +41,7 @@ pub fn mark(
         };
         let mut listed = Vec::new();
         for check in &criterion.source {
-            match sources.map(|sources| sources.check(check)) {
+            match sources.map(|sources| sources.check_in(criterion.program.as_deref(), check)) {
                 None => parts.push(Part::Unsure(Said::plain(
                     "This needs the source code, which was not submitted.",
                 ))),
@@ -58,7 +58,7 @@ pub fn mark(
         }
         settle(spec, criterion, parts)
     };
-    spec.criteria.iter().enumerate().map(result).collect()
+    super::requires::apply(spec, spec.criteria.iter().enumerate().map(result).collect())
 }
 
 fn settle(spec: &Spec, criterion: &Criterion, parts: Vec<Part>) -> CriterionResult {

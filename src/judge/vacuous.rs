@@ -28,7 +28,13 @@ pub fn is_passive(check: &Check) -> bool {
     use Assertion::*;
     matches!(
         check.assertion,
-        Ends {} | AsksAgain {} | NoGrid {} | NoText { .. } | ExitCode { .. } | Same { .. }
+        Ends {}
+            | MemorySafe {}
+            | AsksAgain {}
+            | NoGrid {}
+            | NoText { .. }
+            | ExitCode { .. }
+            | Same { .. }
     )
 }
 

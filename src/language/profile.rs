@@ -18,6 +18,8 @@ pub struct Profile {
     pub project: ProjectRules,
     pub driver: DriverRules,
     pub toolchain: fn() -> Box<dyn Toolchain>,
+    /// Whether the language itself rules out leaks and stray pointers.
+    pub manages_memory: bool,
     pub packages: Packages,
     /// The file name and source of a program that reads a number and prints its double.
     pub sample: (&'static str, &'static str),

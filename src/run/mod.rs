@@ -2,12 +2,14 @@
 //! It knows nothing of points.
 
 mod crash;
+mod memory;
 mod screen;
 mod script;
 mod talk;
 mod task;
 mod transcript;
 
+pub use memory::{MEMORY_FILE, MemoryResult};
 pub use script::{InputStrategy, Script};
 pub use talk::talk;
 pub use task::{Returned, TaskOrder, TaskResult};

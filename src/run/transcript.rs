@@ -23,6 +23,8 @@ pub struct Transcript {
     /// The lines of each file that a check reads, if the program wrote it.
     pub files: BTreeMap<String, Vec<String>>,
     pub left_processes: bool,
+    /// What the sanitizer found, in a case whose memory is checked.
+    pub memory: Option<super::MemoryResult>,
     /// What became of the case's call or test, or why it had no program to run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub task: Option<TaskResult>,

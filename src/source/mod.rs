@@ -14,6 +14,7 @@ mod scope;
 mod tests;
 mod usage;
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 pub use crate::language::syntax::{Node, Tree};
@@ -22,7 +23,7 @@ pub use highlight::{Token, highlight};
 use crate::language::syntax::{Outline, definitions};
 use crate::report::Evidence;
 use crate::spec::SourceCheck;
-use crate::submission::File;
+use crate::submission::{File, Submission};
 use scope::Scope;
 
 /// The most bytes of source that are read; more than that is left to a person.
@@ -33,6 +34,8 @@ pub struct Sources {
     trees: Vec<Tree>,
     /// Each macro's name and parsed body, which the grammar leaves as text.
     macros: Vec<(String, Tree)>,
+    /// The same for each program alone, in a submission with several. `None` for one that is missing.
+    programs: HashMap<String, Option<Sources>>,
 }
 
 /// What one source check found.
@@ -54,7 +57,36 @@ impl Sources {
             .flat_map(Tree::code)
             .filter_map(parse_macro)
             .collect();
-        (!trees.is_empty()).then_some(Self { trees, macros })
+        (!trees.is_empty()).then_some(Self {
+            trees,
+            macros,
+            programs: HashMap::new(),
+        })
+    }
+
+    /// Parses a submission, and each of its programs.
+    pub fn of(submission: &Submission) -> Option<Self> {
+        let programs = submission
+            .programs
+            .iter()
+            .map(|(name, one)| (name.clone(), Self::parse(&one.sources)));
+        Some(Self {
+            programs: programs.collect(),
+            ..Self::parse(&submission.sources)?
+        })
+    }
+
+    /// Checks the named program alone, or with no name, all the source.
+    pub fn check_in(&self, program: Option<&str>, check: &SourceCheck) -> Finding {
+        match program.and_then(|name| self.programs.get_key_value(name)) {
+            None => self.check(check),
+            Some((_, Some(sources))) => sources.check(check),
+            Some((name, None)) => Finding::fail(
+                format!("a program {name}"),
+                format!("the submission has no {name}"),
+                None::<Node>,
+            ),
+        }
     }
 
     pub fn check(&self, check: &SourceCheck) -> Finding {

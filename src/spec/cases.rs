@@ -155,7 +155,17 @@ fn make_case(
             Some(call_of(located(call, &variables, call.strings(&variables))?).ok_or_else(empty)?);
     }
     Ok(Case {
-        target: task.as_ref().map_or(Target::Main, |_| Target::Calls),
+        target: match (&dialogue.call, &dialogue.program) {
+            (Some(call), Some(_)) => {
+                return Err(SpecError::new(
+                    call.span(),
+                    "a `call` finds its function in any file, so it takes no `program`",
+                ));
+            }
+            (Some(_), None) => Target::Calls,
+            (None, Some(name)) => Target::Program(name.clone()),
+            (None, None) => Target::Main,
+        },
         task,
         dialogue: name.to_owned(),
         title,

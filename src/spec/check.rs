@@ -51,6 +51,8 @@ define_checks! {
         Ends(ends),
         /// The program ends with this exit code, or one of a list.
         ExitCode(exit_code: Expr),
+        /// A C or C++ program makes no memory error, and leaks nothing.
+        MemorySafe(memory_safe),
         /// The program waits for a bare Enter between two things that it shows.
         Pauses(pauses: Pauses),
         /// This expression has the same value as in the dialogue `as_in`.

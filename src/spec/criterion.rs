@@ -30,6 +30,11 @@ pub struct Criterion {
     /// The dialogue to judge, or a list of them.
     #[serde(default)]
     pub dialogue: Names,
+    /// The ids of criteria that must have full points. Otherwise this one is lost.
+    #[serde(default)]
+    pub requires: Names,
+    /// In a submission with several programs: the one that its own dialogue runs, and its `source` checks read.
+    pub program: Option<String>,
     /// The lines to type, for a dialogue of this criterion's own.
     pub input: Option<Text>,
     /// The command-line arguments, for a dialogue of this criterion's own.

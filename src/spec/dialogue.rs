@@ -12,6 +12,8 @@ use super::expr::{Expr, Text};
 pub struct Dialogue {
     /// The lines to type, one each time the program waits. `""` is a bare Enter, and `"{{ list }}"` gives a line for each item.
     pub input: Text,
+    /// In a submission with several programs: the file that starts this one, or with `[build] run`, its command.
+    pub program: Option<String>,
     /// The command-line arguments.
     pub args: Text,
     /// Code in the submission's language to run in place of its `main`: an expression, or a list of statements that ends with one.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::cases::{self, MOST_CASES};
-use super::check::Assertion;
+use super::check::{Assertion, Check};
 use super::criterion::Criterion;
 use super::dialogue::Dialogue;
 use super::error::{SpecError, line_of};
@@ -89,7 +89,11 @@ impl Spec {
         spec.read_files(root)?;
         spec.expand_dialogues(root)?;
         spec.find_wanted_values();
+        let is_memory_check = |check: &Check| matches!(check.assertion, Assertion::MemorySafe {});
+        let checks_memory = spec.checks().any(is_memory_check);
+        spec.build.checks_memory = checks_memory;
         spec.validate(root)?;
+        spec.validate_requirements()?;
         Ok(spec)
     }
 
@@ -139,6 +143,7 @@ impl Spec {
                 input: criterion.input.clone().unwrap_or_default(),
                 args: criterion.args.clone().unwrap_or_default(),
                 call: criterion.call.clone(),
+                program: criterion.program.clone(),
                 cases: criterion.cases.clone(),
                 hidden: criterion.hidden,
                 ..Dialogue::default()

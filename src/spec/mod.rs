@@ -15,6 +15,7 @@ mod location;
 mod name;
 mod query;
 mod reader;
+mod requires;
 mod source;
 mod task;
 mod validate;

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
@@ -21,6 +22,8 @@ pub enum Target {
     /// The student's program as it is.
     #[default]
     Main,
+    /// One of several programs of the student's, by the name in `program`.
+    Program(String),
     /// The student's code with a driver for all the calls.
     Calls,
     /// The student's code with these files of the spec's, which hold unit tests.
@@ -146,6 +149,15 @@ impl Criterion {
 }
 
 impl Spec {
+    /// The names of the programs, in a spec with several.
+    pub fn program_names(&self) -> Vec<&str> {
+        let of_dialogues = self.dialogues.values().map(|dialogue| &dialogue.program);
+        let all = of_dialogues.chain(self.criteria.iter().map(|criterion| &criterion.program));
+        IndexSet::<&str>::from_iter(all.flatten().map(String::as_str))
+            .into_iter()
+            .collect()
+    }
+
     /// Whether any case needs a driver.
     pub fn has_tasks(&self) -> bool {
         self.cases.iter().any(|case| case.target.has_driver())
@@ -245,6 +257,12 @@ impl Spec {
             || !criterion.dialogue.is_empty()
             || !criterion.check.is_empty();
         let errors = [
+            (
+                criterion.program.is_some()
+                    && !criterion.dialogue.is_empty()
+                    && criterion.source.is_empty(),
+                "`program` belongs in the criterion's `[dialogue]` table",
+            ),
             (
                 has_units && has_own,
                 "`unit_tests` and `student_tests` need a criterion each",

@@ -86,8 +86,13 @@ impl Candidate {
 }
 
 /// Picks the program's files from `pool`, which holds at least one file of the student's.
-pub fn choose(pool: &[Candidate]) -> Result<Choice<'_>> {
-    let start = starting_file(pool)?;
+/// `named` is the name of the file that starts it, if the spec says so.
+pub fn choose<'a>(pool: &'a [Candidate], named: Option<&str>) -> Result<Choice<'a>> {
+    let namesakes = pool.iter().filter(|one| Some(one.file.name()) == named);
+    let start = match namesakes.min_by_key(|one| (one.origin, one.rank)) {
+        Some(start) => start,
+        None => starting_file(pool)?,
+    };
     let pool: Vec<_> = pool
         .iter()
         .filter(|one| one.language == start.language)

@@ -13,6 +13,7 @@ use crate::language::{Language, SourceFile, without_clashes};
 use crate::spec::Spec;
 use crate::toolchain::BuildTarget;
 
+pub const LEFT_OUT: &str = "Left out as no part of the program";
 const MAX_SOURCES: usize = 500;
 const OTHER_LANGUAGES: &[&str] = &[
     "cs", "go", "hs", "ipynb", "js", "kt", "lua", "m", "php", "pl", "r", "rb", "rs", "swift", "ts",
@@ -30,8 +31,11 @@ pub enum Content {
         main: Option<String>,
     },
     Executable(File),
-    /// Everything submitted, for the spec's own commands.
-    Files(Vec<File>),
+    /// What is not source, for the spec's own commands, and the command that starts the program.
+    Files {
+        others: Vec<File>,
+        run: String,
+    },
     Command(Vec<OsString>),
 }
 
@@ -41,24 +45,30 @@ impl Default for Content {
     }
 }
 
-/// Finds the program among the files of the `latest` attempt.
-pub fn identify(unpacked: &Unpacked, earlier: &[Vec<File>], spec: &Spec) -> Result<Submission> {
+/// Finds the program among the files of the latest attempt. `named` is the name of the file that
+/// starts it, or with `[build] run`, the command that does.
+pub fn identify(
+    unpacked: &Unpacked,
+    earlier: &[Vec<File>],
+    spec: &Spec,
+    named: Option<&str>,
+) -> Result<Submission> {
     let (latest, wrapper) = (&unpacked.files[..], &unpacked.wrapper);
-    if spec.build.run.is_some() && !latest.is_empty() {
-        return Ok(for_own_commands(latest, spec));
+    if let Some(run) = spec.build.run.as_deref().filter(|_| !latest.is_empty()) {
+        return Ok(for_own_commands(latest, named.unwrap_or(run), spec));
     }
     if latest.iter().any(is_source) {
-        return from_sources(latest, wrapper, earlier, spec);
+        return from_sources(latest, wrapper, earlier, spec, named);
     }
     if let Some(submission) = from_built(latest, spec)? {
         return Ok(submission);
     }
     if let Some(renamed) = without_txt(latest) {
-        return from_sources(&renamed, wrapper, earlier, spec);
+        return from_sources(&renamed, wrapper, earlier, spec, named);
     }
     refuse_to_guess(latest)?;
     if earlier.iter().flatten().any(is_source) {
-        return from_sources(latest, wrapper, earlier, spec);
+        return from_sources(latest, wrapper, earlier, spec, named);
     }
     Ok(Submission::holding(match latest {
         [] => Content::Nothing("The submission is empty.".into()),
@@ -90,7 +100,7 @@ fn is_old_build(file: &File) -> bool {
     (file.is_native_executable() && !is_library) || ["class", "exe"].contains(&extension.as_str())
 }
 
-fn for_own_commands(latest: &[File], spec: &Spec) -> Submission {
+fn for_own_commands(latest: &[File], run: &str, spec: &Spec) -> Submission {
     let added: Vec<_> = added_files(spec).collect();
     let is_code =
         |file: &File| is_source(file) || OTHER_LANGUAGES.contains(&file.extension().as_str());
@@ -104,9 +114,10 @@ fn for_own_commands(latest: &[File], spec: &Spec) -> Submission {
     let decoded = |file: &File| File::new(&file.path, file.text().as_bytes());
     Submission {
         sources: sources.into_iter().map(decoded).collect(),
-        ..Submission::holding(Content::Files(
-            others.into_iter().chain(&added).cloned().collect(),
-        ))
+        ..Submission::holding(Content::Files {
+            others: others.into_iter().chain(&added).cloned().collect(),
+            run: run.to_owned(),
+        })
     }
 }
 
@@ -115,6 +126,7 @@ fn from_sources(
     wrapper: &str,
     earlier: &[Vec<File>],
     spec: &Spec,
+    named: Option<&str>,
 ) -> Result<Submission> {
     let added: Vec<_> = added_files(spec).collect();
     let attempts = std::iter::once(latest).chain(earlier.iter().map(Vec::as_slice));
@@ -159,7 +171,7 @@ fn from_sources(
         code.iter()
             .filter_map(|file| Candidate::new(file, Origin::Spec, &ranker)),
     );
-    let mut choice = choose(&pool)?;
+    let mut choice = choose(&pool, named)?;
     choice.add_called(&pool, &spec.names_in_tasks())?;
     Ok(assemble(&choice, latest, wrapper, other))
 }
@@ -201,10 +213,7 @@ fn assemble(choice: &Choice, latest: &[File], wrapper: &str, supplied: Vec<File>
         .filter(|file| is_source(file) && !is_used(file))
         .collect();
     if !left_out.is_empty() {
-        notes.push(format!(
-            "Left out as no part of the program: {}.",
-            File::list(left_out)
-        ));
+        notes.push(format!("{LEFT_OUT}: {}.", File::list(left_out)));
     }
 
     let is_unit = |one: &&&Candidate| {
@@ -272,7 +281,7 @@ fn from_built(files: &[File], spec: &Spec) -> Result<Option<Submission>> {
         );
         if let Some((_, named, inside)) = programs.pop() {
             if inside.iter().any(is_source) {
-                return from_sources(&inside, "", &[], spec).map(Some);
+                return from_sources(&inside, "", &[], spec, None).map(Some);
             }
             main = named;
             classes.extend(

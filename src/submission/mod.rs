@@ -7,6 +7,7 @@ mod data;
 mod naming;
 mod neighbours;
 mod own_tests;
+mod programs;
 mod rank;
 
 use std::ffi::OsString;
@@ -14,6 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use indexmap::IndexMap;
 
 pub use content::Content;
 pub use neighbours::read_file;
@@ -47,6 +49,8 @@ pub struct Submission {
     /// What the spec's naming rule takes off.
     pub deductions: Vec<Deduction>,
     pub content: Arc<Content>,
+    /// The programs that the spec names. `sources` then holds the files of them all.
+    pub programs: IndexMap<String, Submission>,
 }
 
 /// The student's fault that a submission cannot be opened, in one sentence.
@@ -85,7 +89,7 @@ impl Submission {
 
         let tests = own_tests::take(&mut latest.files, spec);
         let mut submission =
-            content::identify(&latest, &earlier, spec).map_err(GradeError::submission)?;
+            programs::identify(&latest, &earlier, spec).map_err(GradeError::submission)?;
         submission.tests = tests;
         submission.notes.extend(latest.notes);
         naming::note_other_names(&mut submission, spec);
@@ -115,6 +119,14 @@ impl Submission {
     /// The same program with other text in one of its `sources`.
     pub fn with_source(&self, changed: File) -> Self {
         let mut copy = self.clone();
+        for file in copy
+            .programs
+            .values_mut()
+            .flat_map(|program| &mut program.sources)
+            .filter(|file| file.path == changed.path)
+        {
+            file.clone_from(&changed);
+        }
         match copy
             .sources
             .iter_mut()

@@ -49,6 +49,20 @@ pub struct Built {
     pub toolchain: Option<String>,
     /// The folder, below the working folder, of a script that looks for files beside itself.
     pub script_folder: String,
+    pub memory: MemoryChecker,
+}
+
+/// How a program's use of memory can be checked.
+pub enum MemoryChecker {
+    /// It cannot be, as when only a binary was submitted.
+    None,
+    /// Its language allows no memory errors.
+    Language,
+    /// By running this copy of it, which was built from the student's `sources`.
+    Sanitizer {
+        built: Box<Built>,
+        sources: Vec<File>,
+    },
 }
 
 impl Built {
@@ -197,6 +211,7 @@ impl BuildDir {
             workspace: self.workspace,
             toolchain: self.toolchain,
             script_folder: self.script_folder,
+            memory: MemoryChecker::None,
             program,
             data: data
                 .iter()

@@ -9,7 +9,7 @@ mod settings;
 
 use anyhow::Result;
 
-pub use build_dir::{BuildDir, BuildOutcome, Built, ToolOutcome, argument};
+pub use build_dir::{BuildDir, BuildOutcome, Built, MemoryChecker, ToolOutcome, argument};
 pub use cache::Cache;
 pub use installed::Installed;
 pub use message::BuildError;

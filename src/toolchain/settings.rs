@@ -26,6 +26,9 @@ pub struct BuildSettings {
     pub lenient: bool,
     /// The language versions and packages that the machine must have.
     pub needs: Needs,
+    /// Whether the spec has a `memory_safe` check, which takes a second build.
+    #[serde(skip)]
+    pub checks_memory: bool,
 }
 
 impl Default for BuildSettings {
@@ -38,6 +41,7 @@ impl Default for BuildSettings {
             run: None,
             lenient: true,
             needs: Needs::default(),
+            checks_memory: false,
         }
     }
 }

@@ -4,6 +4,7 @@ mod across;
 mod expression;
 mod flow;
 mod layout;
+mod memory;
 mod numbers;
 mod task;
 mod wording;
@@ -14,6 +15,7 @@ use minijinja::{Error, ErrorKind};
 use super::Judge;
 use super::view::ReplyView;
 use crate::read::Span;
+use crate::run::MemoryResult;
 use crate::spec::{After, Assertion, Check, Criterion, Reader, Text, describe};
 
 #[derive(Debug, Clone)]
@@ -134,6 +136,12 @@ fn if_applicable(view: &ReplyView, check: &Check) -> Checked {
             }
         }
     }
+    // A memory error says more than the crash that it causes.
+    if matches!(check.assertion, Assertion::MemorySafe {})
+        && matches!(view.transcript().memory, Some(MemoryResult::Error(_)))
+    {
+        return Ok(memory::is_safe(view.transcript()));
+    }
     if let Some(outcome) = task::spoiled(view, check) {
         return Ok(outcome);
     }
@@ -193,6 +201,7 @@ fn judged(view: &ReplyView, check: &Check) -> Checked {
         NoGrid {} => layout::no_grid(view),
         Prompt {} => flow::prompt(view),
         AsksAgain {} => flow::asks_again(view),
+        MemorySafe {} => Ok(memory::is_safe(view.transcript())),
         Ends {} => flow::ends(view),
         ExitCode { exit_code } => flow::exit_code(view, exit_code),
         Pauses { pauses } => flow::pauses(view, pauses),

@@ -6,7 +6,7 @@ use super::compiler::Compilers;
 use super::errors::Errors;
 use super::job::{self, BuildMode, CompileJob, Failure};
 use super::repairs::Repairs;
-use super::{edits, includes, windows};
+use super::{edits, includes, sanitizer, windows};
 use crate::files::{File, name_of};
 use crate::language::Language;
 use crate::process::Program;
@@ -29,6 +29,16 @@ pub type Compiled = Result<Vec<String>, String>;
 
 impl Toolchain for Compilers {
     fn build(&self, request: &BuildRequest) -> Result<BuildOutcome> {
+        let plain = self.build_one(request, false)?;
+        if !request.settings.checks_memory {
+            return Ok(plain);
+        }
+        sanitizer::attach(plain, request.sources, || self.build_one(request, true))
+    }
+}
+
+impl Compilers {
+    fn build_one(&self, request: &BuildRequest, is_sanitized: bool) -> Result<BuildOutcome> {
         let BuildRequest {
             sources,
             target,
@@ -59,17 +69,25 @@ impl Toolchain for Compilers {
         let mut build_dir = BuildDir::open(sandbox, &readable)?;
         build_dir.toolchain = compiler.name.clone();
         build_dir.put_all(&target.added)?;
+        let mut settings = settings.clone();
+        if is_sanitized {
+            settings.flags.retain(|flag| flag != "-static");
+            settings.flags.extend(sanitizer::FLAGS.map(String::from));
+            settings
+                .flags
+                .extend(sanitizer::link_flags(&build_dir, cache.as_ref(), compiler)?);
+        }
         let job = CompileJob {
             build_dir: &build_dir,
             cache: cache.as_ref(),
             compiler,
             files: &files,
             units: &target.units,
-            settings,
+            settings: &settings,
             by_extension: true,
         };
 
-        let notes = match compile(&job)? {
+        let mut notes = match compile(&job)? {
             Ok(notes) => notes,
             Err(output) => match in_other_language(&job, self, &output)? {
                 Some(Ok(notes)) => notes,
@@ -79,6 +97,11 @@ impl Toolchain for Compilers {
                 _ => return failure(&output, &files, request.solution),
             },
         };
+        let is_own_sanitizer =
+            |flag: &String| flag.starts_with("-fsanitize=") && flag.contains("address");
+        if !settings.checks_memory && settings.flags.iter().any(is_own_sanitizer) {
+            notes.push("Leaks were not looked for: the flag `-fsanitize` finds none in the sandbox, but the check `memory_safe` does.".into());
+        }
         let program = Program {
             argv: vec![build_dir.folder().join(job::PROGRAM).into()],
             env: Vec::new(),

@@ -1,13 +1,16 @@
 //! The machine's C and C++ compilers, and their flags.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::OnceLock;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
+use crate::files::File;
 use crate::language::Language;
-use crate::toolchain::BuildSettings;
-use crate::toolchain::Installed;
+use crate::toolchain::{BuildDir, BuildSettings, Cache, Installed, ToolOutcome, cache};
 
 /// Makes warnings of what compilers since 2023 call errors, as in those that classes use.
 pub const OLD_C: &[&str] = &[
@@ -110,6 +113,55 @@ impl Compiler {
                     .cloned(),
             )
             .collect()
+    }
+
+    /// Compiles C of our own, once for all students if there is a `cache`, and returns the object file.
+    /// `files` are names and texts, with the one to compile last; `folder` is their place in the build.
+    pub fn support_object(
+        &self,
+        folder: &str,
+        files: &[(&str, &str)],
+        build_dir: &BuildDir,
+        cache: Option<&Cache>,
+    ) -> Result<PathBuf> {
+        const OBJECT: &str = "support.o";
+        const FLAGS: [&str; 4] = ["-c", "-fPIC", "-x", "c"];
+        let (source, _) = files[files.len() - 1];
+        let texts: Vec<_> = files.iter().map(|(_, text)| *text).collect();
+        let key = format!("support-{}", cache::fingerprint(&texts, [self.path()]));
+        let make = |entry: &Path| {
+            for (name, text) in files {
+                fs::write(entry.join(name), text).ok()?;
+            }
+            cache::run_in(
+                entry,
+                Command::new(self.path())
+                    .args(FLAGS)
+                    .args([source, "-o", OBJECT]),
+            )
+        };
+        if let Some(entry) = cache.and_then(|cache| cache.get_or_make(&key, 1, make)) {
+            cache::touch(&entry);
+            return Ok(entry.join(OBJECT));
+        }
+
+        let object = build_dir.folder().join(folder).join(OBJECT);
+        if !object.exists() {
+            for (name, text) in files {
+                build_dir.put(&File::new(format!("{folder}/{name}"), *text))?;
+            }
+            let mut argv = vec![OsString::from(self.path())];
+            argv.extend(FLAGS.map(OsString::from));
+            argv.extend([
+                format!("{folder}/{source}").into(),
+                "-o".into(),
+                object.clone().into(),
+            ]);
+            if let ToolOutcome::Failed { output, .. } = build_dir.run(argv, &[])? {
+                bail!("grade's own {source} does not compile on this machine: {output}");
+            }
+        }
+        Ok(object)
     }
 
     /// Whether `flag` suits this compiler. A spec's `-std` may be for the other language.

@@ -10,7 +10,7 @@ use super::build::{failure, with_repairs};
 use super::compiler::{C_NAMES, CPP_NAMES, Compilers, OLD_C};
 use super::job::Failure;
 use super::repairs::Repairs;
-use super::windows;
+use super::{sanitizer, windows};
 use crate::files::File;
 use crate::language::Language;
 use crate::toolchain::{BuildDir, BuildOutcome, Installed};
@@ -45,6 +45,7 @@ impl Project {
         &self,
         build_dir: &BuildDir,
         is_lenient: bool,
+        is_sanitized: bool,
         solution: &dyn Fn() -> Vec<File>,
         command: impl Fn() -> Result<Option<String>>,
     ) -> Result<Result<Vec<String>, BuildOutcome>> {
@@ -63,8 +64,19 @@ impl Project {
             }
             // Windows has the mathematical functions in its C library.
             linked.extend(is_lenient.then(|| "-lm".into()));
+            let mut extra: &[&str] = &[];
+            if is_sanitized {
+                extra = &sanitizer::FLAGS;
+                linked.extend(
+                    sanitizer::link_flags(build_dir, None, compilers.get(language)?)?
+                        .into_iter()
+                        .map(OsString::from),
+                );
+            }
             for (name, compiler) in &self.compilers {
-                let script = stand_in(name, compiler, repairs, is_lenient, &linked, build_dir);
+                let script = stand_in(
+                    name, compiler, repairs, is_lenient, extra, &linked, build_dir,
+                );
                 let script = script.context("a path cannot be written in a shell script")?;
                 build_dir.put(&File::new(format!("{FOLDER}/{name}"), script))?;
             }
@@ -82,12 +94,14 @@ impl Project {
     }
 }
 
-/// A script that calls `compiler` with the flags of `repairs`, and with `linked` when it links.
+/// A script that calls `compiler` with the flags of `repairs` and the `extra` ones, and with
+/// `linked` when it links.
 fn stand_in(
     name: &str,
     compiler: &Installed,
     repairs: &Repairs,
     is_lenient: bool,
+    extra: &[&str],
     linked: &[OsString],
     build_dir: &BuildDir,
 ) -> Option<String> {
@@ -107,7 +121,13 @@ fn stand_in(
             .filter(|_| language == Language::Cpp)
             .map(str::to_owned),
     );
-    let flags = shlex::try_join(flags.iter().map(String::as_str)).ok()?;
+    let flags = shlex::try_join(
+        flags
+            .iter()
+            .map(String::as_str)
+            .chain(extra.iter().copied()),
+    )
+    .ok()?;
     let linked = shlex::try_join(linked.iter().filter_map(|word| word.to_str())).ok()?;
     let old_c = if is_lenient && language == Language::C {
         OLD_C.join(" ")

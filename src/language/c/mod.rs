@@ -13,6 +13,7 @@ pub mod make;
 mod precompiled;
 mod project;
 mod repairs;
+pub mod sanitizer;
 mod standard;
 mod syntax;
 mod windows;
@@ -31,6 +32,7 @@ pub const CPP: Profile = Profile {
     project: project::RULES,
     driver: driver::RULES,
     toolchain: || Box::<compiler::Compilers>::default(),
+    manages_memory: false,
     packages: Packages {
         apt: "g++",
         rpm: "gcc-c++",

@@ -21,6 +21,7 @@ pub const PYTHON: Profile = Profile {
     project: project::RULES,
     driver: driver::RULES,
     toolchain: || Box::new(build::Python),
+    manages_memory: true,
     packages: Packages {
         apt: "python3",
         rpm: "python3",

@@ -79,17 +79,21 @@ static const char *meant(const char *path, char room[PATH_MAX], bool may_be_new)
         bool has_mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE;                       \
         int mode = has_mode ? va_arg(rest, int) : 0;                                               \
         va_end(rest);                                                                              \
-        return REAL(name)(MEANT(flags & O_CREAT), flags, mode);                                    \
+        int device = open_random_device(path);                                                     \
+        return device >= 0 ? device : REAL(name)(MEANT(flags & O_CREAT), flags, mode);             \
     }
 
 OPEN(open)
 OPEN(open64)
 
-FILE *fopen(const char *path, const char *mode) { return REAL(fopen)(MEANT(*mode != 'r'), mode); }
+#define FOPEN(name)                                                                                \
+    FILE *name(const char *path, const char *mode) {                                               \
+        int device = open_random_device(path);                                                     \
+        return device >= 0 ? fdopen(device, mode) : REAL(name)(MEANT(*mode != 'r'), mode);         \
+    }
 
-FILE *fopen64(const char *path, const char *mode) {
-    return REAL(fopen64)(MEANT(*mode != 'r'), mode);
-}
+FOPEN(fopen)
+FOPEN(fopen64)
 
 FILE *freopen(const char *path, const char *mode, FILE *stream) {
     return REAL(freopen)(MEANT(*mode != 'r'), mode, stream);

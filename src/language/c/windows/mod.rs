@@ -1,9 +1,6 @@
 //! Stand-ins for the headers and console functions of Windows compilers.
 
-use std::ffi::OsString;
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
@@ -11,21 +8,18 @@ use super::compiler::Compiler;
 use super::errors::Errors;
 use super::standard;
 use crate::files::File;
-use crate::toolchain::cache::{self, Cache};
-use crate::toolchain::{BuildDir, ToolOutcome};
+use crate::toolchain::{BuildDir, Cache};
 
 /// Where the stand-ins are written, beside the source.
 pub const FOLDER: &str = ".windows";
 pub const EXTRAS: &str = "grade_extras.h";
-const LIBRARY: &str = "grade_library.c";
-const OBJECT: &str = "grade_library.o";
 
 const SUPPORT: [(&str, &str); 5] = [
     ("grade_conio.h", include_str!("grade_conio.h")),
     ("grade_tchar.h", include_str!("grade_tchar.h")),
     ("grade_windows.h", include_str!("grade_windows.h")),
     (EXTRAS, include_str!("grade_extras.h")),
-    (LIBRARY, include_str!("grade_library.c")),
+    ("grade_library.c", include_str!("grade_library.c")),
 ];
 
 /// Headers with the same stand-in, and its text.
@@ -136,39 +130,13 @@ pub fn is_extra(name: &str) -> bool {
         && BEHAVIOUR.iter().all(|(other, _)| *other != name)
 }
 
-/// The object file with the functions behind the stand-ins, which `build_dir` must hold already.
+/// The object file with the functions behind the stand-ins.
 pub fn library(
     build_dir: &BuildDir,
     cache: Option<&Cache>,
     compiler: &Compiler,
 ) -> Result<PathBuf> {
-    const FLAGS: [&str; 6] = ["-c", "-fPIC", "-o", OBJECT, "-x", "c"];
-    let texts = SUPPORT.map(|(_, text)| text);
-    let key = format!("windows-{}", cache::fingerprint(&texts, [compiler.path()]));
-    let make = |folder: &Path| {
-        for (name, text) in SUPPORT {
-            fs::write(folder.join(name), text).ok()?;
-        }
-        cache::run_in(
-            folder,
-            Command::new(compiler.path()).args(FLAGS).arg(LIBRARY),
-        )
-    };
-    if let Some(entry) = cache.and_then(|cache| cache.get_or_make(&key, 1, make)) {
-        cache::touch(&entry);
-        return Ok(entry.join(OBJECT));
-    }
-
-    let object = build_dir.folder().join(OBJECT);
-    if !object.exists() {
-        let mut argv = vec![OsString::from(compiler.path())];
-        argv.extend(FLAGS.map(OsString::from));
-        argv.push(format!("{FOLDER}/{LIBRARY}").into());
-        if let ToolOutcome::Failed { output, .. } = build_dir.run(argv, &[])? {
-            bail!("the stand-ins for Windows do not compile on this machine: {output}");
-        }
-    }
-    Ok(object)
+    compiler.support_object(FOLDER, &SUPPORT, build_dir, cache)
 }
 
 /// Fails if the source may well build on Windows, with something that has no stand-in.

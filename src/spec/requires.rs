@@ -1,0 +1,52 @@
+//! A criterion's `requires`: the other criteria that must have full points.
+
+use super::Spec;
+use super::error::SpecError;
+
+impl Spec {
+    /// The places of the criteria, each after those that it requires. Any in a circle is left out.
+    pub fn in_order_of_requirements(&self) -> Vec<usize> {
+        let mut done = vec![false; self.criteria.len()];
+        let mut order = Vec::new();
+        loop {
+            let before = order.len();
+            for (at, criterion) in self.criteria.iter().enumerate() {
+                let is_done = |id: &String| {
+                    self.criteria
+                        .iter()
+                        .position(|other| other.id == *id)
+                        .is_none_or(|at| done[at])
+                };
+                if !done[at] && criterion.requires.iter().all(is_done) {
+                    done[at] = true;
+                    order.push(at);
+                }
+            }
+            if order.len() == before {
+                return order;
+            }
+        }
+    }
+
+    pub(super) fn validate_requirements(&self) -> Result<(), SpecError> {
+        let ids = || self.criteria.iter().map(|criterion| &criterion.id);
+        let order = self.in_order_of_requirements();
+        for (at, criterion) in self.criteria.iter().enumerate() {
+            let span = criterion.requires.span.clone();
+            if let Some(unknown) = criterion
+                .requires
+                .iter()
+                .find(|id| !ids().any(|other| other == *id))
+            {
+                return Err(SpecError::unknown("criterion", unknown, span, ids()));
+            }
+            if order.len() < self.criteria.len() && !order.contains(&at) {
+                return Err(SpecError::new(
+                    span,
+                    "these criteria require one another in a circle, so none could pass",
+                ));
+            }
+        }
+        Ok(())
+    }
+}

@@ -4,7 +4,7 @@ mod class;
 mod common;
 
 use std::fs;
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 use std::time::{Duration, Instant};
 
 use class::{Class, DUE, LATE, RIGHT, STYLE, WRONG, blackboard};
@@ -43,14 +43,7 @@ fn assert_same(class: &Class, one: &str, other: &str) {
 
 /// A batch into `out` that goes on beside the test.
 fn start(class: &Class) -> Child {
-    Command::new(env!("CARGO_BIN_EXE_grade"))
-        .current_dir(class.path(""))
-        .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
-        .args("batch --spec add.toml in --out out --jobs 1".split(' '))
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap()
+    class.start("batch --spec add.toml in --out out --jobs 1")
 }
 
 fn wait_for_records(class: &Class, count: usize) {
@@ -176,7 +169,12 @@ fn shards_and_jobs_change_nothing() {
     );
     assert_eq!(class.scores(), "s0=0? s1=10? s2=10? s3=0? s4=7?");
 
-    batch("--out part2 --shard 2/3");
+    class
+        .run("batch --out out")
+        .success()
+        .stdout(contains("(0 graded now, 5 unchanged)"));
+
+    batch("--out part2 --forget due");
     let run = class.run("merge part1 part2 part3 --out out");
     run.code(2).stderr(contains("different due times"));
 }
@@ -332,16 +330,7 @@ fn sources_are_exported_for_jplag_and_dolos() {
 #[test]
 fn a_folder_of_the_first_format_still_opens_and_a_later_one_is_left_alone() {
     let class = Class::new();
-    let stored = common::project("tests/fixtures/batch/format-1");
-    for file in walkdir::WalkDir::new(&stored)
-        .into_iter()
-        .map(Result::unwrap)
-    {
-        if file.file_type().is_file() {
-            let name = file.path().strip_prefix(&stored).unwrap().display();
-            class.write(&format!("out/{name}"), fs::read(file.path()).unwrap());
-        }
-    }
+    class.copy_fixture("format-1");
     class
         .command("review out")
         .write_stdin("2\n\n")

@@ -72,10 +72,12 @@ fn canvas_keeps_excused_and_entered_grades_unless_asked() {
         .batch("--gradebook export.csv --zero-missing")
         .success();
     assert_eq!(class.read(UPLOAD), format!("{top}\"Roy, Di\",4,di,A,0\n"));
-    class.batch("--gradebook export.csv --overwrite").success();
+    class
+        .batch("--gradebook export.csv --overwrite --forget zero-missing")
+        .success();
     assert_eq!(class.read(UPLOAD), format!("{top}\"Lind, Cy\",3,cy,A,10\n"));
 
-    class.batch("").success();
+    class.batch("--forget gradebook").success();
     assert!(
         !class.path(UPLOAD).exists(),
         "an upload that is out of date would mislead"

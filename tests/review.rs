@@ -12,16 +12,6 @@ use predicates::str::contains;
 
 const SHEET: &str = "out/review.csv";
 
-/// A class in which `style` waits for each of `ids`.
-fn graded(ids: &[&str]) -> Class {
-    let class = Class::with(STYLE);
-    for id in ids {
-        class.write(&format!("in/{id}/add.c"), RIGHT);
-    }
-    class.batch("").success();
-    class
-}
-
 fn answer(class: &Class, options: &str, answers: &str) -> assert_cmd::assert::Assert {
     let mut command = class.command(&format!("review out {options}"));
     command.write_stdin(answers).assert().success()
@@ -29,7 +19,7 @@ fn answer(class: &Class, options: &str, answers: &str) -> assert_cmd::assert::As
 
 #[test]
 fn a_review_shows_the_source_and_can_be_left_and_resumed() {
-    let class = graded(&["ada", "ben", "cy"]);
+    let class = Class::waiting(&["ada", "ben", "cy"]);
     answer(&class, "--as Kim", "9\n4,25\n=terse names\nq\n")
         .stdout(contains("    2 | int main(void)"))
         .stdout(contains("9 is out of range"));
@@ -59,7 +49,7 @@ fn a_review_shows_the_source_and_can_be_left_and_resumed() {
 
 #[test]
 fn a_sheet_is_understood_however_a_spreadsheet_saved_it() {
-    let class = graded(&["007", "123456789012345", "7"]);
+    let class = Class::waiting(&["007", "123456789012345", "7"]);
     let sheet = class.read(SHEET);
     let stamps: Vec<&str> = sheet
         .lines()
@@ -88,7 +78,7 @@ fn a_sheet_is_understood_however_a_spreadsheet_saved_it() {
 
 #[test]
 fn a_bad_sheet_is_refused_with_its_row_and_left_alone() {
-    let class = graded(&["ada"]);
+    let class = Class::waiting(&["ada"]);
     let cases: [(&[u8], &str); 5] = [
         (
             b"id,criterion,points\n\nada,style,5.5\n",
@@ -118,7 +108,7 @@ fn a_bad_sheet_is_refused_with_its_row_and_left_alone() {
 
 #[test]
 fn a_mark_survives_reruns_and_is_flagged_when_the_hand_in_changes() {
-    let class = graded(&["ada", "ben"]);
+    let class = Class::waiting(&["ada", "ben"]);
     class.edit(SHEET, "ada,,style,,", "ada,,style,4,");
     class.edit(SHEET, "ben,,style,,", "ben,,style,3,");
     class
@@ -178,6 +168,9 @@ fn an_override_needs_a_reason_which_the_reports_show() {
         .success()
         .stdout(contains("names no criterion"));
     assert_eq!(class.scores(), "ada=6?");
+    class.edit(SHEET, "ada,,smu,10,", "ada,,other,1,");
+    class.run("review out --update").success();
+    assert_eq!(class.scores(), "ada=5");
 }
 
 #[test]
@@ -213,17 +206,18 @@ fn a_regrade_pins_another_attempt_or_a_corrected_copy() {
 
 #[test]
 fn markers_share_a_class_and_a_conflict_waits_until_it_is_settled() {
-    let class = graded(&["ada", "ben", "cy"]);
+    let class = Class::waiting(&["ada", "ben", "cy"]);
     let empty = class.read(SHEET);
     answer(&class, "--as Kim --part 1/2", "5\n\n4\nneat\n");
     fs::rename(class.path(SHEET), class.path("kim.csv")).unwrap();
+    fs::remove_file(class.path("out/marks.jsonl")).unwrap();
     class.write(SHEET, empty);
     answer(&class, "--as Lou --part 2/2", "3\n\n");
     answer(&class, "--as Lou --student cy", "1\n\n");
 
     let merge = || class.run("merge out kim.csv --out out").success();
     merge().stdout(contains(
-        "cy: style: The marks differ: 1 by Lou (row 4); 4 by Kim (row 5, \"neat\")",
+        "cy: style: The marks differ: 1 by Lou; 4 by Kim (\"neat\")",
     ));
     assert_eq!(class.scores(), "ada=15 ben=13 cy=10?");
     assert_eq!(

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::folder::short_hash;
-use super::marks::{PinnedSubmission, SubmissionVersion};
-use super::plan::StudentEntry;
+use super::plan::{PinnedSubmission, StudentEntry};
+use super::record::SubmissionVersion;
 use crate::lms::{Attempt, Download, Lms, Student};
 use crate::spec::Spec;
 use crate::submission::{File, Submission, Upload, read_file, read_folder};
@@ -77,8 +77,8 @@ impl<'a> SelectedAttempt<'a> {
         let is_lone_zip = matches!(&attempts[0][..], [file] if file.extension() == "zip");
         let original = Upload {
             attempts,
-            is_upload: download.lms.is_some() || is_lone_zip,
-            user: (download.lms == Some(Lms::Blackboard)).then(|| self.student.id.clone()),
+            is_upload: self.attempt().lms.is_some() || is_lone_zip,
+            user: (self.attempt().lms == Some(Lms::Blackboard)).then(|| self.student.id.clone()),
         };
         let copy = self.copy.as_ref().map(|path| match out.join(path) {
             path if path.is_dir() => read_folder(&path, |_| true),

@@ -6,9 +6,11 @@ use std::fs;
 use anyhow::{Context, Result, bail};
 use jiff::{SignedDuration, Timestamp};
 
-use super::BatchOptions;
+use super::options::BatchOptions;
 use super::plan::{Lateness, StudentEntry};
-use crate::lms::{Attempt, Gradebook, StudentIndex, TimeRow, late_deduction, read_times};
+use crate::lms::{
+    Attempt, Download, Gradebook, Lms, StudentIndex, TimeRow, late_deduction, read_times,
+};
 
 const NOT_JUDGED: &str = "Lateness was not judged, as no due time was given";
 
@@ -21,8 +23,8 @@ pub struct StudentTimes {
 }
 
 /// Says what the instructor should know of how lateness is judged.
-pub fn notices(request: &BatchOptions) -> Vec<String> {
-    match (&request.spec.late, request.due) {
+pub fn notices(request: &BatchOptions, download: &Download) -> Vec<String> {
+    let mut notices = match (&request.spec.late, request.due) {
         (Some(_), None) => vec![format!(
             "{NOT_JUDGED} with --due. That leaves it to the LMS."
         )],
@@ -34,7 +36,12 @@ pub fn notices(request: &BatchOptions) -> Vec<String> {
             wall_clock(request, due),
         )],
         _ => Vec::new(),
+    };
+    if download.lms == Some(Lms::Moodle) && request.inputs.len() > 1 && request.due.is_some() {
+        let notice = "Moodle's times come from the worksheet, so with --add give a fresh one.";
+        notices.push(notice.to_owned());
     }
+    notices
 }
 
 /// Collects the times of each of `students`. The instructor's own table outweighs a worksheet.
@@ -49,21 +56,30 @@ pub fn gather(
         let rows = gradebook.times(&request.zone);
         let rows: HashMap<&str, &TimeRow> = rows.iter().map(|row| (row.id.as_str(), row)).collect();
         for (times, entry) in times.iter_mut().zip(students) {
-            let person = entry.person.map(|person| &gradebook.people[person]);
-            if let Some(row) = person.and_then(|person| rows.get(person.key.as_str())) {
+            for row in entry
+                .people()
+                .filter_map(|at| rows.get(&*gradebook.people[at].key))
+            {
                 // The worksheet repeats the assignment's own due time, which --due may put off.
-                times.due = row.due.max(request.due);
-                times.submitted = row.submitted;
+                // A group has the longest extension of its members.
+                times.due = times.due.max(row.due).max(request.due);
+                times.submitted = times.submitted.max(row.submitted);
             }
         }
     }
     if let Some(path) = &request.extensions {
         let mut index = StudentIndex::default();
         for entry in students {
-            let person = gradebook
-                .zip(entry.person)
-                .map(|(book, at)| &book.people[at]);
-            index.add(&entry.id, person.map_or(&[], |person| &person.ids), "");
+            let people = entry.people().filter_map(|at| Some(&gradebook?.people[at]));
+            let mut ids = Vec::from_iter(people.flat_map(|person| person.ids.clone()));
+            ids.push(entry.id.clone());
+            // A group's number may also be a student's, so it has no precedence.
+            let id = if entry.members.is_empty() {
+                &entry.id
+            } else {
+                &entry.name
+            };
+            index.add(id, &ids, &entry.name);
         }
         let mut add = || {
             let rows = read_times(&fs::read(path)?, &request.zone)?;

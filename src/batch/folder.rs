@@ -15,15 +15,28 @@ pub const RESULTS: &str = "results.json";
 pub const GRADES: &str = "grades.csv";
 pub const FEEDBACK: &str = "feedback.csv";
 pub const GRADEBOOK: &str = "gradebook.csv";
+pub const FEEDBACK_ZIP: &str = "lms-feedback.zip";
 pub const INDEX: &str = "index.html";
 pub const STUDENTS: &str = "students";
-const REPLACED: [&str; 6] = [RESULTS, GRADES, FEEDBACK, GRADEBOOK, INDEX, STUDENTS];
+pub const REVIEW: &str = "review.csv";
+pub const MARKS: &str = "marks.jsonl";
+const REPLACED: [&str; 7] = [
+    RESULTS,
+    GRADES,
+    FEEDBACK,
+    FEEDBACK_ZIP,
+    GRADEBOOK,
+    INDEX,
+    STUDENTS,
+];
 
 /// The folder that only `grade` reads. It is not hidden, since CI systems leave hidden files out of their artifacts.
 const STATE: &str = "state";
 const RECORDS: &str = "records";
-const EXPORT: &str = "export";
+pub const EXPORT: &str = "export";
+const OUT_OF_DATE: &str = "out-of-date";
 
+#[derive(Clone)]
 pub struct BatchFolder {
     root: PathBuf,
 }
@@ -31,6 +44,12 @@ pub struct BatchFolder {
 /// A lock, held until it is dropped, or the process ends in any way.
 pub struct Lock {
     _file: File,
+}
+
+/// The right to add to the record of marks and to write `review.csv`.
+pub struct MarksLock<'a> {
+    pub folder: &'a BatchFolder,
+    _lock: Lock,
 }
 
 impl BatchFolder {
@@ -77,25 +96,41 @@ impl BatchFolder {
         self.state(RECORDS).join(format!("{file_stem}.jsonl"))
     }
 
-    pub fn review_file(&self) -> PathBuf {
-        self.file("review.csv")
+    /// Makes a file that holds marks as private, or as shared, as `review.csv` is.
+    pub fn give_mode_of_sheet(&self, path: &Path) {
+        let mode = fs::metadata(self.file(REVIEW)).map(|sheet| sheet.permissions());
+        if let Some(mode) = mode.ok().filter(|mode| !mode.readonly()) {
+            // Only its owner may change a file's mode.
+            drop(fs::set_permissions(path, mode));
+        }
+    }
+
+    /// Whether a run is grading or publishing in the folder now.
+    pub fn is_locked(&self) -> bool {
+        let file = self.open_lock("lock");
+        file.is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
     }
 
     /// Locks the folder, for writing anything but the marks.
     pub fn lock(&self) -> Result<Lock> {
         let file = self.open_lock("lock")?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            eprintln!(
-                "Waiting for another run to finish with {}",
-                self.root.display()
-            );
+            let root = self.root.display();
+            drop(writeln!(
+                std::io::stderr(),
+                "Waiting for another run to finish with {root}"
+            ));
         }
         self.hold(file)
     }
 
     /// Locks the marks, for reading and changing them, which takes only a moment.
-    pub fn lock_marks(&self) -> Result<Lock> {
-        self.hold(self.open_lock("review-lock")?)
+    pub fn lock_marks(&self) -> Result<MarksLock<'_>> {
+        let _lock = self.hold(self.open_lock("review-lock")?)?;
+        Ok(MarksLock {
+            folder: self,
+            _lock,
+        })
     }
 
     fn open_lock(&self, name: &str) -> Result<File> {
@@ -113,6 +148,35 @@ impl BatchFolder {
         Ok(Lock { _file: file })
     }
 
+    /// Moves the reports and the upload out of the way while their scores are being graded again.
+    /// However the run ends, nobody then takes the old ones for current. Says whether there were any.
+    pub fn set_outputs_aside(&self) -> Result<bool> {
+        let aside = self.state(OUT_OF_DATE);
+        for name in REPLACED
+            .iter()
+            .filter(|name| self.file(name).symlink_metadata().is_ok())
+        {
+            let moved = fs::create_dir_all(&aside)
+                .and_then(|()| fs::rename(self.file(name), aside.join(name)));
+            moved.with_context(|| format!("cannot move {}", self.file(name).display()))?;
+        }
+        Ok(aside.exists())
+    }
+
+    /// Moves them back to be written anew, so that their links and modes stay.
+    pub fn bring_back_outputs(&self) -> Result<()> {
+        let aside = self.state(OUT_OF_DATE);
+        for name in REPLACED
+            .iter()
+            .filter(|name| aside.join(name).symlink_metadata().is_ok())
+        {
+            let moved = fs::rename(aside.join(name), self.file(name));
+            moved.with_context(|| format!("cannot replace {}", self.file(name).display()))?;
+        }
+        drop(fs::remove_dir(aside));
+        Ok(())
+    }
+
     /// Keeps the gradebook export, so that a review or a merge can fill it in again.
     pub fn save_export(&self, export: Option<&[u8]>) -> Result<()> {
         match export {
@@ -127,17 +191,25 @@ impl BatchFolder {
     }
 }
 
-/// Replaces `path` with what `fill` writes, all at once or not at all.
+/// Replaces `path` with what `fill` writes, all at once or not at all. A symbolic link is
+/// followed, and the file keeps its mode.
 pub fn write_with<R>(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<File>) -> Result<R>,
 ) -> Result<R> {
+    let target = fs::canonicalize(path);
+    let path = target.as_deref().unwrap_or(path);
     // The locks leave one writer for each file, so the next run replaces a killed run's draft.
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let draft = path.with_file_name(format!(".{name}.part"));
     let cannot_write = || format!("cannot write {}", path.display());
     let attempt = || {
+        remove(&draft)?;
         let mut file = BufWriter::new(File::create(&draft).with_context(cannot_write)?);
+        if let Ok(old) = fs::metadata(path) {
+            // Some shared drives have no modes.
+            drop(file.get_ref().set_permissions(old.permissions()));
+        }
         let result = fill(&mut file).with_context(cannot_write)?;
         file.flush().with_context(cannot_write)?;
         fs::rename(&draft, path).with_context(cannot_write)?;

@@ -1,20 +1,24 @@
 //! Grading the students whose submission, spec or grader has changed.
 
+use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::BatchOptions;
 use super::attempt::{SelectedAttempt, SubmissionFiles};
 use super::folder::BatchFolder;
-use super::marks::SubmissionVersion;
+use super::options::BatchOptions;
 use super::plan::{BatchPlan, StudentEntry};
-use super::record::{Details, GradingOutcome, GradingRecord, InputHashes, grader_identity};
+use super::record::{
+    Details, GradingOutcome, GradingRecord, InputHashes, SubmissionVersion, grader_identity,
+};
 use crate::grading::{Grader, Options};
 use crate::lms::{Download, Student};
 use crate::parallel;
-use crate::process::Sandbox;
+use crate::process::{Cancel, Sandbox};
+use crate::report::printable;
+use crate::submission::Submission;
 
 const RESUME: &str = "The finished results are saved, and the same command resumes";
 
@@ -23,6 +27,7 @@ struct ClassGrading<'a> {
     request: &'a BatchOptions,
     download: &'a Download,
     folder: &'a BatchFolder,
+    cancel: &'a Cancel,
     /// The hashes of the spec and the grader; each student adds their submission's.
     inputs: InputHashes,
 }
@@ -33,8 +38,8 @@ pub fn grade_what_changed(
     download: &Download,
     plan: &BatchPlan,
     folder: &BatchFolder,
+    cancel: &Cancel,
 ) -> Result<usize> {
-    BatchPlan::check_replaceable(folder)?;
     let inputs = InputHashes {
         submission: String::new(),
         spec: plan.rubric.fingerprint.clone(),
@@ -44,6 +49,7 @@ pub fn grade_what_changed(
         request,
         download,
         folder,
+        cancel,
         inputs,
     };
     let own: Vec<_> = plan
@@ -58,8 +64,22 @@ pub fn grade_what_changed(
         return Ok(0);
     }
 
-    let grader = Grader::new(request.spec.clone(), sandbox(request)?);
+    let grader = Grader::new(request.spec.clone(), sandbox(request, cancel)?);
+    if !request.run.no_solution_check {
+        check_solution(&grader, request.jobs).map_err(|error| match cancel.is_cancelled() {
+            true => error,
+            false => {
+                anyhow!("{error:#}\nNo student was graded. --no-solution-check goes on regardless.")
+            }
+        })?;
+    }
     plan.save(folder)?;
+    let advice = match folder.set_outputs_aside()? {
+        true => format!(
+            "{RESUME}. Until then there is no grades.csv or other report, as the old ones are out of date"
+        ),
+        false => RESUME.to_owned(),
+    };
     let options = Options {
         parallel_runs: (request.jobs / changed.len()).max(1),
         transcripts: true,
@@ -74,26 +94,47 @@ pub fn grade_what_changed(
         Ok(())
     });
     progress.finish_and_clear();
-    if request.cancel.is_cancelled() {
-        eprintln!("Stopped. {RESUME}.");
+    if cancel.is_cancelled() {
+        drop(writeln!(std::io::stderr(), "Stopped. {advice}."));
     }
-    graded.map_err(|error| anyhow!("{error:#}. {RESUME}"))?;
+    graded.map_err(|error| anyhow!("{error:#}. {advice}"))?;
     Ok(changed.len())
 }
 
-fn sandbox(request: &BatchOptions) -> Result<Sandbox> {
-    let sandbox = Sandbox::choose(&request.sandbox, request.cancel.clone())?;
+/// Grades the model solution, if there is one. Where it loses points, so would a right submission.
+fn check_solution(grader: &Grader, parallel_runs: usize) -> Result<()> {
+    // An assistant may have the spec without the solution.
+    let Some(path) = grader.spec.solution_path().filter(|path| path.exists()) else {
+        return Ok(());
+    };
+    let options = Options {
+        parallel_runs,
+        ..Options::default()
+    };
+    let grade = || anyhow::Ok(grader.grade(&Submission::open(&path, &grader.spec)?, options)?);
+    let report = grade().context("cannot grade the model solution")?;
+    let lost = Vec::from_iter(report.criteria.iter().filter(|one| one.status.is_lost()));
+    let why = match (&report.build_error, lost.first()) {
+        (Some(error), _) => format!("{}\n{}", error.summary, error.output),
+        (None, Some(first)) => first.message.clone(),
+        (None, None) => return Ok(()),
+    };
+    let lost = Vec::from_iter(lost.iter().map(|one| &*one.id)).join(", ");
+    bail!(
+        "the model solution loses points on {lost}, so the spec or this machine is at fault: {}",
+        printable(why.trim())
+    )
+}
+
+fn sandbox(request: &BatchOptions, cancel: &Cancel) -> Result<Sandbox> {
+    let sandbox = Sandbox::choose(&request.run.sandbox, cancel.clone())?;
     ensure!(
-        sandbox.confines() || request.sandbox.no_sandbox,
+        sandbox.confines() || request.run.sandbox.no_sandbox,
         "no sandbox works on this machine, so a student's program could read and change your \
          files. `grade doctor` says how to get one; --no-sandbox goes on without"
     );
-    let tables = [&request.gradebook, &request.extensions];
-    for path in tables
-        .into_iter()
-        .flatten()
-        .chain([&request.input, &request.out])
-    {
+    let folders = request.inputs.iter().chain([&request.run.out]);
+    for path in folders.map(|path| &**path).chain(request.tables()) {
         sandbox.hide(path);
     }
     Ok(sandbox)
@@ -112,7 +153,7 @@ impl ClassGrading<'_> {
             inputs.submission = self.load(student, entry)?.digest();
             Ok(matches!(record.outcome, GradingOutcome::Report(_)) && record.inputs == inputs)
         };
-        !self.request.no_cache && is_current().unwrap_or(false)
+        !self.request.run.no_cache && is_current().unwrap_or(false)
     }
 
     /// Grades one student and saves the record. Only Ctrl-C and a failure to save are errors; any
@@ -137,7 +178,7 @@ impl ClassGrading<'_> {
         let result = catch_unwind(attempt)
             .ok()
             .context("grade has a bug, and failed on this submission");
-        self.request.cancel.check()?;
+        self.cancel.check()?;
         let outcome = match result.and_then(|graded| graded) {
             Ok(mut report) => {
                 details.runs = std::mem::take(&mut report.runs);

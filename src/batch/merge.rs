@@ -1,33 +1,25 @@
 //! Joining the shards of one batch, and the marks of several people.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
 
-use super::folder::{self, BatchFolder, FORMAT_VERSION};
-use super::marks::ReviewSheet;
+use super::folder::{self, BatchFolder};
+use super::marks::{self, MarkLog, ReviewSheet};
+use super::options::StoredOptions;
 use super::plan::{BatchPlan, Part};
-use super::publish::{Summary, publish};
+use super::publish::{self, Summary};
 use super::record::GradingRecord;
 use crate::parallel;
 
-const MERGED: &str = "merged.json";
 const MOST_NAMED: usize = 20;
 
 /// A batch folder to merge.
 struct InputBatch {
     folder: BatchFolder,
     plan: BatchPlan,
-}
-
-/// `state/merged.json`: a hash of each mark that a merge has brought in.
-#[derive(Default, Serialize, Deserialize)]
-struct MergedMarks {
-    format_version: u32,
-    marks: BTreeSet<String>,
 }
 
 /// Merges `inputs` into `out`. Each is an output folder, or a copy of its `review.csv`.
@@ -45,11 +37,14 @@ pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Summary> {
         .collect::<Result<_>>()?;
     let shards = by_shard(&sources)?;
     let plan = whole_plan(&shards);
-    let own_sheets: Vec<PathBuf> = sources.iter().map(|one| one.folder.review_file()).collect();
-    let sheets = own_sheets.iter().map(PathBuf::as_path).chain(sheets);
-    let sheets: Vec<ReviewSheet> = sheets.map(ReviewSheet::load).collect::<Result<_>>()?;
-    for sheet in &sheets {
-        sheet.marks(&plan)?;
+    let own_sheets = sources.iter().map(|one| ReviewSheet::of(&one.folder));
+    let sheets = own_sheets.chain(sheets.into_iter().map(ReviewSheet::at));
+    let sheets: Vec<ReviewSheet> = sheets.collect::<Result<_>>()?;
+    let logs = sources.iter().map(|one| MarkLog::open(&one.folder));
+    let logs: Vec<MarkLog> = logs.collect::<Result<_>>()?;
+    // A bad row stops the merge before anything is written.
+    for (sheet, log) in sheets.iter().zip(logs.iter().cycle()) {
+        marks::import_copy(&sources[0].folder, &plan, log, sheet)?;
     }
 
     let target = BatchFolder::create(out, &[])?;
@@ -66,8 +61,11 @@ pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Summary> {
     let export = plan.gradebook.as_ref().map(|_| sources[0].folder.export());
     target.save_export(export.transpose()?.as_deref())?;
     plan.save(&target)?;
-    merge_marks(&target, &plan, &sheets)?;
-    publish(&target, &plan, parallel::cores())
+    if let Some(options) = StoredOptions::load(&sources[0].folder)? {
+        options.for_whole_class().save(&target)?;
+    }
+    merge_marks(&target, &plan, &logs, &sheets)?;
+    publish::write_all(&target, &plan, parallel::cores())
 }
 
 impl InputBatch {
@@ -166,14 +164,22 @@ fn whole_plan(shards: &BTreeMap<usize, &InputBatch>) -> BatchPlan {
     plan
 }
 
-fn merge_marks(target: &BatchFolder, plan: &BatchPlan, sheets: &[ReviewSheet]) -> Result<()> {
-    let stored = fs::read(target.state(MERGED)).unwrap_or_default();
-    let mut merged: MergedMarks = folder::parse(&stored).unwrap_or_default();
-    merged.format_version = FORMAT_VERSION;
-    ReviewSheet::edit(target, |own| {
-        sheets
-            .iter()
-            .try_for_each(|sheet| own.merge_from(plan, sheet, &mut merged.marks))
-    })?;
-    folder::write_json(&target.state(MERGED), &merged)
+/// Adds to the target's record the events of the other records, and then the edits in their sheets.
+fn merge_marks(
+    target: &BatchFolder,
+    plan: &BatchPlan,
+    logs: &[MarkLog],
+    sheets: &[ReviewSheet],
+) -> Result<()> {
+    let lock = target.lock_marks()?;
+    let mut log = MarkLog::open(target)?;
+    for other in logs {
+        log.append(&lock, other.events())?;
+    }
+    marks::import(&lock, plan, &mut log)?;
+    for sheet in sheets {
+        let events = marks::import_copy(target, plan, &log, sheet)?;
+        log.append(&lock, &events)?;
+    }
+    Ok(())
 }

@@ -4,12 +4,19 @@
 //! Every file that people read follows from the plan, the records and the `marks` alone, which is
 //! why a resumed, a sharded and a reviewed batch all agree with a single run.
 
+#![allow(
+    dead_code,
+    unused_imports,
+    reason = "only the server uses some of this"
+)]
+
 mod attempt;
 mod due_times;
 mod folder;
 mod grading;
 mod marks;
 mod merge;
+mod options;
 mod plan;
 mod planning;
 mod publish;
@@ -19,67 +26,54 @@ mod similarity;
 mod student_result;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
-pub use marks::{NewMark, PinnedSubmission, REGRADE, parse_points};
+pub use folder::{FEEDBACK, FEEDBACK_ZIP, GRADEBOOK, GRADES, STUDENTS};
+pub use marks::{EventId, GroupDecision, Mark, parse_points};
 pub use merge::merge;
-pub use plan::{Part, StudentEntry};
-pub use publish::Summary;
-pub use review::Review;
+pub use options::{BatchOptions, ClassOptions, RunOptions};
+pub use plan::{DEDUCTIONS, Part, PinnedSubmission, REGRADE, Rubric, StudentEntry};
+pub use publish::{Summary, publish};
+pub use review::{
+    Action, Group, HistoryEntry, Refusal, Review, RubricItemUse, Seen, StudentDetails,
+};
 pub use similarity::export_sources;
-pub use student_result::{PendingReason, StudentResult};
+pub use student_result::{PendingItem, PendingReason, StudentResult, describe_mark};
 
-use crate::lms::{Download, FillOptions};
-use crate::process::{Cancel, SandboxOptions};
-use crate::spec::Spec;
+use crate::lms::Download;
+use crate::process::Cancel;
 use folder::BatchFolder;
-
-/// What `grade batch` was asked to do.
-pub struct BatchOptions {
-    pub spec: Spec,
-    pub input: PathBuf,
-    pub out: PathBuf,
-    pub due: Option<Timestamp>,
-    /// The zone of times that carry none.
-    pub zone: TimeZone,
-    /// Whether the zone is the machine's, for want of `--timezone`.
-    pub zone_is_assumed: bool,
-    pub extensions: Option<PathBuf>,
-    pub gradebook: Option<PathBuf>,
-    pub fill: FillOptions,
-    pub shard: Option<Part>,
-    pub jobs: usize,
-    pub no_cache: bool,
-    pub sandbox: SandboxOptions,
-    pub cancel: Cancel,
-}
+use marks::MarkLog;
+use plan::BatchPlan;
 
 /// Grades the class, and writes the reports.
-pub fn run(request: &BatchOptions) -> Result<Summary> {
-    let tables = [&request.gradebook, &request.extensions];
-    let tables: Vec<&Path> = tables.into_iter().flatten().map(PathBuf::as_path).collect();
-    let ignored = [&tables[..], &[&request.out]].concat();
-    let download = Download::open(&request.input, &ignored, &request.spec.hand_in.files)?;
+pub fn run(request: &BatchOptions, cancel: &Cancel) -> Result<Summary> {
+    let (out, mut files) = (&request.run.out, request.tables());
+    let ignored = [&files[..], &[out]].concat();
+    let download = Download::open(&request.inputs, &ignored, &request.spec.hand_in.files)?;
     let read =
         |path: &PathBuf| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
     let export = request.gradebook.as_ref().map(read).transpose()?;
     let mut planner = planning::Planner::new(request, &download, export.as_deref())?;
 
-    let folder = BatchFolder::create(&request.out, &[&tables[..], &[&request.input]].concat())?;
+    files.extend(request.inputs.iter().map(PathBuf::as_path));
+    let folder = BatchFolder::create(out, &files)?;
     let _lock = folder.lock()?;
-    let marks = marks::ReviewSheet::load(&folder.review_file())?.marks(&planner.plan)?;
+    BatchPlan::check_replaceable(&folder)?;
+    let mut marks = MarkLog::open(&folder)?;
+    marks::import(&folder.lock_marks()?, &planner.plan, &mut marks)?;
     planner.choose_attempts(&marks)?;
     let mut plan = planner.plan;
+    request.stored.save(&folder)?;
 
-    let graded_now = grading::grade_what_changed(request, &download, &plan, &folder)?;
+    let graded_now = grading::grade_what_changed(request, &download, &plan, &folder, cancel)?;
     folder.save_export(export.as_deref())?;
     plan.finished = true;
     plan.save(&folder)?;
-    let mut summary = publish::publish(&folder, &plan, request.jobs)?;
+    let mut summary = publish::write_all(&folder, &plan, request.jobs)?;
     summary.graded_now = Some(graded_now);
+    summary.kept_options.clone_from(&request.kept);
     Ok(summary)
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::fs;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,11 +11,17 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::folder::{self, BatchFolder, TooNew};
-use crate::lms::{FillOptions, Lms, StudentIndex};
+use crate::lms::{FillOptions, LATE, Lms, StudentIndex};
 use crate::points::Points;
 use crate::report::Deduction;
 
-const FILE: &str = "batch.json";
+/// The deduction that goes with a pin.
+pub const REGRADE: &str = "regrade";
+/// The deduction for anything else.
+pub const OTHER: &str = "other";
+/// The deductions that a person may set, whether or not the report has them.
+pub const DEDUCTIONS: [&str; 4] = [LATE, "naming", REGRADE, OTHER];
+
 const LONGEST_STEM: usize = 48;
 const RESERVED_ON_WINDOWS: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
@@ -58,7 +65,7 @@ pub struct GradebookPlan {
     pub options: FillOptions,
 }
 
-/// One student with a submission.
+/// One student, or one group, with a submission.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StudentEntry {
@@ -76,6 +83,14 @@ pub struct StudentEntry {
     pub lateness: Lateness,
     /// The position among the gradebook's people.
     pub person: Option<usize>,
+    /// The other members' positions, for a group's submission.
+    pub other_people: Vec<usize>,
+    /// The name and e-mail address of each member, for a group's submission.
+    pub members: Vec<(String, String)>,
+    /// Whether the submission may also be the work of students who seem to have none.
+    pub may_cover_others: bool,
+    /// The page's path in a zip of feedback, if the LMS imports one.
+    pub feedback_name: Option<String>,
     /// Why the gradebook has no such position.
     pub unmatched: Option<String>,
     /// Notes for the student's report.
@@ -93,6 +108,32 @@ pub enum Lateness {
     Late(Deduction),
     /// A person must decide.
     Unknown,
+}
+
+/// What to grade in place of a student's latest attempt.
+#[derive(Debug, Clone)]
+pub enum PinnedSubmission {
+    /// An attempt's number; the earliest is 1.
+    Attempt(usize),
+    Copy(PathBuf),
+}
+
+impl PinnedSubmission {
+    /// Parses `attempt 2`, a bare number, or else a path.
+    pub fn parse(text: &str) -> Self {
+        let lower = text.to_lowercase();
+        let number = lower.trim_start_matches("attempt").trim().parse();
+        number.map_or_else(|_| Self::Copy(text.into()), Self::Attempt)
+    }
+}
+
+impl fmt::Display for PinnedSubmission {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Attempt(number) => write!(f, "attempt {number}"),
+            Self::Copy(path) => path.display().fmt(f),
+        }
+    }
 }
 
 /// Every `count`th student of the class, starting with the `number`th.
@@ -139,6 +180,13 @@ impl fmt::Display for Part {
     }
 }
 
+impl StudentEntry {
+    /// Lists the positions, among the gradebook's people, of all for whom the submission counts.
+    pub fn people(&self) -> impl Iterator<Item = usize> {
+        self.person.iter().chain(&self.other_people).copied()
+    }
+}
+
 impl Rubric {
     pub fn max_score(&self) -> Points {
         self.criteria.iter().map(|&(_, points)| points).sum()
@@ -148,21 +196,44 @@ impl Rubric {
         let found = self.criteria.iter().find(|(known, _)| known == id);
         found.map(|&(_, points)| points)
     }
+
+    /// Gives the most points that a mark on a criterion or a deduction may have.
+    pub fn max_points(&self, id: &str) -> Result<Points> {
+        match self.points_of(id) {
+            Some(points) => Ok(points),
+            None if DEDUCTIONS.contains(&id) => Ok(self.max_score()),
+            None => {
+                let criteria = Vec::from_iter(self.criteria.iter().map(|(id, _)| id.as_str()));
+                let (criteria, deductions) = (criteria.join(", "), DEDUCTIONS.join(", "));
+                bail!("`{id}` is neither a criterion ({criteria}) nor a deduction ({deductions})")
+            }
+        }
+    }
 }
 
 impl BatchPlan {
+    pub fn path(folder: &BatchFolder) -> PathBuf {
+        folder.state("batch.json")
+    }
+
     /// Loads the plan of a batch that ran to its end.
     pub fn load(folder: &BatchFolder) -> Result<Self> {
-        let (root, path) = (folder.root().display(), folder.state(FILE));
+        let (plan, root) = (Self::read(folder)?, folder.root().display());
+        ensure!(
+            plan.finished,
+            "the batch in {root} has not finished; run `grade batch` again"
+        );
+        Ok(plan)
+    }
+
+    /// Loads the plan, whether or not its batch has finished.
+    pub fn read(folder: &BatchFolder) -> Result<Self> {
+        let (root, path) = (folder.root().display(), Self::path(folder));
         if !path.exists() {
             bail!("{root} is not an output folder of `grade batch`");
         }
         let read = || folder::parse(&fs::read(&path)?);
         let plan: Self = read().with_context(|| format!("cannot read {}", path.display()))?;
-        ensure!(
-            plan.finished,
-            "the batch in {root} has not finished; run the same `grade batch` command again"
-        );
         let is_safe = |entry: &StudentEntry| !entry.file_stem.contains(['/', '\\']);
         ensure!(
             plan.students.iter().all(is_safe),
@@ -174,22 +245,26 @@ impl BatchPlan {
 
     /// Refuses a folder that a later release wrote. A damaged one may be made anew.
     pub fn check_replaceable(folder: &BatchFolder) -> Result<()> {
-        match Self::load(folder) {
+        match Self::read(folder) {
             Err(error) if error.is::<TooNew>() => Err(error),
             _ => Ok(()),
         }
     }
 
     pub fn save(&self, folder: &BatchFolder) -> Result<()> {
-        folder::write_json(&folder.state(FILE), self)
+        folder::write_json(&Self::path(folder), self)
     }
 
     /// Indexes the class, for finding a position in [`Self::students`].
     pub fn index(&self) -> StudentIndex {
         let mut index = StudentIndex::default();
-        self.students
-            .iter()
-            .for_each(|entry| index.add(&entry.id, &[], ""));
+        for entry in &self.students {
+            index.add(&entry.id, &[], &entry.name);
+            entry
+                .members
+                .iter()
+                .for_each(|(name, _)| index.add_name(name));
+        }
         index
     }
 

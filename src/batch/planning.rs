@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::BatchOptions;
 use super::attempt::SelectedAttempt;
 use super::due_times::{self, StudentTimes};
 use super::folder::{FORMAT_VERSION, short_hash};
-use super::marks::Marks;
+use super::marks::MarkLog;
+use super::options::BatchOptions;
 use super::plan::{BatchPlan, GradebookPlan, Rubric, StudentEntry, file_stems};
 use crate::lms::{Download, Gradebook};
 
@@ -28,12 +28,17 @@ impl<'a> Planner<'a> {
     ) -> Result<Self> {
         let spec = &request.spec;
         let mut students = entries(download);
+        let mut notices = [
+            request.notices.clone(),
+            due_times::notices(request, download),
+        ]
+        .concat();
         let gradebook = request
             .gradebook
             .as_ref()
             .zip(export)
             .map(|(path, export)| {
-                match_gradebook(export, request, download, &mut students)
+                match_gradebook(export, request, download, &mut students, &mut notices)
                     .with_context(|| format!("cannot use the gradebook {}", path.display()))
             });
         let gradebook = gradebook.transpose()?;
@@ -65,7 +70,7 @@ impl<'a> Planner<'a> {
                 options: request.fill.clone(),
             }),
             stray_extensions,
-            notices: due_times::notices(request),
+            notices,
         };
         Ok(Self {
             plan,
@@ -76,10 +81,10 @@ impl<'a> Planner<'a> {
     }
 
     /// Follows the pins among `marks`, and judges the lateness of the attempt that counts.
-    pub fn choose_attempts(&mut self, marks: &Marks) -> Result<()> {
+    pub fn choose_attempts(&mut self, marks: &MarkLog) -> Result<()> {
         let students = self.download.students.iter().zip(&self.times);
         for (entry, (student, times)) in self.plan.students.iter_mut().zip(students) {
-            entry.pin = marks.pin_of(&entry.id).map(|pin| pin.to_string());
+            entry.pin = marks.pin_of(&entry.id);
             // A choice that cannot be made is reported when the student is graded.
             let Ok(selected) = SelectedAttempt::of(student, entry) else {
                 continue;
@@ -101,6 +106,7 @@ fn entries(download: &Download) -> Vec<StudentEntry> {
             file_stem,
             attempts: student.attempts.len(),
             doubts: student.doubts.clone(),
+            feedback_name: student.feedback_name.clone(),
             ..StudentEntry::default()
         })
         .collect()
@@ -111,30 +117,45 @@ fn match_gradebook(
     request: &BatchOptions,
     download: &Download,
     students: &mut [StudentEntry],
+    notices: &mut Vec<String>,
 ) -> Result<Gradebook> {
-    let gradebook = Gradebook::parse(export, request.fill.column.as_deref())?;
-    let submissions = download.students.iter();
-    let submissions: Vec<_> = submissions
-        .map(|s| (s.id.as_str(), s.name.as_str()))
-        .collect();
-    let join = gradebook.join(download.lms, &submissions)?;
+    let mut gradebook = Gradebook::parse(export, request.fill.column.as_deref())?;
+    if let Some(path) = &request.groups {
+        let mut add = || gradebook.add_groups(&std::fs::read(path)?);
+        notices.extend(add().with_context(|| format!("with the groups in {}", path.display()))?);
+    }
+    let matches = gradebook.join(download.lms, &download.students)?;
     ensure!(
-        join.iter().any(Result::is_ok),
+        matches.iter().any(|found| found.people.is_ok()),
         "no submission fits any of its rows. Is it of this course and assignment, with the students' \
          names? The first submission's id is {}",
         students[0].id
     );
-    for (entry, found) in students.iter_mut().zip(join) {
-        match found {
-            Ok(position) => {
-                let person = &gradebook.people[position];
-                entry.person = Some(position);
-                entry.email = person.email.clone();
-                if !person.name.is_empty() {
-                    entry.name = person.name.clone();
-                }
-            }
-            Err(why) => entry.unmatched = Some(why),
+    for (entry, found) in students.iter_mut().zip(matches) {
+        entry.may_cover_others = found.may_cover_others;
+        let Ok(people) = found.people else {
+            entry.unmatched = found.people.err();
+            continue;
+        };
+        (entry.person, entry.other_people) = (Some(people[0]), people[1..].to_vec());
+        let people = Vec::from_iter(people.iter().map(|&at| &gradebook.people[at]));
+        if let Some(group) = found.group {
+            entry.name = group;
+            entry.members = people
+                .iter()
+                .map(|it| (it.name.clone(), it.email.clone()))
+                .collect();
+            continue;
+        }
+        if found.may_cover_others {
+            notices.push(format!(
+                "The submission {} may be a group's, and counts only for {}. --groups shares it out.",
+                entry.id, people[0].name
+            ));
+        }
+        entry.email = people[0].email.clone();
+        if !people[0].name.is_empty() {
+            entry.name = people[0].name.clone();
         }
     }
     Ok(gradebook)

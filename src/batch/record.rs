@@ -11,7 +11,6 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{self, BatchFolder, FORMAT_VERSION, short_hash};
-use super::marks::SubmissionVersion;
 use super::plan::StudentEntry;
 use crate::report::{Report, RunLog};
 use crate::submission::File;
@@ -26,6 +25,34 @@ pub struct GradingRecord {
     pub outcome: GradingOutcome,
     /// The hash of the second line.
     pub details: String,
+}
+
+/// Names one version of one student's submission, in a form that no spreadsheet takes for a number.
+/// Its first half depends on the id alone, so it still tells whose a row is when a spreadsheet
+/// has rounded the id.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SubmissionVersion(String);
+
+impl SubmissionVersion {
+    pub fn new(id: &str, content: blake3::Hash) -> Self {
+        Self(format!("{}.{}", Self::owner_of(id), &content.to_hex()[..8]))
+    }
+
+    pub fn parse(cell: &str) -> Self {
+        Self(cell.to_lowercase())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn owner_of(id: &str) -> String {
+        format!("h{}", &blake3::hash(id.as_bytes()).to_hex()[..8])
+    }
+
+    pub fn owner(&self) -> &str {
+        self.0.split('.').next().unwrap_or_default()
+    }
 }
 
 /// Hashes of what a report depends on.
@@ -71,7 +98,7 @@ impl Details {
     }
 
     pub fn load(folder: &BatchFolder, entry: &StudentEntry) -> Result<Self> {
-        read_line(folder, entry, 1, |line| Ok(serde_json::from_slice(line)?))
+        Ok(GradingRecord::load_whole(folder, entry)?.1)
     }
 }
 
@@ -101,28 +128,45 @@ impl GradingRecord {
         })
     }
 
+    /// Stands for a student whom a running batch has not reached.
+    pub fn not_graded(entry: &StudentEntry) -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            id: entry.id.clone(),
+            inputs: InputHashes::default(),
+            version: SubmissionVersion::default(),
+            outcome: GradingOutcome::Error("Not graded yet.".to_owned()),
+            details: String::new(),
+        }
+    }
+
     pub fn load(folder: &BatchFolder, entry: &StudentEntry) -> Result<Self> {
-        read_line(folder, entry, 0, |line| {
-            let record: Self = folder::parse(line)?;
-            ensure!(record.id == entry.id, "it is another student's");
-            Ok(record)
+        Ok(Self::read(folder, entry, |_| Ok(()))?.0)
+    }
+
+    /// Loads both lines from one file, which a regrade may replace at any moment.
+    pub fn load_whole(folder: &BatchFolder, entry: &StudentEntry) -> Result<(Self, Details)> {
+        Self::read(folder, entry, |next_line| {
+            Ok(serde_json::from_slice(&next_line()?)?)
         })
     }
-}
 
-fn read_line<T>(
-    folder: &BatchFolder,
-    entry: &StudentEntry,
-    position: usize,
-    parse: impl Fn(&[u8]) -> Result<T>,
-) -> Result<T> {
-    let path = folder.record(&entry.file_stem);
-    let read = || {
-        let mut lines = BufReader::new(fs::File::open(&path)?).split(b'\n');
-        parse(&lines.nth(position).context("it is cut short")??)
-    };
-    let advice = "remove it and run `grade batch` again";
-    read().with_context(|| format!("cannot read {} ({advice})", path.display()))
+    fn read<T>(
+        folder: &BatchFolder,
+        entry: &StudentEntry,
+        read_rest: impl FnOnce(&mut dyn FnMut() -> Result<Vec<u8>>) -> Result<T>,
+    ) -> Result<(Self, T)> {
+        let path = folder.record(&entry.file_stem);
+        let read = || {
+            let mut lines = BufReader::new(fs::File::open(&path)?).split(b'\n');
+            let mut next_line = || Ok(lines.next().context("it is cut short")??);
+            let record: Self = folder::parse(&next_line()?)?;
+            ensure!(record.id == entry.id, "it is another student's");
+            Ok((record, read_rest(&mut next_line)?))
+        };
+        let advice = "remove it and run `grade batch` again";
+        read().with_context(|| format!("cannot read {} ({advice})", path.display()))
+    }
 }
 
 /// Identifies this build of `grade`, without the cost of reading the executable.

@@ -136,6 +136,7 @@ fn settle(spec: &Spec, criterion: &Criterion, parts: Vec<Part>) -> CriterionResu
         hint: criterion.hint.clone().filter(|_| status.is_lost()),
         defined_at: format!("{}:{}", spec.origin.file_name, criterion.line),
         evidence,
+        behaviour: None,
         manual: None,
     }
 }

@@ -23,20 +23,31 @@ enum Key {
 impl StudentIndex {
     /// Adds the next student, with any other ids that they have, and their name or `""`.
     pub fn add(&mut self, id: &str, other_ids: &[String], name: &str) {
-        let mut keys = vec![Key::Exact(id.to_owned()), Key::Loose(loose_id(id))];
-        keys.extend(other_ids.iter().map(|id| Key::Loose(loose_id(id))));
-        if !name.is_empty() {
+        self.ids.push(id.to_owned());
+        self.add_key(Key::Exact(id.to_owned()));
+        self.add_key(Key::Loose(loose_id(id)));
+        self.add_name(name);
+        for id in other_ids {
+            self.add_key(Key::Loose(loose_id(id)));
             // Some sites put a user name or a student number beside the name.
-            let beside = other_ids.iter().map(String::as_str).chain([""]);
-            keys.extend(beside.map(|id| Key::Name(name_words(&format!("{name} {id}")))));
-        }
-        for key in keys {
-            let students = self.by_key.entry(key).or_default();
-            if students.last() != Some(&self.ids.len()) {
-                students.push(self.ids.len());
+            if !name.is_empty() {
+                self.add_name(&format!("{name} {id}"));
             }
         }
-        self.ids.push(id.to_owned());
+    }
+
+    /// Gives the student who was added last a further name, such as that of a group's member.
+    pub fn add_name(&mut self, name: &str) {
+        if !name.is_empty() {
+            self.add_key(Key::Name(name_words(name)));
+        }
+    }
+
+    fn add_key(&mut self, key: Key) {
+        let (students, last) = (self.by_key.entry(key).or_default(), self.ids.len() - 1);
+        if students.last() != Some(&last) {
+            students.push(last);
+        }
     }
 
     /// Lists whom `text` fits best: as an exact id, else as a loose one, else as a name.
@@ -63,13 +74,30 @@ impl StudentIndex {
     }
 }
 
-/// Strips an id of what spreadsheets and exports change: letter case, a `#` and leading zeros.
+/// Strips an id of what spreadsheets and exports change: letter case, a `#`, leading zeros, `.0`.
 pub fn loose_id(id: &str) -> String {
-    let id = id.trim().trim_start_matches('#');
+    let id = without_decimals(id.trim().trim_start_matches('#'));
     if !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_digit()) {
         return format!("{:0>1}", id.trim_start_matches('0'));
     }
     id.nfkc().collect::<String>().to_lowercase()
+}
+
+/// Makes `5000` of `5000.0`, as a spreadsheet or a script may save an id. Anything else stays.
+pub fn without_decimals(id: &str) -> &str {
+    match id.split_once(['.', ',']) {
+        // With three zeros it may be a thousands separator.
+        Some((whole, "0" | "00")) if whole.parse::<u128>().is_ok() => whole,
+        _ => id,
+    }
+}
+
+/// Keeps only the letters and digits of a name, in lower case and without accents.
+pub fn letters_of(name: &str) -> String {
+    let letters = name
+        .nfd()
+        .filter(|&c| c.is_alphanumeric() && !is_combining_mark(c));
+    letters.flat_map(char::to_lowercase).collect()
 }
 
 /// Splits a name into sorted words, without case, accents or the punctuation that file names lose.

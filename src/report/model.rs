@@ -22,6 +22,9 @@ pub struct Report {
     pub criteria: Vec<CriterionResult>,
     pub deductions: Vec<Deduction>,
     pub notes: Vec<String>,
+    /// Markers' comments on lines of the source, sorted by file and line.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<LineComment>,
     /// Why there was no program to run. Criteria refer to it, so that it is shown once.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build_error: Option<BuildError>,
@@ -61,8 +64,24 @@ pub struct CriterionResult {
     /// The failures that lost points or, in `review`, what the marker should look at.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<Evidence>,
+    /// A key that is equal for students who fail the same cases with the same found values.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub behaviour: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub manual: Option<ManualMark>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct LineComment {
+    pub id: String,
+    /// The file's path in the submission.
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+    /// Who wrote it; may be empty.
+    pub by: String,
+    /// Whether it was made on an earlier version of the submission, so that its line may be wrong.
+    pub outdated: bool,
 }
 
 /// Says that a person set a criterion's score or a deduction's points.

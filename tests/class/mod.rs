@@ -5,6 +5,7 @@
 use std::fs;
 use std::io::{Cursor, Write};
 use std::path::PathBuf;
+use std::process::{Child, Stdio};
 
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
@@ -43,6 +44,43 @@ impl Class {
         let class = Self(TempDir::new().unwrap());
         class.set_spec(more);
         class
+    }
+
+    /// A graded class in which `style` waits for each of `ids`.
+    pub fn waiting(ids: &[&str]) -> Self {
+        let class = Self::with(STYLE);
+        for id in ids {
+            class.write(&format!("in/{id}/add.c"), RIGHT);
+        }
+        class.batch("").success();
+        class
+    }
+
+    /// Makes `out` a copy of a batch that an earlier release stored.
+    pub fn copy_fixture(&self, name: &str) {
+        let stored = crate::common::project("tests/fixtures/batch").join(name);
+        for file in walkdir::WalkDir::new(&stored)
+            .into_iter()
+            .map(Result::unwrap)
+        {
+            if file.file_type().is_file() {
+                let name = file.path().strip_prefix(&stored).unwrap().display();
+                self.write(&format!("out/{name}"), fs::read(file.path()).unwrap());
+            }
+        }
+    }
+
+    /// Starts `grade`, to go on beside the test.
+    pub fn start(&self, arguments: &str) -> Child {
+        std::process::Command::new(env!("CARGO_BIN_EXE_grade"))
+            .current_dir(self.0.path())
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
+            .args(shlex::split(arguments).unwrap())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
     }
 
     pub fn set_spec(&self, more: &str) {

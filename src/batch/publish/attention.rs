@@ -1,7 +1,6 @@
 //! What the instructor must look at, the most pressing first.
 
 use super::gradebook::GradebookUpload;
-use crate::batch::marks::Marks;
 use crate::batch::plan::BatchPlan;
 use crate::batch::student_result::{PendingItem, PendingReason, StudentResult};
 use crate::html::{Attention, AttentionItem};
@@ -10,7 +9,8 @@ use PendingReason::*;
 pub fn gather(
     plan: &BatchPlan,
     results: &[StudentResult],
-    marks: &Marks,
+    orphans: &[String],
+    sheet_warnings: &[String],
     upload: Option<&GradebookUpload>,
 ) -> Vec<Attention> {
     let pending = |reasons: &[PendingReason]| -> Vec<AttentionItem> {
@@ -21,11 +21,8 @@ pub fn gather(
         results.iter().flat_map(of_student).collect()
     };
     let error = |one: &StudentResult| Some(item(Some(&one.entry.id), one.report.as_ref().err()?));
-    let orphans = marks.orphans.iter().map(|(row, id)| {
-        format!("Row {row} of review.csv is for `{id}`, who has no submission in this download.")
-    });
-    let mut unusable = pending(&[NoReason, Unusable]);
-    unusable.extend(orphans.map(|text| item(None, &text)));
+    let mut unusable = pending(&[NoReason, OutOfRange, Unusable]);
+    unusable.extend(orphans.iter().map(|text| item(None, text)));
     let none = GradebookUpload::default();
     let upload = upload.unwrap_or(&none);
     let errors = results.iter().filter_map(error).collect();
@@ -35,6 +32,7 @@ pub fn gather(
 
     let sections = [
         ("Could not be graded", errors),
+        ("The sheet of marks", plain(sheet_warnings)),
         ("Marks in conflict", pending(&[Conflict])),
         (
             "Marks on a submission that has changed",

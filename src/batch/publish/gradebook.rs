@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::Result;
 
 use crate::batch::folder::{self, BatchFolder, GRADEBOOK};
-use crate::batch::plan::BatchPlan;
+use crate::batch::plan::{BatchPlan, StudentEntry};
 use crate::batch::student_result::StudentResult;
 use crate::lms::{Gradebook, LATE, Lms, Score};
 use crate::points::Points;
@@ -36,19 +36,21 @@ pub fn write(
     let mut upload = GradebookUpload::default();
     let (mut scores, mut ids) = (BTreeMap::new(), BTreeMap::new());
     for result in results {
-        let entry = result.entry;
+        let entry = &result.entry;
         if let Some(why) = &entry.unmatched {
             upload
                 .left_out
                 .push((entry.id.clone(), format!("{why} Enter its score by hand.")));
         }
-        let (Some(person), Ok(report)) = (entry.person, &result.report) else {
+        let (Some(_), Ok(report)) = (entry.person, &result.report) else {
             continue;
         };
         if result.pending.is_empty() || options.scores_so_far {
-            let (points, feedback) = (report.score, feedback(&StudentReport::of(report)));
-            scores.insert(person, Score { points, feedback });
-            ids.insert(person, &entry.id);
+            for person in entry.people() {
+                let (points, feedback) = (report.score, feedback(&StudentReport::of(report)));
+                scores.insert(person, Score { points, feedback });
+                ids.insert(person, entry);
+            }
         } else {
             upload.waiting += 1;
         }
@@ -59,7 +61,14 @@ pub fn write(
     folder::write(&folder.file(GRADEBOOK), &filled.csv)?;
     for (person, reason) in filled.left_alone {
         match ids.get(&person) {
-            Some(id) => upload.left_out.push((id.to_string(), reason)),
+            Some(entry) if entry.members.is_empty() => {
+                upload.left_out.push((entry.id.clone(), reason))
+            }
+            Some(entry) => {
+                let member = &gradebook.people[person];
+                let reason = format!("{} ({}): {reason}", member.name, member.key);
+                upload.left_out.push((entry.id.clone(), reason));
+            }
             None => {
                 drop(absent.insert(person, "(no zero: the gradebook's entry stays)".to_owned()))
             }
@@ -94,19 +103,21 @@ fn absent(
     let present: HashSet<usize> = plan
         .students
         .iter()
-        .filter_map(|entry| entry.person)
+        .flat_map(|entry| entry.people())
         .collect();
-    // Only these two give ids that are sure to be their gradebook's.
+    // A plan from before groups were known says only which submissions fit no row.
     let joins_by_id = matches!(plan.lms, Some(Lms::Blackboard | Lms::Canvas));
-    let may_be_unmatched = !joins_by_id && present.len() < plan.students.len();
+    let may_cover =
+        |it: &StudentEntry| it.may_cover_others || (!joins_by_id && it.person.is_none());
+    let may_be_covered = plan.students.iter().any(may_cover);
     let mut absent = BTreeMap::new();
     for person in (0..gradebook.people.len()).filter(|person| !present.contains(person)) {
         let remark = if gradebook.shows_a_submission(person) {
             "(no zero: the gradebook shows a submission that the download lacks)"
         } else if !zeros {
             ""
-        } else if may_be_unmatched {
-            "(no zero: a submission that fits no row may be theirs)"
+        } else if may_be_covered {
+            "(no zero: a submission that fits no row, or a group's, may be theirs)"
         } else {
             let (points, feedback) = (Points::ZERO, "Nothing was submitted.".to_owned());
             scores.insert(person, Score { points, feedback });

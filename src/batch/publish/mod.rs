@@ -1,13 +1,16 @@
 //! Writing every file that people and scripts read, from the records and the marks.
 
-mod attention;
+pub(super) mod attention;
 mod gradebook;
+mod lms_feedback;
 mod pages;
+mod review_sheet;
 mod score_changes;
 mod summary;
 mod tables;
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use jiff::Timestamp;
@@ -16,8 +19,9 @@ use serde::Serialize;
 pub use summary::Summary;
 
 use super::folder::{self, BatchFolder, FORMAT_VERSION};
-use super::marks::{Marks, ReviewSheet};
+use super::marks::{self, MarkLog};
 use super::plan::{BatchPlan, StudentEntry};
+use super::record::GradingRecord;
 use super::student_result::StudentResult;
 use crate::parallel;
 use crate::report::Report;
@@ -39,22 +43,29 @@ struct ResultsEntry<'a> {
     report: Option<&'a Report>,
 }
 
+/// Brings the reports and the gradebook up to date with the marks. It waits for a running batch.
+pub fn publish(path: &Path) -> Result<Summary> {
+    let folder = BatchFolder::at(path);
+    BatchPlan::read(&folder)?;
+    let _lock = folder.lock()?;
+    write_all(&folder, &BatchPlan::load(&folder)?, parallel::cores())
+}
+
 /// Writes all the files. The caller holds the folder's lock.
-pub fn publish(folder: &BatchFolder, plan: &BatchPlan, jobs: usize) -> Result<Summary> {
-    let marks = ReviewSheet::load(&folder.review_file())?.marks(plan)?;
+pub(super) fn write_all(folder: &BatchFolder, plan: &BatchPlan, jobs: usize) -> Result<Summary> {
+    let mut marks = MarkLog::open(folder)?;
+    marks::import(&folder.lock_marks()?, plan, &mut marks)?;
+    folder.bring_back_outputs()?;
     let before = PublishedScores::load(folder);
     let mut now = PublishedScores::new(plan);
     let results = write_students(folder, plan, &marks, &before, &mut now, jobs)?;
 
-    ReviewSheet::edit(folder, |sheet| {
-        sheet.refresh(plan, &results);
-        Ok(())
-    })?;
+    let (orphans, warnings) = review_sheet::write(folder, plan, &mut marks, &results)?;
     tables::write_grades(folder, plan, &results)?;
     tables::write_feedback(folder, &results)?;
     let upload = gradebook::write(folder, plan, &results)?;
-    let attention = attention::gather(plan, &results, &marks, upload.as_ref());
-    let summary = Summary::of(
+    let attention = attention::gather(plan, &results, &orphans, &warnings, upload.as_ref());
+    let mut summary = Summary::of(
         folder,
         plan,
         &results,
@@ -62,6 +73,7 @@ pub fn publish(folder: &BatchFolder, plan: &BatchPlan, jobs: usize) -> Result<Su
         upload.as_ref(),
         now.changes_since(&before),
     );
+    summary.feedback_pages = lms_feedback::write(folder, plan, &results)?;
     pages::write_index(folder, plan, &results, attention)?;
     before.remove_what_is_gone(folder, &now)?;
     now.save(folder)?;
@@ -69,14 +81,14 @@ pub fn publish(folder: &BatchFolder, plan: &BatchPlan, jobs: usize) -> Result<Su
 }
 
 /// Writes `results.json` and the students' pages, and gives the results without their evidence.
-fn write_students<'a>(
+fn write_students(
     folder: &BatchFolder,
-    plan: &'a BatchPlan,
-    marks: &Marks,
+    plan: &BatchPlan,
+    marks: &MarkLog,
     before: &PublishedScores,
     now: &mut PublishedScores,
     jobs: usize,
-) -> Result<Vec<StudentResult<'a>>> {
+) -> Result<Vec<StudentResult>> {
     let pages = folder.file(folder::STUDENTS);
     std::fs::create_dir_all(&pages)
         .with_context(|| format!("cannot create {}", pages.display()))?;
@@ -86,14 +98,15 @@ fn write_students<'a>(
         write!(file, "{{\"format_version\":{FORMAT_VERSION},\"students\":[")?;
         for entries in own.chunks(STUDENTS_AT_ONCE) {
             let written = parallel::map(entries, jobs, |&entry| {
-                let result = StudentResult::load(folder, entry, marks)?;
+                let record = GradingRecord::load(folder, entry)?;
+                let result = StudentResult::new(entry, record, &plan.rubric, marks);
                 let page = pages::write_student(folder, &result, before.page_of(&entry.id))?;
                 Ok((result, page))
             })?;
             for (mut result, page) in written {
                 file.write_all(if results.is_empty() { b"\n" } else { b",\n" })?;
                 serde_json::to_writer(&mut *file, &result_of(&result))?;
-                now.add(&result, page);
+                now.add(&result, page)?;
                 result.report.iter_mut().for_each(drop_evidence);
                 results.push(result);
             }
@@ -103,7 +116,7 @@ fn write_students<'a>(
     Ok(results)
 }
 
-fn result_of<'a>(result: &'a StudentResult) -> ResultsEntry<'a> {
+fn result_of(result: &StudentResult) -> ResultsEntry<'_> {
     ResultsEntry {
         id: &result.entry.id,
         name: &result.entry.name,
@@ -119,7 +132,7 @@ fn result_of<'a>(result: &'a StudentResult) -> ResultsEntry<'a> {
 }
 
 /// Keeps only what the class's page groups failures by.
-fn drop_evidence(report: &mut Report) {
+pub(super) fn drop_evidence(report: &mut Report) {
     for criterion in &mut report.criteria {
         criterion.evidence.truncate(1);
         criterion.evidence.shrink_to_fit();

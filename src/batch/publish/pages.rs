@@ -24,7 +24,7 @@ pub fn write_student(
     result: &StudentResult,
     before: Option<&str>,
 ) -> Result<String> {
-    let entry = result.entry;
+    let entry = &result.entry;
     let path = folder.file(&path_of(&entry.file_stem));
     let Ok(report) = &result.report else {
         folder::remove(&path)?;
@@ -61,7 +61,7 @@ pub fn write_index(
     attention: Vec<Attention>,
 ) -> Result<()> {
     let students = results.iter().map(|result| {
-        let (entry, report) = (result.entry, result.report.as_ref().ok());
+        let (entry, report) = (&result.entry, result.report.as_ref().ok());
         html::Student {
             id: &entry.id,
             name: &entry.name,

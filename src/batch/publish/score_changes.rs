@@ -61,7 +61,7 @@ impl PublishedScores {
         self.students.get(id).map(|student| student.page.as_str())
     }
 
-    pub fn add(&mut self, result: &StudentResult, page: String) {
+    pub fn add(&mut self, result: &StudentResult, page: String) -> Result<()> {
         let report = result.report.as_ref().ok();
         let criteria = report.iter().flat_map(|report| &report.criteria);
         let criteria = criteria
@@ -73,11 +73,12 @@ impl PublishedScores {
             file_stem: result.entry.file_stem.clone(),
             page,
             inputs: result.inputs.clone(),
-            marks: result.marks.clone(),
+            marks: result.marks_digest()?,
             score: report.map(|report| report.score),
             parts: criteria.chain(deductions).collect(),
         };
         self.students.insert(result.entry.id.clone(), published);
+        Ok(())
     }
 
     /// Writes a line for each student whose score is not what it was `before`.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 
 use super::gradebook::GradebookUpload;
-use crate::batch::folder::{BatchFolder, GRADEBOOK, INDEX};
+use crate::batch::folder::{BatchFolder, FEEDBACK_ZIP, GRADEBOOK, INDEX};
 use crate::batch::plan::BatchPlan;
 use crate::batch::student_result::StudentResult;
 use crate::html::Attention;
@@ -23,6 +23,10 @@ pub struct Summary {
     pub graded_now: Option<usize>,
     /// How many submissions could not be graded.
     pub failed: usize,
+    /// The options that this run kept from the last, as they would be typed.
+    pub kept_options: Vec<String>,
+    /// How many pages the zip of feedback has.
+    pub(super) feedback_pages: usize,
     heading: String,
     students: usize,
     scores: Option<String>,
@@ -65,6 +69,8 @@ impl Summary {
         }
         Self {
             graded_now: None,
+            kept_options: Vec::new(),
+            feedback_pages: 0,
             failed: results.iter().filter(|one| one.report.is_err()).count(),
             heading: format!("{}: {submissions}{source}{shard}", plan.rubric.name),
             students: results.len(),
@@ -141,6 +147,13 @@ impl fmt::Display for Summary {
             )?;
         }
         writeln!(f)?;
+        if !self.kept_options.is_empty() {
+            writeln!(
+                f,
+                "Kept from the last run: {}",
+                one_line(&self.kept_options.join(" "))
+            )?;
+        }
         if let Some(scores) = &self.scores {
             let so_far = if self.waiting > 0 { " so far" } else { "" };
             writeln!(f, "Scores{so_far}: {scores}")?;
@@ -168,6 +181,13 @@ impl fmt::Display for Summary {
                 )?;
             }
             writeln!(f)?;
+        }
+        if self.feedback_pages > 0 {
+            let (path, pages) = (
+                self.out.join(FEEDBACK_ZIP),
+                counted(self.feedback_pages, "page"),
+            );
+            writeln!(f, "Feedback   {}, with {pages}", path.display())?;
         }
         if self.waiting > 0 {
             let out = self.out.to_string_lossy();

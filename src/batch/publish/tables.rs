@@ -10,7 +10,7 @@ use crate::batch::plan::BatchPlan;
 use crate::batch::student_result::StudentResult;
 use crate::lms::table::{Dialect, escape};
 use crate::points::Points;
-use crate::report::{self, Status, one_line};
+use crate::report::{self, Status, one_line, printable};
 
 /// Writes `grades.csv`. A cell is empty for a criterion in review, or a submission not graded.
 pub fn write_grades(
@@ -39,7 +39,7 @@ pub fn write_grades(
     write(&folder.file(GRADES), &header, results.iter().map(row))
 }
 
-/// Writes `feedback.csv`: a row for each student who has a report, for a mail merge.
+/// Writes `feedback.csv`: a row for each student or group member with a report, for a mail merge.
 pub fn write_feedback(folder: &BatchFolder, results: &[StudentResult]) -> Result<()> {
     let header = [
         "id",
@@ -51,26 +51,36 @@ pub fn write_feedback(folder: &BatchFolder, results: &[StudentResult]) -> Result
         "feedback",
         "page",
     ];
-    let row = |result: &StudentResult| {
-        let (entry, report) = (result.entry, result.report.as_ref().ok()?);
-        Some(vec![
-            entry.id.clone(),
-            one_line(&entry.name),
-            entry.email.clone(),
-            report.score.to_string(),
-            report.max_score.to_string(),
-            if result.pending.is_empty() {
-                "yes"
-            } else {
-                "no"
-            }
-            .to_owned(),
-            report::feedback(&report::StudentReport::of(report)),
-            pages::path_of(&entry.file_stem),
-        ])
-    };
-    let rows = results.iter().filter_map(row);
-    write(&folder.file(FEEDBACK), &header, rows)
+    let mut rows = Vec::new();
+    for result in results {
+        let (entry, Ok(report)) = (&result.entry, &result.report) else {
+            continue;
+        };
+        let alone = [(entry.name.clone(), entry.email.clone())];
+        let people = if entry.members.is_empty() {
+            &alone[..]
+        } else {
+            &entry.members
+        };
+        for (name, email) in people {
+            rows.push(vec![
+                entry.id.clone(),
+                one_line(name),
+                email.clone(),
+                report.score.to_string(),
+                report.max_score.to_string(),
+                if result.pending.is_empty() {
+                    "yes"
+                } else {
+                    "no"
+                }
+                .to_owned(),
+                report::feedback(&report::StudentReport::of(report)),
+                pages::path_of(&entry.file_stem),
+            ]);
+        }
+    }
+    write(&folder.file(FEEDBACK), &header, rows.into_iter())
 }
 
 fn write(path: &Path, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Result<()> {
@@ -78,7 +88,7 @@ fn write(path: &Path, header: &[&str], rows: impl Iterator<Item = Vec<String>>) 
         let mut writer = Dialect::SPREADSHEET.writer(file)?;
         writer.write_record(header)?;
         for row in rows {
-            writer.write_record(row.iter().map(|cell| escape(cell).into_owned()))?;
+            writer.write_record(row.iter().map(|cell| escape(&printable(cell)).into_owned()))?;
         }
         Ok(writer.flush()?)
     })

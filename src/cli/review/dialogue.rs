@@ -6,7 +6,9 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 
-use crate::batch::{NewMark, PendingReason, Review, StudentEntry, StudentResult, parse_points};
+use crate::batch::{
+    Action, Part, PendingReason, Refusal, Review, StudentDetails, StudentResult, parse_points,
+};
 use crate::points::Points;
 use crate::report::{self, Report, one_line, printable, wording};
 use crate::submission::File;
@@ -18,43 +20,51 @@ const MOST_COMMENTS: usize = 9;
 const MOST_SOURCE_LINES: usize = 2000;
 
 pub struct Dialogue<'a> {
-    pub review: &'a Review,
-    pub marker: &'a str,
+    review: &'a mut Review,
+    marker: &'a str,
     /// The one criterion to ask about.
-    pub only: Option<&'a str>,
+    only: Option<&'a str>,
 }
 
-impl Dialogue<'_> {
-    /// Asks about each student. With `insist`, asks about [`Self::only`] even where it does not wait.
-    pub fn go_through(&self, students: &[&StudentEntry], insist: bool) -> Result<()> {
-        for (position, entry) in students.iter().enumerate() {
-            let result = self.review.result(entry)?;
-            let item = result
-                .pending
+impl<'a> Dialogue<'a> {
+    pub fn new(review: &'a mut Review, marker: &'a str, only: Option<&'a str>) -> Self {
+        Self {
+            review,
+            marker,
+            only,
+        }
+    }
+
+    /// Asks about `student`, or else about those in `part` who have something waiting.
+    pub fn go_through(&mut self, student: Option<String>, part: Part) -> Result<()> {
+        let asked_anyway = self.only.filter(|_| student.is_some());
+        let students = student.map_or_else(|| self.waiting(part), |id| vec![id]);
+        for (position, id) in students.iter().enumerate() {
+            self.review.refresh()?;
+            // A regrade may have taken the student out of the batch.
+            if self
+                .review
+                .students()
                 .iter()
-                .filter(|item| item.why != PendingReason::Unusable);
-            let ids: Vec<&str> = match self.only {
-                Some(only) if insist => vec![only],
-                only => (item.map(|item| item.criterion.as_str()))
-                    .filter(|&id| only.is_none_or(|only| only == id))
-                    .collect(),
-            };
-            let (Ok(report), [_, ..]) = (&result.report, &ids[..]) else {
+                .all(|result| result.entry.id != *id)
+            {
+                continue;
+            }
+            let details = self.review.student(id)?;
+            let criteria =
+                asked_anyway.map_or_else(|| self.to_ask(&details.result), |id| vec![id.to_owned()]);
+            let (Ok(report), [_, ..]) = (&details.result.report, &criteria[..]) else {
                 continue;
             };
-            let person = one_line(format!("{} {}", entry.id, entry.name).trim());
+            let person = one_line(format!("{id} {}", details.result.entry.name).trim());
             let progress = format!("{} of {}", position + 1, students.len());
             show(&format!("\n{BOLD}=== {person} ({progress}) ==={BOLD:#}"))?;
-            if ids
-                .iter()
-                .any(|id| report.criteria.iter().any(|one| one.id == *id))
-            {
-                self.show_sources(entry)?;
+            if report.criteria.iter().any(|one| criteria.contains(&one.id)) {
+                show_sources(&details.sources)?;
             }
             show(&format!("\n{BOLD}{person}{BOLD:#}  {}", overview(report)))?;
-            for id in ids {
-                show(&question(&result, report, id))?;
-                if self.ask_for_mark(&result, id)?.is_break() {
+            for criterion in &criteria {
+                if self.settle(&details, criterion)?.is_break() {
                     return show("");
                 }
             }
@@ -62,17 +72,55 @@ impl Dialogue<'_> {
         show("")
     }
 
-    fn show_sources(&self, entry: &StudentEntry) -> Result<()> {
-        match &self.review.sources(entry)?[..] {
-            [] => show("\nNo source code was submitted."),
-            sources => sources.iter().try_for_each(|file| show(&listing(file))),
+    fn waiting(&self, part: Part) -> Vec<String> {
+        let students = self.review.students().iter().enumerate();
+        let waiting = students.filter(|(at, it)| part.holds(*at) && !self.to_ask(it).is_empty());
+        waiting.map(|(_, it)| it.entry.id.clone()).collect()
+    }
+
+    fn to_ask(&self, result: &StudentResult) -> Vec<String> {
+        let pending = result
+            .pending
+            .iter()
+            .filter(|it| it.why != PendingReason::Unusable);
+        let ids = pending.map(|item| item.criterion.clone());
+        ids.filter(|id| self.only.is_none_or(|only| only == id))
+            .collect()
+    }
+
+    /// Asks for one mark and saves it. If it is refused, says why and asks again.
+    fn settle(&mut self, details: &StudentDetails, id: &str) -> Result<ControlFlow<()>> {
+        let Ok(report) = &details.result.report else {
+            return Ok(Continue(()));
+        };
+        show(&question(&details.result, report, id))?;
+        let action = match self.ask_for_mark(details, id)? {
+            Continue(Some(action)) => action,
+            other => return Ok(other.map_continue(drop)),
+        };
+        match self.review.apply(self.marker, &details.seen, action) {
+            Ok(_) => Ok(Continue(())),
+            Err(Refusal::Machine(error)) => Err(error),
+            Err(refusal) => {
+                warn(&format!("Your mark was not saved. {refusal}"))?;
+                self.settle(&self.review.student(&details.result.entry.id)?, id)
+            }
         }
     }
 
-    fn ask_for_mark(&self, result: &StudentResult, id: &str) -> Result<ControlFlow<()>> {
-        let max = self.review.max_points(id)?;
-        let present = self.review.mark_on(result.entry, id)?;
-        let mut earlier = self.review.earlier_comments(id)?;
+    /// Asks until the marker gives a mark, skips it or leaves.
+    fn ask_for_mark(
+        &self,
+        details: &StudentDetails,
+        id: &str,
+    ) -> Result<ControlFlow<(), Option<Action>>> {
+        let (result, max) = (&details.result, self.review.max_points(id)?);
+        let (student, criterion) = (result.entry.id.clone(), id.to_owned());
+        let present = result
+            .marks
+            .get(id)
+            .filter(|it| it.points.is_some() || !it.items.is_empty());
+        let mut earlier = self.review.earlier_comments(id);
         earlier.truncate(MOST_COMMENTS);
         for (number, (points, comment)) in (1..).zip(&earlier) {
             show(&format!("  #{number}  {points:>4}  {}", one_line(comment)))?;
@@ -82,9 +130,10 @@ impl Dialogue<'_> {
         } else {
             "#1 reuses a mark, "
         };
-        let keep = present
-            .as_ref()
-            .map_or(String::new(), |mark| format!("k keeps {}, ", mark.points));
+        let keep = present.map_or(String::new(), |mark| match mark.points {
+            Some(points) => format!("k keeps {points}, "),
+            None => "k keeps the rubric items, ".to_owned(),
+        });
         show(&format!(
             "{DIM}{reuse}{keep}Enter skips, s shows the source, q leaves{DIM:#}"
         ))?;
@@ -92,23 +141,20 @@ impl Dialogue<'_> {
             let Some(answer) = ask(&format!("{} (0 to {max}): ", one_line(id)))? else {
                 return Ok(Break(()));
             };
-            match (answer.to_lowercase().as_str(), &present) {
+            match (answer.to_lowercase().as_str(), present) {
                 ("q", _) => return Ok(Break(())),
-                ("", _) => return Ok(Continue(())),
-                ("s", _) => self.show_sources(result.entry)?,
-                ("k", Some(mark))
-                    if !mark.comment.is_empty() || !result.needs_reason(id, mark.points) =>
-                {
-                    return self.review.mark(result, mark).map(Continue);
-                }
-                ("k", Some(mark)) => break (mark.points, None),
+                ("", _) => return Ok(Continue(None)),
+                ("s", _) => show_sources(&details.sources)?,
+                ("k", Some(mark)) => match mark.points {
+                    Some(points) if mark.comment.is_empty() && result.needs_reason(id, points) => {
+                        break (points, None);
+                    }
+                    _ => return Ok(Continue(Some(Action::ConfirmMark { student, criterion }))),
+                },
                 _ => match (reused(&earlier, &answer), parse_points(&answer, max)) {
                     (Some((points, comment)), _) => break (*points, Some(comment.clone())),
                     (None, Ok(points)) => break (points, None),
-                    (None, Err(error)) => show(&format!(
-                        "{WARNING}{}{WARNING:#}",
-                        one_line(&error.to_string())
-                    ))?,
+                    (None, Err(error)) => warn(&error.to_string())?,
                 },
             }
         };
@@ -116,17 +162,22 @@ impl Dialogue<'_> {
             None => ask_for_comment(&earlier, result.needs_reason(id, points))?,
             reused => reused,
         };
-        let Some(comment) = comment else {
-            return Ok(Break(()));
-        };
-        let mark = NewMark {
-            criterion: id.to_owned(),
-            points,
-            comment,
-            by: self.marker.to_owned(),
-            pin: None,
-        };
-        self.review.mark(result, &mark).map(Continue)
+        let points = points.to_string();
+        Ok(comment.map_or(Break(()), |comment| {
+            Continue(Some(Action::SetMark {
+                student,
+                criterion,
+                points,
+                comment,
+            }))
+        }))
+    }
+}
+
+fn show_sources(sources: &[File]) -> Result<()> {
+    match sources {
+        [] => show("\nNo source code was submitted."),
+        sources => sources.iter().try_for_each(|file| show(&listing(file))),
     }
 }
 
@@ -204,6 +255,10 @@ fn listing(file: &File) -> String {
     listing
 }
 
+fn warn(text: &str) -> Result<()> {
+    show(&format!("{WARNING}{}{WARNING:#}", one_line(text)))
+}
+
 fn show(text: &str) -> Result<()> {
     Ok(writeln!(anstream::stdout(), "{text}")?)
 }
@@ -213,6 +268,13 @@ fn ask(prompt: &str) -> Result<Option<String>> {
     let mut screen = anstream::stdout();
     write!(screen, "{BOLD}{prompt}{BOLD:#}")?;
     screen.flush()?;
-    let answer = io::stdin().lines().next().transpose()?;
-    Ok(answer.map(|line| line.trim().to_owned()))
+    let line = io::stdin().lines().next();
+    match line {
+        // Backspace after an accented letter can leave half of it.
+        Some(Err(error)) if error.kind() == io::ErrorKind::InvalidData => {
+            warn("That line has a broken letter; please type it again.")?;
+            ask(prompt)
+        }
+        answer => Ok(answer.transpose()?.map(|line| line.trim().to_owned())),
+    }
 }

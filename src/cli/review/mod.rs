@@ -7,9 +7,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use crate::batch::{NewMark, Part, PinnedSubmission, REGRADE, Review, StudentEntry, parse_points};
+use crate::batch::{self, Action, Part, PinnedSubmission, Refusal, Review, StudentEntry};
+use crate::report::one_line;
 use dialogue::Dialogue;
 
 const ONE_MARK: &str = "One mark, with no questions";
@@ -30,7 +31,7 @@ pub struct Args {
     /// Mark only part I of N of the class
     #[arg(long, value_name = "I/N", conflicts_with = "student")]
     part: Option<Part>,
-    /// Mark only this student
+    /// Mark only this student, given by id or by name
     #[arg(long, value_name = "ID")]
     student: Option<String>,
     /// Mark only this criterion or deduction; with --student, whether it waits or not
@@ -39,6 +40,17 @@ pub struct Args {
     /// Ask nothing; bring the reports and the gradebook up to date with review.csv
     #[arg(long, conflicts_with_all = ["part", "student", "criterion"])]
     update: bool,
+    /// List who changed which mark and when, for the class or for --student
+    #[arg(long, conflicts_with_all = ["part", "criterion", "update", "points", "comment"])]
+    history: bool,
+    /// Undo your latest change, or the one with this id in --history
+    #[arg(long, value_name = "CHANGE")]
+    #[arg(conflicts_with_all = ["part", "student", "criterion", "update", "history"])]
+    undo: Option<Option<String>>,
+    /// Remove the mark that --student has on --criterion
+    #[arg(long, requires_all = ["student", "criterion"], help_heading = ONE_MARK)]
+    #[arg(conflicts_with_all = ["points", "comment"])]
+    clear: bool,
     /// The criterion's points; for a deduction or a pin, the points to take off
     #[arg(long, requires = "student", allow_hyphen_values = true, help_heading = ONE_MARK)]
     points: Option<String>,
@@ -56,58 +68,103 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let review = Review::open(&args.dir)?;
-    let student = args
-        .student
-        .as_deref()
-        .map(|id| review.student(id))
-        .transpose()?;
-    if let Some(criterion) = &args.criterion {
-        review.max_points(criterion)?;
-    }
-    let dialogue = Dialogue {
-        review: &review,
-        marker: &args.marker,
-        only: args.criterion.as_deref(),
-    };
-    match student {
-        Some(entry) if args.points.is_some() || args.comment.is_some() => {
-            mark(&review, entry, &args)?
+    if !args.update {
+        let mut review = Review::open(&args.dir)?;
+        let student = args.student.as_ref().map(|text| review.find(text));
+        let student = student.transpose()?.map(|result| result.entry.clone());
+        if args.history {
+            return show_history(&review, student.as_ref());
         }
-        Some(entry) => dialogue.go_through(&[entry], true)?,
-        None if args.update => {}
-        None => dialogue.go_through(&review.waiting(args.part.unwrap_or(Part::WHOLE))?, false)?,
+        if let Some(criterion) = &args.criterion {
+            review.max_points(criterion)?;
+        }
+        let gives_one_mark = args.points.is_some() || args.comment.is_some() || args.clear;
+        match (&student, &args.undo) {
+            (_, Some(event)) => undo(&mut review, &args.marker, event.clone())?,
+            (Some(entry), _) if gives_one_mark => mark(&mut review, entry, &args)?,
+            _ => Dialogue::new(&mut review, &args.marker, args.criterion.as_deref()).go_through(
+                student.map(|entry| entry.id),
+                args.part.unwrap_or(Part::WHOLE),
+            )?,
+        }
     }
-    write!(anstream::stdout(), "{}", review.publish()?)?;
+    write!(anstream::stdout(), "{}", batch::publish(&args.dir)?)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn mark(review: &Review, entry: &StudentEntry, args: &Args) -> Result<()> {
-    let pin = pin(entry, args)?;
-    let (criterion, points) = match pin {
-        Some(_) => (REGRADE, args.points.as_deref().unwrap_or("0")),
-        None => (args.criterion.as_deref())
-            .zip(args.points.as_deref())
-            .context("a mark needs both --criterion and --points")?,
+fn show_history(review: &Review, student: Option<&StudentEntry>) -> Result<ExitCode> {
+    let entries = review.history(student.map(|entry| &*entry.id), usize::MAX);
+    let mut screen = anstream::stdout().lock();
+    for entry in entries.iter().rev() {
+        let time = entry.at.to_zoned_datetime(jiff::tz::TimeZone::system());
+        let time = time.strftime("%Y-%m-%d %H:%M:%S %Z");
+        let by = if entry.by.is_empty() { "-" } else { &entry.by };
+        let whose = entry.student.as_deref().unwrap_or("(several)");
+        let undone = if entry.undone { " (undone)" } else { "" };
+        let line = format!(
+            "{}  {time}  {by}  {whose}  {}{undone}",
+            entry.id, entry.text
+        );
+        writeln!(screen, "{}", one_line(&line))?;
+    }
+    if entries.is_empty() {
+        writeln!(screen, "No mark has been given.")?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn undo(review: &mut Review, marker: &str, event: Option<String>) -> Result<()> {
+    review.apply(marker, &review.seen(), Action::Undo { event })?;
+    for entry in review.history(None, 1) {
+        let whose = entry.student.as_deref().unwrap_or("Several students");
+        writeln!(
+            anstream::stdout(),
+            "{}",
+            one_line(&format!("{whose}, {}", entry.text))
+        )?;
+    }
+    Ok(())
+}
+
+/// Gives the one mark that the arguments hold, and names any that it replaces.
+fn mark(review: &mut Review, entry: &StudentEntry, args: &Args) -> Result<()> {
+    let (student, comment) = (entry.id.clone(), args.comment.clone().unwrap_or_default());
+    let points = args.points.clone().filter(|text| !text.trim().is_empty());
+    let action = match (pin(entry, args)?, args.criterion.clone(), points) {
+        (Some(pin), _, points) => {
+            let points = points.unwrap_or_default();
+            Action::Pin {
+                student,
+                pin,
+                points,
+                comment,
+            }
+        }
+        (_, Some(criterion), Some(points)) => Action::SetMark {
+            student,
+            criterion,
+            points,
+            comment,
+        },
+        (_, Some(criterion), None) if args.clear => Action::ClearMark { student, criterion },
+        _ => bail!("a mark needs both --criterion and --points"),
     };
-    let result = review.result(entry)?;
-    let mark = NewMark {
-        criterion: criterion.to_owned(),
-        points: parse_points(points, review.max_points(criterion)?)?,
-        comment: args
-            .comment
-            .as_deref()
-            .unwrap_or_default()
-            .trim()
-            .to_owned(),
-        by: args.marker.clone(),
-        pin,
+    let details = review.student(&entry.id)?;
+    match review.apply(&args.marker, &details.seen, action) {
+        Err(Refusal::NeedsReason) => {
+            bail!("this overrides the automatic points, so give the reason with --comment")
+        }
+        other => other?,
     };
-    ensure!(
-        !mark.comment.is_empty() || !result.needs_reason(criterion, mark.points),
-        "this overrides the automatic points, so give the reason with --comment"
-    );
-    review.mark(&result, &mark)
+    let criterion = args.criterion.as_deref().unwrap_or(batch::REGRADE);
+    if let Some(old) = details.result.marks.get(criterion)
+        && let Some(points) = old.points
+    {
+        let old = crate::batch::describe_mark(points, &old.by, &old.comment);
+        let text = format!("This replaces the mark {old}; --undo brings that back.");
+        writeln!(anstream::stdout(), "{}", one_line(&text))?;
+    }
+    Ok(())
 }
 
 fn pin(entry: &StudentEntry, args: &Args) -> Result<Option<PinnedSubmission>> {

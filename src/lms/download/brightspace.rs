@@ -43,7 +43,8 @@ pub fn group_by_student(entries: Vec<StoredFile>) -> FilesByStudent {
             continue;
         };
         let (_, [id, name, time, file]) = parts.extract();
-        class.student(id, name);
+        let prefix = &entry.path[..entry.path.len() - file.len()];
+        class.student(id, name).feedback_name = Some(format!("{prefix}feedback.html"));
         let attempt = attempts.entry(id).or_default().entry(time).or_default();
         attempt.time = parse_time(time);
         attempt.files.push((file.to_owned(), entry.clone()));

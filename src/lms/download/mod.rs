@@ -8,13 +8,13 @@ pub(super) mod moodle;
 mod plain;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use jiff::civil::DateTime;
 use regex::Regex;
 
-use super::Lms;
+use super::{Lms, StudentIndex};
 use crate::files::{File, MAX_BYTES, MAX_FILES, MAX_MB, is_clutter, is_never_read, stays_inside};
 use container::{Container, StoredFile};
 
@@ -22,6 +22,7 @@ use container::{Container, StoredFile};
 const LARGEST_DOCUMENT: u64 = 4 << 20;
 
 /// A download's students and file names. A student's files are read when they are asked for.
+#[derive(Default)]
 pub struct Download {
     /// The LMS; `None` for a plain folder.
     pub lms: Option<Lms>,
@@ -29,7 +30,8 @@ pub struct Download {
     pub students: Vec<Student>,
     /// The files that belong to nobody.
     pub unclaimed_files: Vec<String>,
-    container: Container,
+    /// The first download, and each that was added.
+    containers: Vec<Container>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -43,6 +45,8 @@ pub struct Student {
     pub doubts: Vec<String>,
     /// Whether the attempts' times could not be read, so which is the latest is not known.
     pub unordered: bool,
+    /// The path in a zip by which the LMS takes a page of feedback for this student, if it does.
+    pub feedback_name: Option<String>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -51,6 +55,9 @@ pub struct Attempt {
     pub time: Option<DateTime>,
     /// Whether the LMS gives no time, but says that the attempt was not late.
     pub shown_on_time: bool,
+    /// The LMS of the download that has the attempt, and that download's position.
+    pub lms: Option<Lms>,
+    download: usize,
     /// Each file under the name that the student gave it.
     files: Vec<(String, StoredFile)>,
 }
@@ -83,6 +90,24 @@ impl Student {
         with_files.unwrap_or(self.attempts.len() - 1)
     }
 
+    /// Gives the LMS whose id the student has.
+    pub fn lms(&self) -> Option<Lms> {
+        self.attempts.iter().find_map(|attempt| attempt.lms)
+    }
+
+    /// Takes in what a further download has of the same student. Without times, that is the later.
+    fn add(&mut self, later: Self) {
+        let is_repeated = |time| later.attempts.iter().any(|new| new.time == Some(time));
+        self.attempts
+            .retain(|old| !old.time.is_some_and(is_repeated));
+        self.attempts.extend(later.attempts);
+        if self.attempts.iter().all(|attempt| attempt.time.is_some()) {
+            self.attempts.sort_by_key(|attempt| attempt.time);
+        }
+        (self.doubts, self.unordered) = (later.doubts, later.unordered);
+        self.feedback_name = later.feedback_name.or(self.feedback_name.take());
+    }
+
     fn attempt_at(&mut self, time: DateTime) -> &mut Attempt {
         self.attempts.retain(|attempt| attempt.time.is_some());
         let found = self.attempts.binary_search_by_key(&Some(time), |a| a.time);
@@ -110,11 +135,34 @@ impl Student {
 }
 
 impl Download {
-    /// Lists a zip or a folder, but for the paths in `ignored`.
-    /// `expected_names` are the file names that the assignment asks for.
-    pub fn open(path: &Path, ignored: &[&Path], expected_names: &[String]) -> Result<Self> {
+    /// Lists a download and any that were added to it: zips or folders, but for the paths in
+    /// `ignored`. `expected_names` are the file names that the assignment asks for.
+    pub fn open(paths: &[PathBuf], ignored: &[&Path], expected_names: &[String]) -> Result<Self> {
+        let mut download = Self::default();
+        for path in paths {
+            let others = paths
+                .iter()
+                .filter(|other| *other != path)
+                .map(PathBuf::as_path);
+            let ignored = Vec::from_iter(ignored.iter().copied().chain(others));
+            download.add(path, &ignored, expected_names)?;
+        }
+        download
+            .students
+            .iter_mut()
+            .for_each(Student::doubt_missing_files);
+        Ok(download)
+    }
+
+    fn add(&mut self, path: &Path, ignored: &[&Path], expected_names: &[String]) -> Result<()> {
         let (container, mut entries) = Container::open(path, ignored)?;
         let lms = unwrap_folders(&mut entries, container.is_zip());
+        if let Some((first, this)) = self.lms.zip(lms).filter(|(first, this)| first != this) {
+            bail!(
+                "{} is from {this}, but the batch is from {first}",
+                path.display()
+            );
+        }
         let class = match lms {
             Some(Lms::Blackboard) => blackboard::group_by_student(entries, &container),
             Some(Lms::Brightspace) => brightspace::group_by_student(entries),
@@ -125,26 +173,39 @@ impl Download {
                 plain::group_by_student(entries)
             }
         };
-        let mut students: Vec<Student> = class.students.into_values().collect();
-        if students.is_empty() {
+        if class.students.is_empty() {
             bail!(
                 "{} holds no submission: expected an LMS download, or a folder or file for each student",
                 path.display()
             );
         }
-        students.iter_mut().for_each(Student::doubt_missing_files);
-        Ok(Self {
-            lms,
-            students,
-            unclaimed_files: class.unclaimed_files,
-            container,
-        })
+        let mut known = StudentIndex::default();
+        self.students
+            .iter()
+            .for_each(|it| known.add(&it.id, &[], &it.name));
+        for mut student in class.students.into_values() {
+            for attempt in &mut student.attempts {
+                (attempt.lms, attempt.download) = (lms, self.containers.len());
+            }
+            // Beside an LMS's download, a file that came by e-mail may have the student's name.
+            let found = known.find(&student.id)?.map(|at| &mut self.students[at]);
+            match found.filter(|it| it.id == student.id || it.lms() != lms) {
+                Some(earlier) => earlier.add(student),
+                None => self.students.push(student),
+            }
+        }
+        self.students.sort_by(|one, other| one.id.cmp(&other.id));
+        self.unclaimed_files.extend(class.unclaimed_files);
+        self.lms = self.lms.or(lms);
+        self.containers.push(container);
+        Ok(())
     }
 
     /// Reads the files of one attempt, sorted by name.
     pub fn read(&self, attempt: &Attempt) -> Result<Vec<File>> {
         let mut bytes_left = MAX_BYTES;
         let mut files = Vec::new();
+        let container = &self.containers[attempt.download];
         for (path, entry) in &attempt.files {
             if !stays_inside(path) {
                 bail!("the path of {} leaves its folder", entry.path);
@@ -157,9 +218,9 @@ impl Download {
             }
             let bytes = if is_never_read(path) {
                 let limit = bytes_left.min(LARGEST_DOCUMENT);
-                self.container.read(entry, limit)?.unwrap_or_default()
+                container.read(entry, limit)?.unwrap_or_default()
             } else {
-                self.container.read(entry, bytes_left)?.with_context(|| {
+                container.read(entry, bytes_left)?.with_context(|| {
                     format!("{path} makes the submission larger than {MAX_MB} MB")
                 })?
             };

@@ -23,9 +23,16 @@ pub(super) fn group_by_student(entries: Vec<StoredFile>) -> FilesByStudent {
             continue;
         };
         let (_, [name, number, kind, file]) = parts.extract();
+        // Moodle's import splits at `_`, and takes the number that its own download has.
+        let feedback_name = format!(
+            "{}_{number}_assignsubmission_file_feedback.html",
+            name.replace('_', " ")
+        );
         // Blind marking calls everyone by this word.
         let name = if name == "Participant" { "" } else { name };
-        let attempt = &mut class.student(number, name).attempts[0];
+        let student = class.student(number, name);
+        student.feedback_name = Some(feedback_name);
+        let attempt = &mut student.attempts[0];
         if kind == "file" {
             attempt.files.push((file.to_owned(), entry.clone()));
         }

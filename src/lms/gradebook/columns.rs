@@ -41,6 +41,8 @@ pub struct Column {
     pub max: Option<f64>,
     /// Whether the LMS reads the cells as percentages.
     pub is_percentage: bool,
+    /// The words of a Moodle scale, the lowest first; empty where the column takes points.
+    pub scale: Vec<String>,
     pub feedback: Option<usize>,
     pub feedback_format: Option<usize>,
     /// The columns that the upload keeps, in the order that the LMS wants.
@@ -102,7 +104,9 @@ fn assignments(lms: Lms, table: &Table) -> Vec<Column> {
         let part = |name| parts.name(name).map_or("", |part| part.as_str());
         let max = points_possible.map_or(part("max"), |row| row.get(position));
         let is_total = ["Total", "Weighted Total", "Overall Grade"].contains(&part("title"));
-        let is_calculated = is_total || !part("sum").is_empty() || max == "(read only)";
+        // Canvas translates "(read only)", and keeps its brackets.
+        let is_read_only = max.starts_with(['(', '（']);
+        let is_calculated = is_total || !part("sum").is_empty() || is_read_only;
         (!is_calculated).then(|| Column {
             position,
             title: part("title").to_owned(),
@@ -115,18 +119,22 @@ fn assignments(lms: Lms, table: &Table) -> Vec<Column> {
     (0..header.cells.len()).filter_map(read).collect()
 }
 
-/// Finds Canvas's row of that name.
+/// Finds Canvas's row of that name. Translated, it is the row with a name and no id.
 pub fn points_possible(table: &Table) -> Option<&Row> {
     let mut first_rows = table.rows.iter().take(3);
-    first_rows.find(|row| row.column(&["Points Possible"]).is_some())
+    let [name, id] = [&["Student", "LastName"][..], &["ID"]].map(|it| table.header.column(it));
+    let has_no_id = |row: &Row| id.is_some() && row.get(id).is_empty() && !row.get(name).is_empty();
+    first_rows.find(|row| row.column(&["Points Possible"]).is_some() || has_no_id(row))
 }
 
 fn worksheet_column(table: &Table) -> Option<Column> {
-    let max = table.header.column(&["Maximum grade"]);
+    let [max, scale] = ["Maximum grade", "Scale"].map(|name| table.header.column(&[name]));
+    let scale = table.rows.first().map_or("", |row| row.get(scale));
     Some(Column {
         position: table.header.column(&["Grade"])?,
         title: "Grade".to_owned(),
         max: table.rows.iter().find_map(|row| parse_number(row.get(max))),
+        scale: scale.lines().map(|word| word.trim().to_owned()).collect(),
         ..Column::default()
     })
 }

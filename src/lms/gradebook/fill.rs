@@ -20,19 +20,19 @@ const UNGRADED: [&str; 4] = ["", "-", "--", "in progress"];
 #[serde(default)]
 pub struct FillOptions {
     /// The gradebook column to fill in, by its title or id
-    #[arg(long, value_name = "TITLE", requires = "gradebook")]
+    #[arg(long, value_name = "TITLE")]
     pub column: Option<String>,
     /// Also fill in the scores of students who have points waiting for review
-    #[arg(long, requires = "gradebook")]
+    #[arg(long)]
     pub scores_so_far: bool,
     /// Replace grades that are already entered; excused students stay excused
-    #[arg(long, requires = "gradebook")]
+    #[arg(long)]
     pub overwrite: bool,
     /// Give a zero to each student with no submission
-    #[arg(long, requires = "gradebook")]
+    #[arg(long)]
     pub zero_missing: bool,
-    /// Scale the scores to the points that the column has in the LMS
-    #[arg(long, requires = "gradebook")]
+    /// Scale the scores to the column's points in the LMS, or to the steps of a Moodle scale
+    #[arg(long)]
     pub scale: bool,
 }
 
@@ -99,22 +99,29 @@ impl Gradebook {
         for (&person, score) in scores {
             let points = score.points.percent(percent);
             let mut row = self.table.rows[self.people[person].row].clone();
-            if let Some(reason) = self.reason_to_leave(&row, points, options) {
+            let decimal_mark = if decimal_comma { "," } else { "." };
+            let grade = self.word_on_scale(score.points, max_score);
+            let grade = grade.unwrap_or_else(|| points.to_string().replace('.', decimal_mark));
+            if let Some(reason) = self.reason_to_leave(&row, &grade, options) {
                 filled.left_alone.push((person, reason));
                 continue;
             }
             self.add_feedback(&mut row, &score.feedback);
-            let decimal_mark = if decimal_comma { "," } else { "." };
-            row.set(
-                self.column.position,
-                points.to_string().replace('.', decimal_mark),
-            );
+            row.set(self.column.position, grade);
             self.escape_text(&mut row);
             writer.write_record(self.kept_cells(&row))?;
             filled.rows += 1;
         }
         filled.csv = writer.into_inner()?;
         Ok(filled)
+    }
+
+    /// Finds the step of the column's scale that is nearest to a score. The steps are taken as evenly
+    /// spaced, from no points to all.
+    fn word_on_scale(&self, points: Points, max_score: Points) -> Option<String> {
+        let highest = self.column.scale.len().checked_sub(1)?;
+        let step = (points.as_f64() / max_score.as_f64() * highest as f64).round() as usize;
+        Some(self.column.scale[step.min(highest)].clone())
     }
 
     /// What a score is multiplied by, in percent. No LMS scales an upload by itself.
@@ -138,24 +145,31 @@ impl Gradebook {
         100.0
     }
 
-    fn reason_to_leave(&self, row: &Row, points: Points, options: &FillOptions) -> Option<String> {
+    fn reason_to_leave(&self, row: &Row, grade: &str, options: &FillOptions) -> Option<String> {
         let cell = row.get(self.column.position);
         let can_change = row.get(self.table.header.column(&["Grade can be changed"]));
         if EXCUSED.contains(&cell.to_lowercase().as_str()) {
             Some("Excused in the gradebook, which stays so.".to_owned())
         } else if cell.eq_ignore_ascii_case("N/A") {
             Some("The gradebook shows that this student does not have the assignment.".to_owned())
+        } else if !self.column.scale.is_empty() && !options.scale {
+            let scale = self.column.scale.join(", ");
+            Some(format!(
+                "The assignment is graded on a scale ({scale}); --scale gives the nearest step."
+            ))
         } else if can_change.eq_ignore_ascii_case("No") {
             Some(format!(
-                "The grade is locked in the gradebook; the score is {points}."
+                "The grade is locked in the gradebook; the score is {grade}."
             ))
         } else if is_ungraded(cell) || options.overwrite {
             None
-        } else if parse_number(cell).and_then(Points::new) == Some(points) {
-            Some(format!("The gradebook already has this score, {points}."))
+        } else if cell == grade
+            || parse_number(cell).is_some_and(|it| Some(it) == parse_number(grade))
+        {
+            Some(format!("The gradebook already has this score, {grade}."))
         } else {
             Some(format!(
-                "The gradebook already has {cell}; --overwrite replaces it with {points}."
+                "The gradebook already has {cell}; --overwrite replaces it with {grade}."
             ))
         }
     }

@@ -1,75 +1,161 @@
-//! Finding the gradebook row of each submission. It never guesses.
+//! Finding the gradebook rows of each submission: one student's, or a whole group's. It never guesses.
+
+use std::collections::HashMap;
 
 use anyhow::{Result, bail};
 
 use super::Gradebook;
-use crate::lms::Lms;
-use crate::lms::student_ids::{StudentIndex, name_words};
+use super::groups::Groups;
+use crate::lms::student_ids::{StudentIndex, letters_of, name_words};
+use crate::lms::{Lms, Student};
 
-/// For each submission, a position in [`Gradebook::people`] or the reason why there is none.
-pub type RowMatches = Vec<Result<usize, String>>;
+/// Whom one submission counts for.
+pub struct RowMatch {
+    /// Positions in [`Gradebook::people`], or the reason why there are none.
+    pub people: Result<Vec<usize>, String>,
+    /// The name of the group whose submission it is.
+    pub group: Option<String>,
+    /// Whether it may also be the work of students who seem to have submitted nothing.
+    pub may_cover_others: bool,
+}
+
+/// What a submission's own id and name say of it.
+struct Claim<'a> {
+    /// The student under whom it is filed.
+    person: Result<usize, String>,
+    group: Option<&'a str>,
+    may_cover_others: bool,
+}
 
 impl Gradebook {
-    /// Matches the id and the name of each submission of a download from `lms`.
-    pub fn join(&self, lms: Option<Lms>, submissions: &[(&str, &str)]) -> Result<RowMatches> {
+    /// Matches each submission of a download from `lms`.
+    pub fn join(&self, lms: Option<Lms>, students: &[Student]) -> Result<Vec<RowMatch>> {
         if let Some(lms) = lms.filter(|&lms| lms != self.lms) {
             bail!("it is from {}, but the download is from {lms}", self.lms);
         }
-        let mut index = StudentIndex::default();
+        let (mut by_key, mut by_any) = (StudentIndex::default(), StudentIndex::default());
         for person in &self.people {
-            match lms {
-                None | Some(Lms::Brightspace) => index.add(&person.key, &person.ids, &person.name),
-                Some(_) => index.add(&person.key, &[], ""),
-            }
+            by_key.add(&person.key, &[], "");
+            by_any.add(&person.key, &person.ids, &person.name);
         }
-        let find = |&(id, name): &(&str, &str)| {
-            let rows = match lms {
-                Some(Lms::Brightspace) => index.named(name),
-                _ => index.candidates(id),
+        let groups = Groups::of(&self.people);
+        let claim = |student: &Student| {
+            let rows = match student.lms() {
+                None => by_any.candidates(&student.id),
+                // A group's folder has its name, and then that of the member who submitted.
+                Some(Lms::Brightspace) => {
+                    match (by_any.named(&student.name), student.name.rsplit_once(" - ")) {
+                        ([], Some((_, member))) => by_any.named(member),
+                        (rows, _) => rows,
+                    }
+                }
+                Some(_) => by_key.candidates(&student.id),
             };
-            match rows {
-                [] => Err("The gradebook has no row for this submission.".to_owned()),
-                &[person] => self.confirm(person, name),
-                several => Err(format!(
-                    "The gradebook has {} rows that this submission could belong to.",
-                    several.len()
+            self.claim(student, rows, &groups)
+        };
+        Ok(self.share_out(students.iter().map(claim).collect(), &groups))
+    }
+
+    fn claim<'a>(&'a self, student: &Student, rows: &[usize], groups: &Groups<'a>) -> Claim<'a> {
+        let (lms, name) = (student.lms(), student.name.as_str());
+        let named_group = match lms {
+            None | Some(Lms::Blackboard) => groups.named(&student.id),
+            Some(_) => groups.named(name),
+        };
+        let person = match rows {
+            // A Moodle group has a number of its own, which can happen to be some participant's.
+            _ if lms == Some(Lms::Moodle) && named_group.is_some() => Err(String::new()),
+            [] => Err("The gradebook has no row for this submission.".to_owned()),
+            &[person] if lms == Some(Lms::Moodle) => self.confirm(person, name),
+            &[person] => Ok(person),
+            several => Err(format!(
+                "The gradebook has {} rows that this submission could belong to.",
+                several.len()
+            )),
+        };
+        let row = person.as_ref().ok().map(|&person| &self.people[person]);
+        let group = row.map_or(named_group, |row| {
+            Some(&*row.group).filter(|it| !it.is_empty())
+        });
+        let may_cover_others = match (lms, row) {
+            _ if group.is_some() => false,
+            (Some(Lms::Canvas), Some(row)) => !is_canvas_name_of(name, &row.name),
+            (Some(Lms::Brightspace), Some(_)) => name.contains(" - "),
+            (_, Some(_)) => false,
+            // These two name a student by the gradebook's own key: this one has left the course.
+            (Some(Lms::Blackboard | Lms::Canvas), None) => name.is_empty(),
+            (_, None) => true,
+        };
+        Claim {
+            person,
+            group,
+            may_cover_others,
+        }
+    }
+
+    /// Checks that a Moodle row fits the name that the download has beside its number.
+    fn confirm(&self, person: usize, name: &str) -> Result<usize, String> {
+        let row = &self.people[person];
+        let (ours, theirs) = (name_words(name), name_words(&row.name));
+        let differ = !ours.iter().any(|word| theirs.contains(word));
+        // Older versions file a group's work under each member, as `<group>-<member>`.
+        let starts_with_group =
+            name.contains('-') && letters_of(name).starts_with(&letters_of(&row.group));
+        if !row.group.is_empty() && !ours.is_empty() && ours != theirs && !starts_with_group {
+            Err(format!(
+                "The gradebook's row with this number is in the group {}.",
+                row.group
+            ))
+        } else if row.group.is_empty() && differ && !ours.is_empty() && !theirs.is_empty() {
+            Err(format!(
+                "The gradebook's row with this number is for {}.",
+                row.name
+            ))
+        } else {
+            Ok(person)
+        }
+    }
+
+    /// Gives each group's submission to all its members, and refuses what two submissions claim.
+    fn share_out(&self, claims: Vec<Claim>, groups: &Groups) -> Vec<RowMatch> {
+        let mut on_person = vec![0; self.people.len()];
+        let mut on_group: HashMap<&str, usize> = HashMap::new();
+        for claim in &claims {
+            claim
+                .person
+                .iter()
+                .for_each(|&person| on_person[person] += 1);
+            claim
+                .group
+                .iter()
+                .for_each(|group| *on_group.entry(group).or_default() += 1);
+        }
+        let settle = |claim: Claim| {
+            let whole_group = claim.group.filter(|group| on_group[group] == 1);
+            let members = groups.members(claim.group.unwrap_or_default());
+            let is_contested = claim.person.iter().any(|&person| on_person[person] > 1);
+            let people = match (claim.person, claim.group) {
+                _ if whole_group.is_some() => Ok(members.to_vec()),
+                (Ok(person), _) if on_person[person] > 1 => Err(format!(
+                    "{} submissions fit the gradebook's row for {}.",
+                    on_person[person], self.people[person].name
                 )),
+                (Ok(person), _) => Ok(vec![person]),
+                (Err(_), Some(group)) => Err(format!(
+                    "The group {group} has {} submissions.",
+                    on_group[group]
+                )),
+                (Err(why), None) => Err(why),
+            };
+            let leaves_members =
+                whole_group.is_none() && members.iter().any(|&at| on_person[at] == 0);
+            RowMatch {
+                people,
+                group: whole_group.map(str::to_owned),
+                may_cover_others: claim.may_cover_others || leaves_members || is_contested,
             }
         };
-        let mut join: RowMatches = submissions.iter().map(find).collect();
-        self.refuse_shared_rows(&mut join);
-        Ok(join)
-    }
-
-    /// Checks that the row has the submission's name. A Moodle group's number can happen to be some participant's.
-    fn confirm(&self, person: usize, name: &str) -> Result<usize, String> {
-        let in_row = &self.people[person].name;
-        let (ours, theirs) = (name_words(name), name_words(in_row));
-        let differ = !ours.iter().any(|word| theirs.contains(word));
-        if self.lms == Lms::Moodle && differ && !ours.is_empty() && !theirs.is_empty() {
-            return Err(format!(
-                "The gradebook's row with this number is for {in_row}."
-            ));
-        }
-        Ok(person)
-    }
-
-    fn refuse_shared_rows(&self, join: &mut RowMatches) {
-        let mut claims = vec![0; self.people.len()];
-        for &person in join.iter().flatten() {
-            claims[person] += 1;
-        }
-        for found in join {
-            if let Ok(person) = *found
-                && claims[person] > 1
-            {
-                let name = &self.people[person].name;
-                *found = Err(format!(
-                    "{} submissions fit the gradebook's row for {name}.",
-                    claims[person]
-                ));
-            }
-        }
+        claims.into_iter().map(settle).collect()
     }
 
     /// Whether the export itself shows that the person submitted something.
@@ -79,4 +165,16 @@ impl Gradebook {
         status.starts_with("Submitted")
             || super::fill::awaits_grading(row.get(self.column.position))
     }
+}
+
+/// Whether `stored` can be what Canvas makes of a student's `name`: `vanceada` for Ada Vance.
+/// A group's work is stored under the group's name instead.
+fn is_canvas_name_of(stored: &str, name: &str) -> bool {
+    let stored = letters_of(stored);
+    // Older versions drop each letter that is not ASCII.
+    let ascii: String = name.chars().filter(char::is_ascii).collect();
+    [name, &ascii].into_iter().map(name_words).any(|words| {
+        let has_all = !words.is_empty() && words.iter().all(|word| stored.contains(word));
+        has_all || words.iter().any(|word| word.starts_with(&stored))
+    })
 }

@@ -2,6 +2,7 @@
 
 mod columns;
 mod fill;
+mod groups;
 mod join;
 
 use anyhow::{Context, Result};
@@ -10,6 +11,7 @@ use jiff::tz::TimeZone;
 use super::Lms;
 use super::download::moodle::participant_number;
 use super::extensions::{TimeRow, worksheet_times};
+use super::student_ids::without_decimals;
 use super::table::{Row, Table};
 use columns::Column;
 pub use fill::{FillOptions, Score};
@@ -43,6 +45,8 @@ pub struct Person {
     /// The key and the other ids: user name, student number, e-mail address.
     pub ids: Vec<String>,
     pub email: String,
+    /// The name of the student's group; empty if they submit alone, or if it is not known.
+    pub group: String,
     /// The position among the table's rows.
     row: usize,
 }
@@ -51,13 +55,23 @@ impl Gradebook {
     /// Reads an export. `column` names the assignment's column, where there are several.
     pub fn parse(bytes: &[u8], column: Option<&str>) -> Result<Self> {
         let table = Table::parse(bytes, |row| recognise(row).is_some())?;
-        let (lms, table) = table
+        let (lms, mut table) = table
             .and_then(|table| Some((recognise(&table.header)?, table)))
             .context(
                 "it is no gradebook export of Blackboard, Brightspace or Canvas, and no Moodle \
                  grading worksheet; export it in English and leave its header as it is",
             )?;
         table.check_undamaged()?;
+        // The LMS would not know its id 5000 as `5000.0`.
+        for column in KEYS.iter().filter_map(|key| table.header.column(&[key])) {
+            for cell in table
+                .rows
+                .iter_mut()
+                .filter_map(|row| row.cells.get_mut(column))
+            {
+                cell.truncate(without_decimals(cell).len());
+            }
+        }
         let column = columns::choose(lms, &table, column)?;
         let rows = table.rows.iter().enumerate();
         let people = rows.filter_map(|(position, row)| person(lms, &table.header, row, position));
@@ -125,6 +139,12 @@ fn person(lms: Lms, header: &Row, row: &Row, position: usize) -> Option<Person> 
         name: name.trim().to_owned(),
         ids: ids.filter(|id| !id.is_empty()).map(str::to_owned).collect(),
         email: email.to_owned(),
+        group: if lms == Lms::Moodle {
+            cell(&["Group"])
+        } else {
+            ""
+        }
+        .to_owned(),
         row: position,
     })
 }

@@ -1,0 +1,380 @@
+//! A batch's options. They are stored in `state/options.json`, so that a later run may leave them out.
+
+use std::fs;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+
+use super::folder::{self, BatchFolder, EXPORT, FORMAT_VERSION};
+use super::plan::{BatchPlan, Part};
+use crate::lms::{FillOptions, parse_time, zone_named};
+use crate::process::SandboxOptions;
+use crate::spec::Spec;
+
+const FILE: &str = "options.json";
+
+/// The options that describe the class, and that a batch remembers.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+pub struct ClassOptions {
+    /// The spec's TOML file, or the name of a built-in spec
+    #[arg(long)]
+    spec: Option<PathBuf>,
+    /// The LMS's download, zipped or unpacked, or a folder with a folder or file for each student
+    input: Option<PathBuf>,
+    /// A further download, such as the late submissions
+    #[arg(long, value_name = "INPUT")]
+    add: Vec<PathBuf>,
+    /// Grade only part I of N, to be joined by `grade merge`
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Part>,
+    /// The due time, as 2026-03-01T17:00 or 2026-03-01T17:00[America/Chicago]
+    #[arg(long, value_name = "TIME", help_heading = "Lateness")]
+    due: Option<String>,
+    /// The zone of times that carry none, the download's included [default: the machine's]
+    #[arg(long, value_name = "ZONE", help_heading = "Lateness")]
+    timezone: Option<String>,
+    /// A CSV of extensions and submission times: `id`, and `due`, `extra_hours`, `extra_days` or `submitted`
+    #[arg(long, value_name = "FILE", help_heading = "Lateness")]
+    extensions: Option<PathBuf>,
+    /// The LMS's gradebook export or Moodle's grading worksheet, to be filled in
+    #[arg(long, value_name = "FILE", help_heading = "Gradebook")]
+    gradebook: Option<PathBuf>,
+    /// A CSV with `group` and each member's `id` or `name`; a member's submission counts for all
+    #[arg(long, value_name = "FILE", help_heading = "Gradebook")]
+    groups: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "Gradebook")]
+    fill: FillOptions,
+}
+
+/// The options that hold for one run.
+#[derive(Debug, clap::Args)]
+pub struct RunOptions {
+    /// The folder for the results. A run on it again keeps the options, and grades only what changed
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Drop an option that the batch remembers
+    #[arg(long, value_name = "OPTION", value_delimiter = ',')]
+    forget: Vec<Remembered>,
+    /// How many students to grade at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<std::num::NonZeroUsize>,
+    /// Build and run every submission afresh
+    #[arg(long)]
+    pub no_cache: bool,
+    /// Grade the class even if the spec's model solution loses points or cannot be run
+    #[arg(long)]
+    pub no_solution_check: bool,
+    #[command(flatten)]
+    pub sandbox: SandboxOptions,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Remembered {
+    Add,
+    Shard,
+    Due,
+    Timezone,
+    Extensions,
+    Gradebook,
+    Groups,
+    Column,
+    ScoresSoFar,
+    Overwrite,
+    ZeroMissing,
+    Scale,
+}
+
+/// `state/options.json`. Its paths are absolute.
+#[derive(Default, Serialize, Deserialize)]
+pub struct StoredOptions {
+    format_version: u32,
+    /// Where the batch's folder was, to tell when it has been moved along with its inputs.
+    out: PathBuf,
+    /// The zone of the machine that first ran the batch, so that another reads the times alike.
+    machine_zone: Option<String>,
+    options: ClassOptions,
+}
+
+/// All that one run is to do: the options given, and those kept from the last run.
+pub struct BatchOptions {
+    pub spec: Spec,
+    /// The download, and each that was added.
+    pub inputs: Vec<PathBuf>,
+    pub due: Option<Timestamp>,
+    /// The zone of times that carry none.
+    pub zone: TimeZone,
+    /// Whether the zone is a machine's, for want of `--timezone`.
+    pub zone_is_assumed: bool,
+    pub extensions: Option<PathBuf>,
+    pub gradebook: Option<PathBuf>,
+    pub groups: Option<PathBuf>,
+    pub fill: FillOptions,
+    pub shard: Option<Part>,
+    pub jobs: usize,
+    pub run: RunOptions,
+    /// The options that were kept, as they would be typed.
+    pub kept: Vec<String>,
+    /// What the instructor should know of the options.
+    pub notices: Vec<String>,
+    /// What to store for the next run.
+    pub stored: StoredOptions,
+}
+
+impl BatchOptions {
+    pub fn new(mut options: ClassOptions, run: RunOptions) -> Result<Self> {
+        let folder = BatchFolder::at(&run.out);
+        let old = StoredOptions::load(&folder)?.unwrap_or_default();
+        let mut notices = Vec::new();
+        let kept = options.keep(old.options, &run.forget, &mut notices);
+        let missing = |what| format!("{what} is needed, as {} has none stored", run.out.display());
+        let spec = Spec::load(options.spec.as_ref().with_context(|| missing("--spec"))?)?;
+        let input = options
+            .input
+            .clone()
+            .with_context(|| missing("the download"))?;
+        ensure!(
+            options.gradebook.is_some()
+                || (options.groups.is_none() && options.fill == FillOptions::default()),
+            "the options for the gradebook need --gradebook"
+        );
+        let machine_zone = old.machine_zone.filter(|name| TimeZone::get(name).is_ok());
+        let machine_zone =
+            machine_zone.or_else(|| Some(TimeZone::system().iana_name()?.to_owned()));
+        let zone = options.timezone.as_ref().or(machine_zone.as_ref());
+        let zone = zone_named(zone.map(String::as_str)).context("cannot use --timezone")?;
+        let due = options.due.as_ref().map(|due| parse_time(due, &zone));
+        let mut resolved = Self {
+            spec,
+            inputs: [vec![input], options.add.clone()].concat(),
+            due: due.transpose().context("cannot use --due")?,
+            zone,
+            zone_is_assumed: options.timezone.is_none(),
+            extensions: options.extensions.clone(),
+            gradebook: options.gradebook.clone(),
+            groups: options.groups.clone(),
+            fill: options.fill.clone(),
+            shard: options.shard,
+            jobs: run.jobs.map_or_else(crate::parallel::cores, usize::from),
+            run,
+            kept,
+            notices,
+            stored: StoredOptions::default(),
+        };
+        let is_kept = resolved
+            .kept
+            .iter()
+            .any(|it| it.starts_with("--gradebook "));
+        if let Some(gone) = resolved.gradebook.take_if(|path| is_kept && !path.exists()) {
+            resolved.notices.push(format!(
+                "{} is gone, so the batch's copy of it was used.",
+                gone.display()
+            ));
+            resolved.gradebook = Some(folder.state(EXPORT));
+        }
+        options.paths().for_each(|path| *path = absolute(path));
+        resolved.stored = StoredOptions {
+            machine_zone,
+            options,
+            ..StoredOptions::default()
+        };
+        Ok(resolved)
+    }
+
+    /// Lists the instructor's tables, which are no submissions and which no student may read.
+    pub fn tables(&self) -> Vec<&Path> {
+        let tables = [&self.gradebook, &self.extensions, &self.groups];
+        tables.into_iter().flatten().map(PathBuf::as_path).collect()
+    }
+}
+
+impl ClassOptions {
+    /// Takes from `old` each option that was neither given nor forgotten, and lists those.
+    fn keep(&mut self, old: Self, forget: &[Remembered], notices: &mut Vec<String>) -> Vec<String> {
+        use Remembered::*;
+        let mut kept = Vec::new();
+        let wants = |option| {
+            let needs_gradebook = matches!(
+                option,
+                Groups | Column | ScoresSoFar | Overwrite | ZeroMissing | Scale
+            );
+            !(forget.contains(&option) || needs_gradebook && forget.contains(&Gradebook))
+        };
+        let shown = |path: &PathBuf| {
+            let here = std::env::current_dir().unwrap_or_default();
+            path.strip_prefix(here)
+                .unwrap_or(path)
+                .display()
+                .to_string()
+        };
+        let is_new_download = self
+            .input
+            .as_ref()
+            .is_some_and(|it| Some(absolute(it)) != old.input);
+        keep_value(&mut self.spec, old.spec, |it| {
+            kept.push(format!("--spec {}", shown(it)))
+        });
+        keep_value(&mut self.input, old.input, |it| kept.push(shown(it)));
+        let mut added = old.add;
+        added.retain(|path| wants(Add) && self.add.iter().all(|new| absolute(new) != *path));
+        for path in added.extract_if(.., |_| is_new_download) {
+            notices.push(format!(
+                "The download is new, so {} is no longer added to it.",
+                shown(&path)
+            ));
+        }
+        kept.extend(added.iter().map(|path| format!("--add {}", shown(path))));
+        self.add.splice(..0, added);
+        keep_value(&mut self.shard, old.shard.filter(|_| wants(Shard)), |it| {
+            kept.push(format!("--shard {it}"))
+        });
+        for (option, flag, given, old) in [
+            (Due, "--due", &mut self.due, old.due),
+            (Timezone, "--timezone", &mut self.timezone, old.timezone),
+            (Column, "--column", &mut self.fill.column, old.fill.column),
+        ] {
+            keep_value(given, old.filter(|_| wants(option)), |it| {
+                kept.push(format!("{flag} {it}"))
+            });
+        }
+        for (option, flag, given, old) in [
+            (
+                Extensions,
+                "--extensions",
+                &mut self.extensions,
+                old.extensions,
+            ),
+            (Gradebook, "--gradebook", &mut self.gradebook, old.gradebook),
+            (Groups, "--groups", &mut self.groups, old.groups),
+        ] {
+            keep_value(given, old.filter(|_| wants(option)), |it| {
+                kept.push(format!("{flag} {}", shown(it)))
+            });
+        }
+        let (new, old) = (
+            &mut self.fill,
+            (
+                old.fill.scores_so_far,
+                old.fill.overwrite,
+                old.fill.zero_missing,
+                old.fill.scale,
+            ),
+        );
+        for (option, flag, given, old) in [
+            (
+                ScoresSoFar,
+                "--scores-so-far",
+                &mut new.scores_so_far,
+                old.0,
+            ),
+            (Overwrite, "--overwrite", &mut new.overwrite, old.1),
+            (ZeroMissing, "--zero-missing", &mut new.zero_missing, old.2),
+            (Scale, "--scale", &mut new.scale, old.3),
+        ] {
+            if old && !*given && wants(option) {
+                *given = true;
+                kept.push(flag.to_owned());
+            }
+        }
+        kept
+    }
+
+    /// Lists the options that are paths. A built-in spec's name is none.
+    fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let spec = self
+            .spec
+            .as_mut()
+            .filter(|it| it.is_absolute() || it.is_file());
+        let files = [
+            &mut self.input,
+            &mut self.extensions,
+            &mut self.gradebook,
+            &mut self.groups,
+        ];
+        files.into_iter().flatten().chain(&mut self.add).chain(spec)
+    }
+}
+
+fn keep_value<T>(given: &mut Option<T>, old: Option<T>, note: impl FnOnce(&T)) {
+    if given.is_none() {
+        *given = old.inspect(note);
+    }
+}
+
+/// Makes a path absolute. Its last part stays as it is, since a spec is named after its file.
+fn absolute(path: &Path) -> PathBuf {
+    let path = path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let real = || {
+        Some(
+            fs::canonicalize(path.parent()?)
+                .ok()?
+                .join(path.file_name()?),
+        )
+    };
+    real().unwrap_or(path)
+}
+
+impl StoredOptions {
+    /// Loads a folder's options; `None` if it holds no batch.
+    pub fn load(folder: &BatchFolder) -> Result<Option<Self>> {
+        let path = folder.state(FILE);
+        if !path.exists() {
+            return Ok(BatchPlan::read(folder)
+                .ok()
+                .map(|plan| Self::of_plan(folder, plan)));
+        }
+        let read = || folder::parse(&fs::read(&path)?);
+        let advice = "remove it and give all the options again";
+        let mut stored: Self =
+            read().with_context(|| format!("cannot read {} ({advice})", path.display()))?;
+        let (was, now) = (stored.out.clone(), absolute(folder.root()));
+        for path in stored.options.paths() {
+            // The same place, as seen from where the folder is now.
+            let mut ancestors = was.ancestors().zip(now.ancestors());
+            let moved =
+                ancestors.find_map(|(was, now)| Some(now.join(path.strip_prefix(was).ok()?)));
+            if let Some(moved) = moved.filter(|moved| moved.exists()) {
+                *path = moved;
+            }
+        }
+        Ok(Some(stored))
+    }
+
+    /// Recovers what a folder from before options were stored still knows.
+    fn of_plan(folder: &BatchFolder, plan: BatchPlan) -> Self {
+        let options = ClassOptions {
+            shard: plan.shard,
+            due: plan.due.map(|due| due.to_string()),
+            gradebook: plan.gradebook.as_ref().map(|_| folder.state(EXPORT)),
+            fill: plan.gradebook.map(|it| it.options).unwrap_or_default(),
+            ..ClassOptions::default()
+        };
+        Self {
+            options,
+            ..Self::default()
+        }
+    }
+
+    pub fn for_whole_class(mut self) -> Self {
+        self.options.shard = None;
+        self
+    }
+
+    pub fn save(&self, folder: &BatchFolder) -> Result<()> {
+        let mut options = self.options.clone();
+        // JSON cannot hold a path that is not Unicode. The next run then finds no such file.
+        options
+            .paths()
+            .for_each(|path| *path = path.to_string_lossy().as_ref().into());
+        let stored = Self {
+            format_version: FORMAT_VERSION,
+            out: absolute(folder.root()).to_string_lossy().as_ref().into(),
+            machine_zone: self.machine_zone.clone(),
+            options,
+        };
+        folder::write_json(&folder.state(FILE), &stored)
+    }
+}

@@ -1,0 +1,237 @@
+//! The class in memory, kept in step with what other processes do to its folder.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::batch::folder::{BatchFolder, REVIEW};
+use crate::batch::marks::{self, MarkLog};
+use crate::batch::plan::{BatchPlan, Rubric, StudentEntry};
+use crate::batch::publish::{attention, drop_evidence};
+use crate::batch::record::{Details, GradingOutcome, GradingRecord, SubmissionVersion};
+use crate::batch::student_result::StudentResult;
+use crate::files::File;
+use crate::html::Attention;
+use crate::parallel;
+use crate::points::Points;
+
+/// A file's size and time, by which a change is noticed without reading it.
+type FileState = Option<(u64, SystemTime)>;
+
+pub struct Review {
+    pub(super) folder: BatchFolder,
+    pub(super) plan: BatchPlan,
+    pub(super) log: MarkLog,
+    /// Each student's grading, without its evidence, in the order of `results`.
+    pub(super) records: Vec<(FileState, GradingRecord)>,
+    results: Vec<StudentResult>,
+    plan_state: FileState,
+    sheet_state: FileState,
+    /// How many events `results` reflects, and the id of the last of them.
+    applied: (usize, Option<String>),
+    orphans: Vec<String>,
+    sheet_warnings: Vec<String>,
+}
+
+/// All that a marker looks at for one student.
+pub struct StudentDetails {
+    /// The result, with all its evidence and runs.
+    pub result: StudentResult,
+    pub sources: Vec<File>,
+    pub seen: Seen,
+}
+
+/// What a marker had before them when they decided. A change to anything newer is refused.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Seen {
+    pub(super) events: usize,
+    pub(super) version: Option<SubmissionVersion>,
+}
+
+fn state_of(path: &Path) -> FileState {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+impl Review {
+    /// Opens a batch that has finished or is running now.
+    pub fn open(path: &Path) -> Result<Self> {
+        let folder = BatchFolder::at(path);
+        let plan_state = state_of(&BatchPlan::path(&folder));
+        let mut plan = BatchPlan::read(&folder)?;
+        if !plan.finished && !folder.is_locked() {
+            plan = BatchPlan::load(&folder)?;
+        }
+        let mut review = Self {
+            log: MarkLog::open(&folder)?,
+            folder,
+            plan,
+            records: Vec::new(),
+            results: Vec::new(),
+            plan_state,
+            sheet_state: None,
+            applied: (0, None),
+            orphans: Vec::new(),
+            sheet_warnings: Vec::new(),
+        };
+        review.import_sheet()?;
+        review.load_records()?;
+        review.apply_new_events();
+        Ok(review)
+    }
+
+    /// Takes in other markers' marks, edits of `review.csv` and the results of a regrade.
+    pub fn refresh(&mut self) -> Result<()> {
+        let plan_state = state_of(&BatchPlan::path(&self.folder));
+        if plan_state != self.plan_state {
+            self.plan = BatchPlan::read(&self.folder)?;
+            self.records.clear();
+        }
+        self.log.catch_up()?;
+        if plan_state != self.plan_state || !self.plan.finished {
+            self.load_records()?;
+            self.plan_state = plan_state;
+        }
+        // A bad sheet must not stop those who mark elsewhere.
+        if state_of(&self.folder.file(REVIEW)) != self.sheet_state
+            && let Err(error) = self.import_sheet()
+        {
+            self.sheet_warnings = vec![format!("{error:#}")];
+        }
+        self.apply_new_events();
+        Ok(())
+    }
+
+    fn import_sheet(&mut self) -> Result<()> {
+        let lock = self.folder.lock_marks()?;
+        self.sheet_state = state_of(&self.folder.file(REVIEW));
+        let imported = marks::import(&lock, &self.plan, &mut self.log)?;
+        (self.orphans, self.sheet_warnings) = (imported.orphans, imported.warnings);
+        Ok(())
+    }
+
+    /// Reads the gradings that are not in memory or have changed.
+    fn load_records(&mut self) -> Result<()> {
+        let entries = Vec::from_iter(self.plan.own().map(|(_, entry)| entry).enumerate());
+        let changed = parallel::map(&entries, parallel::cores(), |&(at, entry)| {
+            let state = state_of(&self.folder.record(&entry.file_stem));
+            if self.records.get(at).is_some_and(|known| known.0 == state) {
+                return Ok(None);
+            }
+            let mut record = self.load_record(entry)?;
+            if let GradingOutcome::Report(report) = &mut record.outcome {
+                drop_evidence(report);
+            }
+            let result = StudentResult::new(entry, record.clone(), &self.plan.rubric, &self.log);
+            Ok(Some((at, (state, record), result)))
+        })?;
+        self.results.truncate(self.records.len());
+        for (at, record, result) in changed.into_iter().flatten() {
+            if at < self.records.len() {
+                (self.records[at], self.results[at]) = (record, result);
+            } else {
+                self.records.push(record);
+                self.results.push(result);
+            }
+        }
+        Ok(())
+    }
+
+    fn load_record(&self, entry: &StudentEntry) -> Result<GradingRecord> {
+        match GradingRecord::load(&self.folder, entry) {
+            Err(_) if !self.plan.finished => Ok(GradingRecord::not_graded(entry)),
+            loaded => loaded,
+        }
+    }
+
+    /// Works out the results that the events since the last call can have changed.
+    pub(super) fn apply_new_events(&mut self) {
+        let (events, (count, last)) = (self.log.events(), &self.applied);
+        let last_of = |count: usize| Some(events.get(count.checked_sub(1)?)?.id.clone());
+        let new = events.get(*count..).filter(|_| last_of(*count) == *last);
+        let students: Option<HashSet<&str>> =
+            new.and_then(|new| new.iter().map(|event| event.subject.student()).collect());
+        for (result, (_, record)) in self.results.iter_mut().zip(&self.records) {
+            if students
+                .as_ref()
+                .is_none_or(|ids| ids.contains(&*result.entry.id))
+            {
+                *result =
+                    StudentResult::new(&result.entry, record.clone(), &self.plan.rubric, &self.log);
+            }
+        }
+        self.applied = (events.len(), last_of(events.len()));
+    }
+
+    /// Lists what is amiss with the folder, without stopping the marking.
+    pub fn warnings(&self) -> Vec<String> {
+        let unfinished = "`grade batch` has not finished, so some results may change.";
+        let unfinished = (!self.plan.finished).then(|| unfinished.to_owned());
+        self.sheet_warnings
+            .iter()
+            .cloned()
+            .chain(unfinished)
+            .collect()
+    }
+
+    pub fn attention(&self) -> Vec<Attention> {
+        attention::gather(&self.plan, &self.results, &self.orphans, &[], None)
+    }
+
+    pub fn rubric(&self) -> &Rubric {
+        &self.plan.rubric
+    }
+
+    /// Gives the most points that a mark on a criterion or a deduction may have.
+    pub fn max_points(&self, id: &str) -> Result<Points> {
+        self.rubric().max_points(id)
+    }
+
+    /// Lists the class by id, with one piece of evidence at most for each criterion.
+    pub fn students(&self) -> &[StudentResult] {
+        &self.results
+    }
+
+    /// Finds a student by their id, however a spreadsheet wrote it, or by their name.
+    pub fn find(&self, id_or_name: &str) -> Result<&StudentResult> {
+        let found = self.plan.index().find(id_or_name)?;
+        self.result(found.map_or(id_or_name, |at| &self.plan.students[at].id))
+    }
+
+    pub(super) fn result(&self, id: &str) -> Result<&StudentResult> {
+        let found = self.results.iter().find(|result| result.entry.id == id);
+        found.with_context(|| format!("nobody has the id or name {id}; they are in grades.csv"))
+    }
+
+    /// Reads all that is stored of the student with this very id.
+    pub fn student(&self, id: &str) -> Result<StudentDetails> {
+        let entry = &self.result(id)?.entry;
+        let (record, details) = match GradingRecord::load_whole(&self.folder, entry) {
+            Err(_) if !self.plan.finished => (GradingRecord::not_graded(entry), Details::default()),
+            loaded => loaded?,
+        };
+        let mut result = StudentResult::new(entry, record, &self.plan.rubric, &self.log);
+        let (sources, version) = (details.sources(), Some(result.version.clone()));
+        if let Ok(report) = &mut result.report {
+            report.runs = details.runs;
+        }
+        Ok(StudentDetails {
+            result,
+            sources,
+            seen: Seen {
+                version,
+                ..self.seen()
+            },
+        })
+    }
+
+    pub fn seen(&self) -> Seen {
+        Seen {
+            events: self.log.events().len(),
+            version: None,
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! The rules for what only the server offers: rubric items, groups and line comments.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::{Refusal, Review};
+use crate::batch::marks::EventId;
+use crate::batch::{PendingReason, publish};
+
+/// A stored batch of Ada and Ben, who both have `style` in review once the sheet is gone.
+fn class() -> (TempDir, Review) {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/batch/format-1/state");
+    let folder = TempDir::new().unwrap();
+    fs::create_dir_all(folder.path().join("state/records")).unwrap();
+    for name in [
+        "batch.json",
+        "export",
+        "records/ada.jsonl",
+        "records/ben.jsonl",
+    ] {
+        fs::copy(stored.join(name), folder.path().join("state").join(name)).unwrap();
+    }
+    regrade(&folder, "ada", |record| {
+        record["outcome"]["report"]["criteria"][0]["behaviour"] = json!("right")
+    });
+    regrade(&folder, "ben", |record| {
+        record["outcome"]["report"]["criteria"][0]["behaviour"] = json!("wrong")
+    });
+    let review = Review::open(folder.path()).unwrap();
+    (folder, review)
+}
+
+/// Changes a student's stored grading, and saves the plan as a batch does at its end.
+fn regrade(folder: &TempDir, id: &str, change: impl Fn(&mut Value)) {
+    let path = folder.path().join(format!("state/records/{id}.jsonl"));
+    let text = fs::read_to_string(&path).unwrap();
+    let (first, rest) = text.split_once('\n').unwrap();
+    let mut record = serde_json::from_str(first).unwrap();
+    change(&mut record);
+    fs::write(path, format!("{record}\n{rest}")).unwrap();
+    let plan = folder.path().join("state/batch.json");
+    fs::write(&plan, fs::read_to_string(&plan).unwrap() + " ").unwrap();
+}
+
+fn try_as(review: &mut Review, by: &str, action: Value) -> Result<EventId, Refusal> {
+    review.apply(by, &review.seen(), serde_json::from_value(action).unwrap())
+}
+
+fn act(review: &mut Review, action: Value) -> EventId {
+    try_as(review, "Kim", action).unwrap()
+}
+
+/// Such as `4 ?`: each student's points on a criterion, or `?` while it waits.
+fn points(review: &Review, criterion: &str) -> String {
+    let of = |student: &crate::batch::StudentResult| {
+        let criteria = &student.report.as_ref().unwrap().criteria;
+        match student.pending.iter().find(|it| it.criterion == criterion) {
+            Some(_) => "?".to_owned(),
+            None => criteria
+                .iter()
+                .find(|it| it.id == criterion)
+                .unwrap()
+                .score
+                .to_string(),
+        }
+    };
+    Vec::from_iter(review.students().iter().map(of)).join(" ")
+}
+
+fn style(student: &str, points: &str) -> Value {
+    json!({"action": "set_mark", "student": student, "criterion": "style", "points": points})
+}
+
+#[test]
+fn editing_a_rubric_item_reaches_all_who_have_it() {
+    let (folder, mut review) = class();
+    let add = |points| json!({"action": "add_item", "criterion": "style", "points": points, "comment": "Names."});
+    let [names, more] = ["-1", "4.5"].map(|points| act(&mut review, add(points)));
+    for (student, item) in [("ada", &names), ("ben", &names), ("ben", &more)] {
+        act(
+            &mut review,
+            json!({"action": "toggle_item", "student": student, "item": item}),
+        );
+    }
+    assert_eq!(points(&review, "style"), "4 0");
+    assert_eq!(review.rubric_items("style")[0].students, ["ada", "ben"]);
+
+    // The sheet still shows the old points, and a person has changed something else in the row.
+    publish(folder.path()).unwrap();
+    let sheet = folder.path().join("review.csv");
+    let text = fs::read_to_string(&sheet).unwrap();
+    act(
+        &mut review,
+        json!({"action": "edit_item", "item": names, "points": "2", "comment": "Short names."}),
+    );
+    fs::write(
+        &sheet,
+        text.replace("ada,,style,4,5,,", "ada,,style,4,5,See me.,"),
+    )
+    .unwrap();
+    act(&mut review, json!({"action": "remove_item", "item": more}));
+    assert_eq!(points(&review, "style"), "3 3");
+    let report = review.student("ada").unwrap().result.report.unwrap();
+    assert_eq!(
+        report.criteria[1].manual.as_ref().unwrap().comment,
+        "Short names. (-2) See me."
+    );
+
+    act(&mut review, style("ada", "5"));
+    act(
+        &mut review,
+        json!({"action": "toggle_item", "student": "ben", "item": names}),
+    );
+    assert_eq!(points(&review, "style"), "5 ?");
+}
+
+#[test]
+fn a_decision_on_a_group_reaches_a_later_submission_but_no_own_mark() {
+    let (folder, mut review) = class();
+    let decide = |comment| json!({"action": "decide_group", "criterion": "sum", "behaviour": "wrong", "points": "6", "comment": comment});
+    assert!(matches!(
+        try_as(&mut review, "Kim", decide("")),
+        Err(Refusal::NeedsReason)
+    ));
+    act(&mut review, decide("One slip."));
+    assert_eq!(points(&review, "sum"), "10 6");
+    assert_eq!(review.groups("sum").len(), 2);
+
+    regrade(&folder, "ada", |record| {
+        record["outcome"]["report"]["criteria"][0]["behaviour"] = json!("wrong");
+    });
+    review.refresh().unwrap();
+    assert_eq!(points(&review, "sum"), "6 6");
+    let came_later = Vec::from_iter(review.students().iter().map(|it| it.from_group["sum"]));
+    assert_eq!(came_later, [true, false]);
+    assert_eq!(review.groups("sum")[0].students, ["ada", "ben"]);
+
+    act(
+        &mut review,
+        json!({"action": "set_mark", "student": "ada", "criterion": "sum", "points": "1", "comment": "Copied."}),
+    );
+    assert_eq!(points(&review, "sum"), "1 6");
+    act(
+        &mut review,
+        json!({"action": "decide_group", "criterion": "sum", "behaviour": "wrong", "comment": "Use +."}),
+    );
+    assert_eq!(points(&review, "sum"), "1 0");
+    assert_eq!(review.history(Some("ben"), 9).len(), 2);
+}
+
+#[test]
+fn a_mark_is_refused_if_its_subject_or_submission_changed_unseen() {
+    let (folder, mut review) = class();
+    let mut other = Review::open(folder.path()).unwrap();
+    let mut mark = |seen, student| {
+        review.apply(
+            "Kim",
+            seen,
+            serde_json::from_value(style(student, "1")).unwrap(),
+        )
+    };
+    let [ada, ben] = ["ada", "ben"].map(|id| other.student(id).unwrap().seen);
+    try_as(&mut other, "Lou", style("ada", "5")).unwrap();
+    assert!(matches!(mark(&ada, "ada"), Err(Refusal::Conflict(text)) if text.contains("Lou")));
+    mark(&ben, "ben").unwrap();
+
+    other.refresh().unwrap();
+    let ben = other.student("ben").unwrap().seen;
+    regrade(&folder, "ben", |record| {
+        record["stamp"] = json!("h409b5893.00000000")
+    });
+    assert!(
+        matches!(mark(&ben, "ben"), Err(Refusal::Conflict(text)) if text.contains("submission"))
+    );
+    assert_eq!(review.students()[1].pending[0].why, PendingReason::Changed);
+    try_as(
+        &mut review,
+        "Lou",
+        json!({"action": "confirm_mark", "student": "ben", "criterion": "style"}),
+    )
+    .unwrap();
+    assert_eq!(points(&review, "style"), "5 1");
+    assert_eq!(review.students()[1].marks["style"].by, "Kim");
+}
+
+#[test]
+fn undo_goes_back_through_ones_own_changes_and_stops_at_anothers() {
+    let (_folder, mut review) = class();
+    let undo = json!({"action": "undo"});
+    for (student, points) in [("ben", "1"), ("ada", "2"), ("ada", "3")] {
+        act(&mut review, style(student, points));
+    }
+    try_as(&mut review, "Lou", style("ben", "4")).unwrap();
+    act(&mut review, undo.clone());
+    assert_eq!(points(&review, "style"), "2 4");
+    let last = act(&mut review, undo.clone());
+    assert_eq!(points(&review, "style"), "? 4");
+    assert!(matches!(
+        try_as(&mut review, "Kim", undo),
+        Err(Refusal::Conflict(_))
+    ));
+    act(&mut review, json!({"action": "undo", "event": last}));
+    assert_eq!(points(&review, "style"), "2 4");
+}
+
+#[test]
+fn a_line_comment_needs_a_line_and_is_flagged_when_the_source_changes() {
+    let (folder, mut review) = class();
+    let add = |line| json!({"action": "add_comment", "student": "ben", "file": "add.c", "line": line, "text": "Why *?"});
+    assert!(matches!(
+        try_as(&mut review, "Kim", add(99)),
+        Err(Refusal::Invalid(_))
+    ));
+    let id = act(&mut review, add(2));
+    let comments = |review: &Review| {
+        review
+            .student("ben")
+            .unwrap()
+            .result
+            .report
+            .unwrap()
+            .comments
+    };
+    assert_eq!(
+        (comments(&review)[0].line, comments(&review)[0].outdated),
+        (2, false)
+    );
+    regrade(&folder, "ben", |record| {
+        record["stamp"] = json!("h409b5893.00000000")
+    });
+    assert!(comments(&review)[0].outdated);
+    act(
+        &mut review,
+        json!({"action": "remove_comment", "student": "ben", "comment": id}),
+    );
+    assert!(comments(&review).is_empty());
+}
+
+#[test]
+fn a_record_cut_at_any_byte_keeps_its_whole_lines_and_takes_more() {
+    let (folder, mut review) = class();
+    let path = folder.path().join("marks.jsonl");
+    act(&mut review, style("ada", "2"));
+    let whole = fs::read(&path).unwrap().len();
+    act(
+        &mut review,
+        json!({"action": "set_mark", "student": "ada", "criterion": "style", "points": "3.5", "comment": "é\n\u{1}"}),
+    );
+    let bytes = fs::read(&path).unwrap();
+    for length in whole..bytes.len() - 1 {
+        fs::write(&path, [&bytes[..length], b"\n"].concat()).unwrap();
+        review.refresh().unwrap();
+        assert_eq!(points(&review, "style"), "2 ?", "cut at {length}");
+    }
+    fs::write(&path, &bytes[..whole + 50]).unwrap();
+    act(&mut review, style("ben", "1"));
+    assert_eq!(
+        points(&Review::open(folder.path()).unwrap(), "style"),
+        "2 1"
+    );
+}

@@ -5,6 +5,9 @@ top of a module may take, another name under which the main file can be imported
 of the modules.
 """
 
+# Running the student's code, and catching all that it raises, is the job here.
+# ruff: noqa: S102, BLE001
+
 from __future__ import annotations
 
 import ast
@@ -57,7 +60,7 @@ def interrupt(*_: object) -> NoReturn:
 
 class NoInput(io.StringIO):
     read = readline = readlines = __next__ = interrupt
-    buffer = property(lambda self: self)  # type: ignore[assignment]
+    buffer = property(lambda self: self)
 
 
 def is_demonstration(statement: ast.stmt) -> bool:

@@ -88,7 +88,7 @@ def run_unittest(tests: list[Test], secret: str, driver: Any) -> None:
         try:
             module = importlib.import_module(path[:-3])
             suite = unittest.defaultTestLoader.loadTestsFromName(f"{owner}.{name}", module)
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001
             driver.refuse(f"{path} raised {driver.named(error)}")
             continue
         result = Result()
@@ -137,7 +137,7 @@ def run_pytest(tests: list[Test], secret: str, driver: Any) -> None:
                     driver.refuse(self.broken)
             return True
 
-    unneeded = "cacheprovider stepwise doctest pastebin junitxml faulthandler".split()
+    unneeded = ["cacheprovider", "stepwise", "doctest", "pastebin", "junitxml", "faulthandler"]
     options = ["-c", os.devnull, "--rootdir", FOLDER, "--confcutdir", FOLDER, "--capture=sys", "--tb=short"]
     options += [f"-pno:{name}" for name in unneeded]
     with open(os.devnull, "w") as sys.stdout:

@@ -131,6 +131,9 @@ fn cpp_objects_containers_and_exceptions() {
         void twice(std::vector<double> &all) { for (auto &x : all) x *= 2; }
         void greet() { std::string name; std::cin >> name; std::cout << "Hello, " << name; }
         using namespace std;
+        #define N 10
+        #define size 5
+        #define first 0
         int findGcd(int a, int b) { int gcd = 1; return gcd; }
         int main() { return 0; }"#;
     let solution = format!(

@@ -8,7 +8,7 @@
 namespace grade_driver {
 
 // Where several overloads fit, the one with the highest rank is chosen.
-template <int N> struct grade_rank : grade_rank<N - 1> {};
+template <int grade_N> struct grade_rank : grade_rank<grade_N - 1> {};
 template <> struct grade_rank<0> {};
 
 template <class grade_T> void grade_report(const grade_T &grade_x);
@@ -57,8 +57,8 @@ GRADE_IF(2, (grade_x.flip(), static_cast<bool>(grade_x))) { grade_bool(static_ca
 GRADE_IF(1, sizeof(char[__is_enum(grade_T) ? 1 : -1])) { grade_signed(static_cast<long long>(grade_x)); }
 template <class grade_T> void grade_by_kind(grade_T &, grade_rank<0>) { grade_other("an object"); }
 template <class grade_T> void grade_by_kind(grade_T *&grade_x, grade_rank<1>) { grade_x ? grade_other("a pointer") : grade_null(); }
-template <class grade_T, grade_size_t N> void grade_by_kind(grade_T (&grade_x)[N], grade_rank<10>) { grade_items("{\"list\":[", grade_x); }
-template <grade_size_t N> void grade_by_kind(char (&grade_x)[N], grade_rank<11>) { grade_text(grade_x, N); }
+template <class grade_T, grade_size_t grade_N> void grade_by_kind(grade_T (&grade_x)[grade_N], grade_rank<10>) { grade_items("{\"list\":[", grade_x); }
+template <grade_size_t grade_N> void grade_by_kind(char (&grade_x)[grade_N], grade_rank<11>) { grade_text(grade_x, grade_N); }
 
 // A student's own container may have no `begin` for a constant.
 template <class grade_T> void grade_report(const grade_T &grade_x) { grade_by_kind(const_cast<grade_T &>(grade_x), grade_rank<11>()); }

@@ -9,8 +9,10 @@ use super::errors::Errors;
 use super::{edits, standard};
 use crate::files::File;
 use crate::language::driver::{
-    Call, DriverRequest, DriverRules, NameUse, RESULT_FILE, defined_in, outside_quotes,
+    Call, DriverRequest, DriverRules, NameUse, RESULT_FILE, defined_in, outside_quotes, tree_of,
 };
+use crate::language::syntax::Tree;
+use crate::language::syntax::definitions::{self, Kind};
 use crate::language::{Language, SourceFile};
 use crate::toolchain::{BuildOutcome, BuildRequest, BuildTarget};
 
@@ -174,8 +176,30 @@ fn calls(request: &DriverRequest, files: &[SourceFile]) -> String {
         }
     }
     let [headers, cpp_headers, imports] = [headers, cpp_headers, imports].map(String::from_iter);
-    let mut text =
-        format!("{headers}#ifdef __cplusplus\n{cpp_headers}#endif\n#include \"grade_driver.h\"\n");
+    // The student's macros, such as `size` or `int`, apply to the calls but not to the driver.
+    let trees: Vec<Tree> = files.iter().filter_map(|one| tree_of(&one.file)).collect();
+    let macros = trees
+        .iter()
+        .flat_map(definitions::of)
+        .filter(|one| one.kind == Kind::Macro);
+    let (mut hide, mut restore) = (String::new(), String::new());
+    for name in macros.map(|one| one.name.text()) {
+        hide += &format!(
+            "#pragma push_macro(\"{name}\")
+#undef {name}
+"
+        );
+        restore += &format!(
+            "#pragma pop_macro(\"{name}\")
+"
+        );
+    }
+    let mut text = format!(
+        "{hide}{headers}#ifdef __cplusplus
+{cpp_headers}#endif
+#include \"grade_driver.h\"
+{restore}"
+    );
     text.extend(QUIET.map(|warning| format!("#pragma GCC diagnostic ignored \"-W{warning}\"\n")));
     let mut table = String::new();
     for (number, call) in request.calls().enumerate() {
@@ -201,7 +225,7 @@ fn calls(request: &DriverRequest, files: &[SourceFile]) -> String {
         table += &format!("{CALL}{number}, ");
     }
     text + &format!(
-        "#line 1 \"grade_main\"\nint main(int grade_count, char **grade_words) {{\n\
+        "{hide}#line 1 \"grade_main\"\nint main(int grade_count, char **grade_words) {{\n\
          static void (*const grade_calls[])(void) = {{ {table} }};\n\
          int grade_number = 0;\n\
          for (const char *grade_digit = grade_words[grade_count - 1]; *grade_digit; grade_digit++)\n\

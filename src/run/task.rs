@@ -49,18 +49,19 @@ pub enum Returned {
     Other(String),
 }
 
-/// The tasks of one run, and a secret that the driver shows only when a test passes.
+/// The tasks of one run, and for each a secret that the driver shows only if the test passes.
 pub struct TaskOrder {
-    secret: String,
+    secrets: Vec<String>,
     /// The file to put in the working folder. The driver removes it before any student's code runs.
     pub file: (String, Vec<u8>),
 }
 
 impl TaskOrder {
     pub fn new<'a>(tasks: impl IntoIterator<Item = &'a Task>) -> Self {
-        let secret = format!("{:x}", RandomState::new().hash_one(0));
-        let mut words = vec![secret.clone()];
-        for task in tasks {
+        let (random, mut secrets, mut words) = (RandomState::new(), Vec::new(), Vec::new());
+        for (number, task) in tasks.into_iter().enumerate() {
+            secrets.push(format!("{:x}", random.hash_one(number)));
+            words.push(secrets[number].clone());
             words.extend(match task {
                 Task::Call(call) => [
                     call.statements.join("\n"),
@@ -71,21 +72,26 @@ impl TaskOrder {
             });
         }
         Self {
-            secret,
+            secrets,
             file: (TASK_FILE.to_owned(), words.join("\0").into_bytes()),
         }
     }
 
     /// Reads the driver's results, in the order of the tasks. A pass without the secret is none.
     pub fn results(&self, lines: &[String]) -> Vec<TaskResult> {
-        let result = |line: &String| match serde_json::from_str(line).ok()? {
-            TaskResult::Passed(secret) => {
-                (secret == self.secret).then(|| TaskResult::Passed(String::new()))
-            }
-            TaskResult::NeedsSource | TaskResult::Exposed(_) => None,
-            other => Some(other),
-        };
-        lines.iter().filter_map(result).collect()
+        let mut results = Vec::new();
+        for result in lines
+            .iter()
+            .filter_map(|line| serde_json::from_str(line).ok())
+        {
+            results.extend(match result {
+                TaskResult::Passed(secret) => (self.secrets.get(results.len()) == Some(&secret))
+                    .then(|| TaskResult::Passed(String::new())),
+                TaskResult::NeedsSource | TaskResult::Exposed(_) => None,
+                other => Some(other),
+            });
+        }
+        results
     }
 }
 

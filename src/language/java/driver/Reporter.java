@@ -18,11 +18,14 @@ public final class Reporter {
     /** A value that is nested more deeply probably contains itself. */
     private static final int DEEPEST = 12;
 
+    /** The words of each test in the task: its secret, file, class and name. */
+    static final int WORDS = 4;
+
     private final FileOutputStream results = new FileOutputStream(".grade-result");
 
     public Reporter() throws IOException {}
 
-    /** Reads the secret and the tests, and removes them before any student's code runs. */
+    /** Reads the tests and their secrets, and removes them before any student's code runs. */
     static String[] takeTask() throws IOException {
         java.io.File file = new java.io.File(".grade-task");
         try (FileInputStream input = new FileInputStream(file)) {

@@ -13,8 +13,8 @@ public final class RunJUnit4 {
     public static void main(String[] args) throws Exception {
         String[] task = Reporter.takeTask();
         Reporter reporter = new Reporter();
-        for (int at = 1; at + 2 < task.length; at += 3) {
-            Class<?> owner = Class.forName(args[0] + task[at + 1], false, RunJUnit4.class.getClassLoader());
+        for (int at = 0; at < task.length; at += Reporter.WORDS) {
+            Class<?> owner = Class.forName(args[0] + task[at + 2], false, RunJUnit4.class.getClassLoader());
             boolean[] skipped = {false};
             JUnitCore core = new JUnitCore();
             core.addListener(new RunListener() {
@@ -23,9 +23,9 @@ public final class RunJUnit4 {
                     skipped[0] = true;
                 }
             });
-            Result result = core.run(Request.aClass(owner).filterWith(named(task[at + 2])));
+            Result result = core.run(Request.aClass(owner).filterWith(named(task[at + 3])));
             Throwable failure = result.wasSuccessful() ? null : result.getFailures().get(0).getException();
-            reporter.tested(task[0], result.getRunCount() > 0 && !skipped[0], failure);
+            reporter.tested(task[at], result.getRunCount() > 0 && !skipped[0], failure);
         }
         reporter.end();
     }

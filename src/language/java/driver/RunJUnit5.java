@@ -26,19 +26,19 @@ public final class RunJUnit5 implements TestExecutionListener {
                 .enableTestExecutionListenerAutoRegistration(false)
                 .addTestEngines(new JupiterTestEngine())
                 .build());
-        for (int at = 1; at + 2 < task.length; at += 3) {
-            Class<?> owner = Class.forName(args[0] + task[at + 1], false, RunJUnit5.class.getClassLoader());
+        for (int at = 0; at < task.length; at += Reporter.WORDS) {
+            Class<?> owner = Class.forName(args[0] + task[at + 2], false, RunJUnit5.class.getClassLoader());
             LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
             for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
                 for (Method method : type.getDeclaredMethods()) {
-                    if (method.getName().equals(task[at + 2])) {
+                    if (method.getName().equals(task[at + 3])) {
                         request.selectors(DiscoverySelectors.selectMethod(owner, method));
                     }
                 }
             }
             RunJUnit5 listener = new RunJUnit5();
             launcher.execute(request.build(), listener);
-            reporter.tested(task[0], listener.ran && !listener.skipped, listener.failure);
+            reporter.tested(task[at], listener.ran && !listener.skipped, listener.failure);
         }
         reporter.end();
     }

@@ -11,7 +11,7 @@ of the modules.
 from __future__ import annotations
 
 import ast
-import io
+import itertools
 import os
 import signal
 import sys
@@ -20,7 +20,7 @@ from types import FrameType, ModuleType
 
 TYPE_CHECKING = False  # `typing` takes longer to import than most calls take to run.
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
     from typing import Any, NoReturn
 
 KIND, MAIN, SECONDS, ALIAS = sys.argv[1:5]
@@ -58,9 +58,37 @@ def interrupt(*_: object) -> NoReturn:
     raise Interrupted
 
 
-class NoInput(io.StringIO):
-    read = readline = readlines = __next__ = interrupt
-    buffer = property(lambda self: self)
+class Guard:
+    """A standard stream that neither reads nor writes while a module loads. A module may keep it."""
+
+    def __init__(self, stream: Any) -> None:
+        self.stream = stream
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.readline, "")
+
+    def __getattr__(self, name: str) -> Any:
+        member = getattr(self.stream, name)
+
+        def guarded(*args: Any) -> Any:
+            if not isinstance(sys.stdin, Guard):
+                return member(*args)
+            if name == "fileno":  # This keeps `input` from going round the guard.
+                raise OSError
+            return len(args[0]) if name == "write" else interrupt()
+
+        if name in ("read", "readline", "readlines", "write", "fileno"):
+            return guarded
+        return Guard(member) if name == "buffer" else member
+
+
+def inner_definitions(node: ast.AST) -> Iterator[ast.FunctionDef | ast.ClassDef]:
+    """The functions and classes inside the `if`, `try` and loops of a module."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, (ast.FunctionDef, ast.ClassDef)):
+            yield child
+        elif isinstance(child, (ast.stmt, ast.ExceptHandler)) and not isinstance(child, DEFINITIONS):
+            yield from inner_definitions(child)
 
 
 def is_demonstration(statement: ast.stmt) -> bool:
@@ -74,13 +102,15 @@ class Loader(SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         with open(self.path, encoding="utf-8") as file:
-            statements = ast.parse(file.read(), self.path).body
+            tree = ast.parse(file.read(), self.path)
+        statements = tree.body
         futures = [one for one in statements if getattr(one, "module", "") == "__future__"]
         streams = sys.stdin, sys.stdout, sys.stderr
-        sys.stdin, sys.stdout, sys.stderr = NoInput(), *[open(os.devnull, "w")] * 2  # noqa: SIM115
+        sys.stdin, sys.stdout, sys.stderr = map(Guard, streams)
         signal.signal(signal.SIGVTALRM, interrupt)
         program_began = False
-        for statement in statements:
+        inner = (one for one in inner_definitions(tree) if one not in statements and one.name not in vars(module))
+        for statement in itertools.chain(statements, inner):
             defines = isinstance(statement, DEFINITIONS + ASSIGNMENTS)
             if is_demonstration(statement) or (program_began and not defines):
                 continue
@@ -204,15 +234,15 @@ def call(statements: str, last: str, wants_value: str) -> None:
 
 def main() -> None:
     with open(".grade-task", encoding="utf-8") as file:
-        secret, *words = file.read().split("\0")
+        words = file.read().split("\0")
     os.remove(".grade-task")
     if KIND == "call":
-        call(*words)
+        call(*words[1:])
     else:
         import grade_tests
 
-        tests = list(zip(words[::3], words[1::3], words[2::3]))
-        getattr(grade_tests, f"run_{KIND}")(tests, secret, sys.modules[__name__])
+        tests = [grade_tests.Test(*words[at : at + 4]) for at in range(0, len(words), 4)]
+        getattr(grade_tests, f"run_{KIND}")(tests, sys.modules[__name__])
     sys.stdout.flush()
     os._exit(0)  # No `atexit` function or thread of the student's gets a last word.
 

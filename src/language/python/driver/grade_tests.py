@@ -9,12 +9,16 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from typing import Any, NoReturn
-
-Test = tuple[str, str, str]
-"""A test's file, its classes with `::` between them, and its name."""
+from typing import Any, NamedTuple, NoReturn
 
 FOLDER = os.path.join(os.path.dirname(__file__), "tests")
+
+
+class Test(NamedTuple):
+    secret: str
+    file: str
+    owner: str
+    name: str
 
 
 class Missing(BaseException):
@@ -41,7 +45,7 @@ def admit_student(tests: list[Test], driver: Any) -> None:
     # A file of tests may end by starting them itself.
     for framework in {"unittest", "pytest"} & sys.modules.keys():
         vars(sys.modules[framework])["main"] = lambda *_, **__: None
-    for path in {test[0] for test in tests}:
+    for path in {test.file for test in tests}:
         with open(os.path.join(FOLDER, path), encoding="utf-8") as file, contextlib.suppress(SyntaxError):
             for node in ast.parse(file.read()).body:
                 if isinstance(node, ast.ImportFrom) and node.module in own and node.module:
@@ -68,7 +72,7 @@ def report(driver: Any, secret: str, ran: bool, error: BaseException | None) -> 
         driver.refuse("it was skipped")
 
 
-def run_unittest(tests: list[Test], secret: str, driver: Any) -> None:
+def run_unittest(tests: list[Test], driver: Any) -> None:
     import unittest
 
     class Result(unittest.TestResult):
@@ -84,7 +88,7 @@ def run_unittest(tests: list[Test], secret: str, driver: Any) -> None:
                 self.addError(test, err)
 
     admit_student(tests, driver)
-    for path, owner, name in tests:
+    for secret, path, owner, name in tests:
         try:
             module = importlib.import_module(path[:-3])
             suite = unittest.defaultTestLoader.loadTestsFromName(f"{owner}.{name}", module)
@@ -97,7 +101,7 @@ def run_unittest(tests: list[Test], secret: str, driver: Any) -> None:
         report(driver, secret, ran, result.error)
 
 
-def run_pytest(tests: list[Test], secret: str, driver: Any) -> None:
+def run_pytest(tests: list[Test], driver: Any) -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     import pytest
 
@@ -125,14 +129,14 @@ def run_pytest(tests: list[Test], secret: str, driver: Any) -> None:
 
         def pytest_runtestloop(self, session: Any) -> bool:
             for test in tests:
-                wanted = "::".join(filter(None, test))
+                wanted = "::".join(filter(None, test[1:]))
                 items = [item for item in session.items if item.nodeid.split("[")[0] == wanted]
                 self.error, self.skipped = None, False
                 for item, following in zip(items, [*items[1:], None]):
                     if self.error is None:
                         item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
                 if items:
-                    report(driver, secret, not self.skipped, self.error)
+                    report(driver, test.secret, not self.skipped, self.error)
                 else:
                     driver.refuse(self.broken)
             return True
@@ -141,5 +145,5 @@ def run_pytest(tests: list[Test], secret: str, driver: Any) -> None:
     options = ["-c", os.devnull, "--rootdir", FOLDER, "--confcutdir", FOLDER, "--capture=sys", "--tb=short"]
     options += [f"-pno:{name}" for name in unneeded]
     with open(os.devnull, "w") as sys.stdout:
-        pytest.main([*options, *sorted({os.path.join(FOLDER, test[0]) for test in tests})], [Plugin()])
+        pytest.main([*options, *sorted({os.path.join(FOLDER, test.file) for test in tests})], [Plugin()])
     sys.stdout = sys.__stdout__

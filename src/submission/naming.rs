@@ -14,7 +14,12 @@ pub fn note_other_names(submission: &mut Submission, spec: &Spec) {
     let is_code =
         |name: &&String| File::new(*name, []).language().is_some() || spec.build.run.is_some();
     let missing: Vec<_> = (asked.iter().filter(is_code))
-        .filter(|name| !sources.iter().any(|file| is_named(file, name)))
+        .filter(|name| {
+            !sources
+                .iter()
+                .chain(&submission.tests)
+                .any(|file| is_named(file, name))
+        })
         .map(String::as_str)
         .collect();
     let others: Vec<_> = (sources.iter())

@@ -50,7 +50,7 @@ fn c_functions_are_called_beside_a_main_and_names_of_the_library() {
         Point origin(void) { Point p = {1, 2}; return p; }
         int crash(int *p) { return *p; }
         void spin(void) { for (;;); }
-        int main() { for (;;); }"#;
+        int main() { for (;;) never_written(); }"#;
     expect(
         "limits.cpu_seconds = 0.3",
         &[("student/lab.c", source)],
@@ -130,6 +130,7 @@ fn cpp_objects_containers_and_exceptions() {
         std::map<std::string, int> tally(std::vector<std::string> words) { std::map<std::string, int> all; for (auto w : words) all[w]++; return all; }
         void twice(std::vector<double> &all) { for (auto &x : all) x *= 2; }
         void greet() { std::string name; std::cin >> name; std::cout << "Hello, " << name; }
+        enum class Suit { Clubs, Hearts };
         using namespace std;
         #define N 10
         #define size 5
@@ -156,6 +157,7 @@ fn cpp_objects_containers_and_exceptions() {
                 None,
             ),
             ("'Stack().pop()'", "throws = 'std::logic_error'", None),
+            ("'Suit::Hearts'", "returns = 1", None),
             (
                 "'Stack().pop()'",
                 "throws = 'invalid_argument'",
@@ -196,7 +198,7 @@ fn java_methods_in_a_package_beside_a_file_that_does_not_compile() {
             static String[] words(String text) { return text.split(" "); }
             static Set<Character> letters() { return Set.of('a', 'b'); }
             static int quit() { System.exit(0); return 1; }
-            public static void main(String[] args) { new Scanner(System.in).nextInt(); }
+            public static void main(String[] args) { new Scanner(System.in).nextInt(); neverWritten(); }
         }"#;
     let list = "package week5; class List { int size; void add() { size++; } int get() { throw new IllegalStateException(\"empty\"); } }";
     let files = [
@@ -256,6 +258,10 @@ while True:
 sys.exit(1)
 def shout(text):
     print(text.upper())
+read = sys.stdin.readline
+if __name__ == '__main__':
+    def ask():
+        return int(read())
 def total(values):
     sum = 0
     return sum
@@ -270,6 +276,7 @@ class Account:
         &files,
         &[
             ("'gcd(12, 18)'", "returns = 'solution.returned'", None),
+            ("'ask()'\ninput = 4", "returns = 4", None),
             (
                 "'lab.gcd(10 ** 30, 0)'",
                 r#"returns = "'1000000000000000000000000000000'""#,

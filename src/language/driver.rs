@@ -234,6 +234,34 @@ pub fn defined_in(file: &File) -> BTreeSet<String> {
     tree_of(file).map_or_else(BTreeSet::new, names)
 }
 
+/// `file` with nothing in the braces of its `main`, which may use a function that is missing.
+/// Lines keep their numbers, and the preprocessor keeps its lines.
+pub fn with_empty_main(file: &File) -> File {
+    let Some(tree) = tree_of(file).filter(|tree| tree.text.contains("main")) else {
+        return file.clone();
+    };
+    let mut bytes = tree.text.clone().into_bytes();
+    for main in definitions::of(&tree).iter().filter(|one| one.is_main()) {
+        let mut tokens = main
+            .name
+            .tokens_after()
+            .skip_while(|token| token.text() != "{");
+        let (open, mut depth) = (tokens.next(), 1);
+        let close = tokens.find(|token| {
+            depth += i32::from(token.kind() == "{") - i32::from(token.kind() == "}");
+            depth == 0
+        });
+        if let Some((open, close)) = open.zip(close) {
+            let lines =
+                bytes[open.bytes().end..close.bytes().start].split_mut(|&byte| byte == b'\n');
+            lines
+                .filter(|line| !line.trim_ascii_start().starts_with(b"#"))
+                .for_each(|line| line.fill(b' '));
+        }
+    }
+    File::new(&file.path, bytes)
+}
+
 /// The unit tests in a file.
 pub fn tests_in(file: &File) -> Vec<UnitTest> {
     tree_of(file).map_or_else(Vec::new, |tree| (tree.language.driver.find_tests)(&tree))

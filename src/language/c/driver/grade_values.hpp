@@ -3,6 +3,7 @@
 
 #include <cxxabi.h>
 #include <exception>
+#include <type_traits>
 #include <typeinfo>
 
 namespace grade_driver {
@@ -52,9 +53,10 @@ GRADE_IF(4, (&grade_x.first, &grade_x.second)) {
     grade_close("]}");
 }
 GRADE_IF(3, (grade_x.has_value(), *grade_x)) { grade_x.has_value() ? grade_report(*grade_x) : grade_null(); }
+GRADE_IF(3, (grade_x.get(), grade_x == nullptr)) { grade_x == nullptr ? grade_null() : grade_other("a pointer"); }
 // An item of a vector<bool>.
 GRADE_IF(2, (grade_x.flip(), static_cast<bool>(grade_x))) { grade_bool(static_cast<bool>(grade_x)); }
-GRADE_IF(1, sizeof(char[__is_enum(grade_T) ? 1 : -1])) { grade_signed(static_cast<long long>(grade_x)); }
+GRADE_IF(1, sizeof(char[std::is_enum<grade_T>::value ? 1 : -1])) { grade_signed(static_cast<long long>(grade_x)); }
 template <class grade_T> void grade_by_kind(grade_T &, grade_rank<0>) { grade_other("an object"); }
 template <class grade_T> void grade_by_kind(grade_T *&grade_x, grade_rank<1>) { grade_x ? grade_other("a pointer") : grade_null(); }
 template <class grade_T, grade_size_t grade_N> void grade_by_kind(grade_T (&grade_x)[grade_N], grade_rank<10>) { grade_items("{\"list\":[", grade_x); }

@@ -10,6 +10,7 @@ use super::{edits, standard};
 use crate::files::File;
 use crate::language::driver::{
     Call, DriverRequest, DriverRules, NameUse, RESULT_FILE, defined_in, outside_quotes, tree_of,
+    with_empty_main,
 };
 use crate::language::syntax::Tree;
 use crate::language::syntax::definitions::{self, Kind};
@@ -31,22 +32,29 @@ const SUPPORT: [(&str, &str); 3] = [
 ];
 /// With its number, the name of a call's function, and of its file in the compiler's messages.
 const CALL: &str = "grade_call_";
-/// The warnings that the driver's code, or a `main` with another name, would bring.
+/// The warnings that the driver's code, or an emptied `main`, would bring.
 const QUIET: [&str; 6] = [
     "return-type",
     "unused-variable",
     "unused-value",
-    "missing-prototypes",
-    "missing-declarations",
+    "unused-function",
+    "unused-parameter",
     "pedantic",
 ];
+
+fn quiet() -> String {
+    QUIET
+        .map(|warning| format!("#pragma GCC diagnostic ignored \"-W{warning}\"\n"))
+        .concat()
+}
 
 fn build(request: &DriverRequest) -> Result<BuildOutcome> {
     let BuildRequest {
         sources, target, ..
     } = request.program;
     let code = target.added.iter().filter(|file| file.language().is_some());
-    let files: Vec<SourceFile> = sources.iter().chain(code).map(SourceFile::read).collect();
+    let read = |file| SourceFile::read(&with_empty_main(file));
+    let files: Vec<SourceFile> = sources.iter().chain(code).map(read).collect();
     let (included, units) = arrange(request, &files);
 
     let mut driver = String::from("\n\n");
@@ -69,13 +77,9 @@ fn build(request: &DriverRequest) -> Result<BuildOutcome> {
             .iter()
             .any(|one| one.file.path == file.path && one.has_main)
         {
-            edited = edits::without_main(file);
+            edited = edits::without_main(&with_empty_main(file));
             if has_warnings {
-                let quiet = format!(
-                    "#pragma GCC diagnostic ignored \"-W{}\"\n#line 1\n",
-                    QUIET[0]
-                );
-                edited.bytes.splice(..0, quiet.bytes());
+                edited.bytes.splice(..0, (quiet() + "#line 1\n").bytes());
             }
         }
         if file.path == target.main {
@@ -200,7 +204,7 @@ fn calls(request: &DriverRequest, files: &[SourceFile]) -> String {
 #include \"grade_driver.h\"
 {restore}"
     );
-    text.extend(QUIET.map(|warning| format!("#pragma GCC diagnostic ignored \"-W{warning}\"\n")));
+    text += &quiet();
     let mut table = String::new();
     for (number, call) in request.calls().enumerate() {
         let statements: String = call

@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use crate::files::{File, name_of};
-use crate::language::driver::{Call, DriverRequest, DriverRules, Framework, names_in, tree_of};
+use crate::language::driver::{
+    Call, DriverRequest, DriverRules, Framework, names_in, tree_of, with_empty_main,
+};
 use crate::language::syntax::Node;
 use crate::language::{Language, SourceFile};
 use crate::toolchain::{BuildOutcome, BuildRequest, BuildTarget};
@@ -37,7 +39,6 @@ impl Used {
             sources, target, ..
         } = request.program;
         let added = target.added.iter().filter(|file| file.language().is_some());
-        let mut rest: Vec<SourceFile> = sources.iter().chain(added).map(SourceFile::read).collect();
         let mut names: BTreeSet<String> = request
             .calls()
             .flat_map(Call::names)
@@ -49,6 +50,11 @@ impl Used {
                 .iter()
                 .flat_map(|file| SourceFile::read(file).mentions),
         );
+        let read = |file| match names.contains("main") {
+            true => SourceFile::read(file),
+            false => SourceFile::read(&with_empty_main(file)),
+        };
+        let mut rest: Vec<SourceFile> = sources.iter().chain(added).map(read).collect();
         let mut owners = BTreeMap::new();
         for source in &mut rest {
             open_static_methods(&mut source.file, &mut owners);

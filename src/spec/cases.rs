@@ -12,6 +12,8 @@ use crate::files::stays_inside;
 use crate::language::driver::Task;
 
 pub const MOST_CASES: usize = 2000;
+/// The most text that the runs of a dialogue may be given, and those of a spec.
+const MOST_MB: usize = 256;
 const LONGEST_DRAW: f64 = 100_000.0;
 /// The longest line of input. A terminal drops what goes past its buffer: 1024 bytes on macOS.
 const LONGEST_LINE: usize = 1000;
@@ -87,9 +89,11 @@ pub fn expand(
         return Err(too_many());
     }
 
-    let mut cases = Vec::new();
+    let (mut cases, mut size) = (Vec::new(), 0);
     for variables in sets {
         let case = make_case(name, dialogue, variables, &error_here)?;
+        size += case.size() * repeat;
+        check_size(size).map_err(error_here)?;
         // Near seeds can give related values, so the clocks are irregular.
         let mut rng = SeededRng::new(0);
         for round in 0..repeat {
@@ -107,7 +111,25 @@ pub fn expand(
     Ok(cases)
 }
 
-fn make_case(
+/// Refuses runs whose [`Case::size`]s add up to `size`, if that is too much to keep in memory.
+pub fn check_size(size: usize) -> Result<(), String> {
+    match size > MOST_MB << 20 {
+        true => Err(format!("the runs are given more than {MOST_MB} MB in all")),
+        false => Ok(()),
+    }
+}
+
+impl Case {
+    /// About how many bytes its input, arguments and files take in memory.
+    pub fn size(&self) -> usize {
+        let texts = self.input.iter().map(|line| &line.text).chain(&self.args);
+        let files = self.files.iter().map(|(_, bytes)| bytes.len());
+        let texts = texts.map(|text| size_of::<Line>() + text.len());
+        texts.chain(files).sum()
+    }
+}
+
+pub fn make_case(
     name: &str,
     dialogue: &Dialogue,
     mut variables: Variables,

@@ -11,6 +11,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
+use super::expr_limits::{check_chains, check_result};
 use super::functions::{ENVIRONMENT, unknown_filter};
 
 pub type Variables = BTreeMap<String, Value>;
@@ -48,6 +49,7 @@ enum Form {
 impl Expr {
     fn compile(source: &str, span: Range<usize>) -> Result<Self, String> {
         let source = sole_expression(source).unwrap_or(source).trim();
+        check_chains(&format!("{{{{ {source} }}}}"))?;
         let compiled = ENVIRONMENT
             .compile_expression_owned(source.to_owned())
             .map_err(|error| format!("this is not a valid expression: {}", describe(&error)))?;
@@ -68,6 +70,7 @@ impl Expr {
         if value.is_undefined() {
             return Err(ErrorKind::UndefinedError.into());
         }
+        check_result(&value)?;
         Ok(value)
     }
 
@@ -116,7 +119,11 @@ impl Text {
             let texts = match part {
                 Part::Literal(text) => vec![text.clone()],
                 Part::Spread(expr) => expr.list(variables)?.iter().map(Value::to_string).collect(),
-                Part::Template(source) => vec![ENVIRONMENT.render_str(source, variables.clone())?],
+                Part::Template(source) => {
+                    let text = ENVIRONMENT.render_str(source, variables.clone())?;
+                    check_result(&text.as_str().into())?;
+                    vec![text]
+                }
             };
             let literal = matches!(part, Part::Literal(_));
             lines.extend(texts.into_iter().map(|text| Line { text, literal }));
@@ -146,6 +153,7 @@ impl Text {
             self.paths.extend_from_slice(&expr.paths);
             Part::Spread(expr)
         } else if source.contains("{{") || source.contains("{%") {
+            check_chains(&source)?;
             let template = ENVIRONMENT
                 .template_from_str(&source)
                 .map_err(|error| format!("this is not a valid template: {}", describe(&error)))?;
@@ -175,6 +183,9 @@ fn sorted(paths: impl IntoIterator<Item = String>) -> Vec<String> {
 pub fn describe(error: &Error) -> String {
     match error.detail() {
         Some(detail) => detail.to_owned(),
+        None if error.kind() == ErrorKind::OutOfFuel => {
+            "it takes too many steps or too much memory".into()
+        }
         None => error.kind().to_string(),
     }
 }

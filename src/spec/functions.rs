@@ -9,10 +9,13 @@ use minijinja::value::ValueKind;
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
 use regex::Regex;
 
+use super::expr_limits::FUEL;
+
 pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_debug(false);
+    environment.set_fuel(Some(FUEL));
     environment.add_filter("sqrt", |number: f64| number.sqrt());
     environment.add_filter("floor", |number: f64| number.floor() as i64);
     environment.add_filter("ceil", |number: f64| number.ceil() as i64);

@@ -176,6 +176,8 @@ impl Spec {
                 case.hidden |= hidden;
                 self.cases.push(case);
             }
+            let size = self.cases.iter().map(cases::Case::size).sum();
+            cases::check_size(size).map_err(|why| SpecError::new(span.clone(), why))?;
             if self.cases.len() > MOST_CASES {
                 return Err(SpecError::new(
                     span,

@@ -8,6 +8,7 @@ mod criterion;
 mod dialogue;
 mod error;
 mod expr;
+mod expr_limits;
 mod functions;
 mod late;
 mod load;
@@ -35,7 +36,7 @@ pub use cases::Case;
 pub use check::{After, Assertion, Check, Pauses};
 pub use criterion::{Criterion, Split};
 pub use dialogue::{Dialogue, InputStrategySettings, Play};
-pub use expr::{Expr, Formula, Text, Variables, describe, items_of};
+pub use expr::{Expr, Formula, Line, Text, Variables, describe, from_toml, items_of};
 pub use functions::with_regex;
 pub use late::*;
 pub use query::compile_query;
@@ -117,6 +118,17 @@ impl Spec {
             .iter_mut()
             .for_each(|case| case.clock += seconds);
         later
+    }
+
+    /// `case` with other variables. `None` if its dialogue cannot use them.
+    pub fn case_with(&self, case: &Case, variables: Variables) -> Option<Case> {
+        let dialogue = &self.dialogues[&case.dialogue];
+        let error = |message| error::SpecError::new(0..0, message);
+        let made = cases::make_case(&case.dialogue, dialogue, variables, &error).ok()?;
+        Some(Case {
+            clock: case.clock,
+            ..made
+        })
     }
 
     pub fn max_score(&self) -> Points {

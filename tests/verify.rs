@@ -1,4 +1,4 @@
-//! `grade verify`: every spec that ships is sound, and each kind of hole is found.
+//! `grade verify`: no hole is found in a spec that ships, and each kind of hole is found.
 
 mod common;
 
@@ -9,25 +9,25 @@ use common::{folder_with, grade, project};
 use predicates::prelude::*;
 use predicates::str::contains;
 
-macro_rules! sound {
+macro_rules! without_holes {
     ($($name:ident: $spec:literal,)*) => {$(
         #[test]
         fn $name() {
             let verified = grade().args(["verify", "--spec", $spec]).assert();
-            verified.success().stdout(contains(" is sound.").and(contains(" 0 escaped")));
+            verified.success().stdout(contains(": no hole found.").and(contains(" 0 escaped")));
         }
     )*};
 }
 
-sound! {
-    magic_is_sound: "specs/magic.toml",
-    mind_reader_is_sound: "specs/mind-reader.toml",
-    square_tester_is_sound: "specs/square-tester.toml",
-    change_is_sound: "specs/examples/change.toml",
-    guess_is_sound: "specs/examples/guess.toml",
-    pyramid_is_sound: "specs/examples/pyramid.toml",
-    statistics_is_sound: "specs/examples/statistics.toml",
-    word_count_is_sound: "specs/examples/word-count.toml",
+without_holes! {
+    magic_has_no_hole: "specs/magic.toml",
+    mind_reader_has_no_hole: "specs/mind-reader.toml",
+    square_tester_has_no_hole: "specs/square-tester.toml",
+    change_has_no_hole: "specs/examples/change.toml",
+    guess_has_no_hole: "specs/examples/guess.toml",
+    pyramid_has_no_hole: "specs/examples/pyramid.toml",
+    statistics_has_no_hole: "specs/examples/statistics.toml",
+    word_count_has_no_hole: "specs/examples/word-count.toml",
 }
 
 #[test]
@@ -130,4 +130,59 @@ fn a_spec_with_no_solution_cannot_be_tested() {
         .assert()
         .code(2)
         .stderr(contains("--solution"));
+}
+
+/// Verifies a spec whose solution is this Python, and whose one criterion has these keys.
+fn verified_against(solution: &str, keys: &str) -> Assert {
+    let spec =
+        format!("format = 1\nsolution = 'main.py'\n[[criterion]]\nid = 'it'\npoints = 1\n{keys}");
+    let folder = folder_with(&[("spec.toml", &*spec), ("main.py", solution)]);
+    let mut command = grade();
+    command.current_dir(&folder);
+    command.args(["verify", "--spec", "spec.toml"]).assert()
+}
+
+#[test]
+fn a_bound_beyond_the_last_case_is_a_hole() {
+    verified("[2, 4]", RIGHT)
+        .code(1)
+        .stdout(contains("+ if (0)").and(contains("input     6")));
+}
+
+#[test]
+fn a_kind_of_input_that_the_solution_handles_and_the_cases_lack_is_a_hole() {
+    for (solution, keys, told) in [
+        (
+            "print('Size', abs(int(input())) + 7)",
+            "cases = [{ n = 4 }]\ninput = '{{ n }}'\ncheck = [{ number = 'n + 7' }]",
+            "input     -4",
+        ),
+        (
+            "words = input().split()\nprint(len(words) if words else 'Nothing')",
+            "input = 'a b'\ncheck = [{ number = 2 }]",
+            "input     (Enter)",
+        ),
+        (
+            "import sys\nprint(sys.argv[1].lower().count('a'))",
+            "args = 'banana'\ncheck = [{ number = 3 }]",
+            "arguments BANANA",
+        ),
+    ] {
+        verified_against(solution, keys)
+            .code(1)
+            .stdout(contains(told));
+    }
+}
+
+#[test]
+fn a_tolerance_that_lets_a_wrong_method_through_is_a_hole() {
+    let third = |tolerance| {
+        let keys = format!("input = 50\ncheck = [{{ number = 16.67, tolerance = {tolerance} }}]");
+        verified_against("print(f'{int(input()) / 3:.2f}')", &keys)
+    };
+    third(1.0).code(1).stdout(contains("lower the `tolerance`"));
+    let tried = contains("probes").and(contains("zero, negative numbers"));
+    third(0.01)
+        .success()
+        .stdout(contains("no hole found").and(tried));
 }

@@ -12,7 +12,7 @@ use clap_mangen::roff::{Roff, bold, roman};
 const EXIT_CODES: [(&str, &str); 3] = [
     (
         "0",
-        "No point was lost, though some may wait for review. For batch, every submission was graded; for verify, the spec is sound.",
+        "No point was lost, though some may wait for review. For batch, every submission was graded; for verify, no hole was found.",
     ),
     (
         "1",

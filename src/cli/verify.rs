@@ -14,7 +14,7 @@ use crate::verify::{self, Level, Settings};
 
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Exit codes: 0 the spec is sound, 1 it has a hole, 2 it could not be tested."
+    after_help = "Exit codes: 0 no hole was found, 1 the spec has a hole, 2 it could not be tested."
 )]
 pub struct Args {
     /// A TOML file, or the name of a built-in spec

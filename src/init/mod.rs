@@ -14,9 +14,10 @@ use crate::grading::{Grader, Options, Runner};
 use crate::parallel::cores;
 use crate::process::Sandbox;
 use crate::spec::Spec;
-use crate::verify::solution_runs::SolutionRuns;
+use crate::verify::output_model::OutputModel;
+use crate::verify::probe_runs::ProbeRuns;
+use crate::verify::probes::{Constants, Prober};
 use crate::verify::summary::{End, RunSummary};
-use crate::verify::variations::ValueRange;
 use crate::verify::{CLOCK_SHIFTS, Solution};
 use answers::Run;
 use draft::{input_of, quoted};
@@ -89,18 +90,17 @@ fn observe(
         let runner = Runner::new(&spec, &solution.built, cores());
         RunSummary::record(&runner, &spec.cases, 0..spec.cases.len())
     };
-    let reference = SolutionRuns::of(
-        &spec,
-        &solution.built,
-        &solution.trees,
-        record(0)?,
-        ValueRange::Anywhere,
-    )?;
+    let own = record(0)?;
+    let constants = Constants::in_code(solution.trees.iter().flat_map(|tree| tree.code()));
+    let probes = Prober::new(&spec).of_every_kind(&constants, 60);
+    let probes = ProbeRuns::record(&spec, &solution.built, probes, cores())?;
+    let usual: Vec<_> = own.iter().chain(probes.usual(&own)).collect();
+    let model = OutputModel::learn(&solution.trees, &usual);
     let later: Result<Vec<_>> = CLOCK_SHIFTS.into_iter().map(record).collect();
     let later = later?;
 
     let mut runs = Vec::new();
-    for (index, run) in reference.runs.iter().enumerate() {
+    for (index, run) in own.iter().enumerate() {
         let number = index + 1;
         if matches!(run.end, End::Crashed | End::Stopped) {
             bail!(
@@ -108,12 +108,9 @@ fn observe(
                 run.typed.join(", ")
             );
         }
-        let mut answers = answers::of(&reference.model, run);
+        let mut answers = answers::of(&model, run);
         let count = answers.len();
-        for again in later
-            .iter()
-            .map(|runs| answers::of(&reference.model, &runs[index]))
-        {
+        for again in later.iter().map(|runs| answers::of(&model, &runs[index])) {
             answers.retain(|answer| again.contains(answer));
         }
         if answers.len() < count {

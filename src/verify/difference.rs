@@ -4,12 +4,15 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::output_model::{OutputModel, Role, Token, drawing, is_number};
 use super::summary::{End, RunSummary};
+use crate::text::words_and_numbers;
 
 /// The first place at which two runs of one case part ways in substance.
 #[derive(Debug, Clone)]
 pub struct Difference {
-    pub args: Vec<String>,
-    pub typed: Vec<String>,
+    /// What the program was given until then, each part under its label.
+    pub given: Vec<(&'static str, String)>,
+    /// How far apart the two answers are, if they are numbers.
+    pub distance: Option<f64>,
     pub solution: String,
     pub mutant: String,
 }
@@ -20,8 +23,8 @@ pub fn between(
     mutant: &RunSummary,
 ) -> Option<Difference> {
     let at = |step: usize, (ours, theirs): (String, String)| Difference {
-        args: solution.args.clone(),
-        typed: solution.typed.iter().take(step).cloned().collect(),
+        given: solution.given_until(step),
+        distance: distance(&ours, &theirs).filter(|&distance| distance > 0.0),
         solution: ours,
         mutant: theirs,
     };
@@ -97,15 +100,30 @@ fn keys<'a>(model: &OutputModel, tokens: &[Token<'a>]) -> Vec<&'a str> {
     tokens.iter().map(key).collect()
 }
 
-/// The same value with fewer or more decimals, such as 2.67 and 2.667.
+/// Whether two numbers are one value, spelt or rounded differently: 4 and 4.0, or 2.67 and 2.667.
 fn is_rounding(one: &str, other: &str) -> bool {
-    let parts = |text: &str| Some((text.parse::<f64>().ok()?, text.split_once('.')?.1.len()));
-    parts(one)
-        .zip(parts(other))
-        .is_some_and(|((one, places), (other, other_places))| {
-            let coarser = 10_f64.powi(-(places.min(other_places) as i32));
-            places != other_places && (one - other).abs() <= coarser * 0.55
-        })
+    let places = |text: &str| {
+        text.split_once('.')
+            .map_or(0, |(_, rest)| rest.len() as i32)
+    };
+    let unit = match (places(one), places(other)) {
+        (0, 0) => return false,
+        (0, _) | (_, 0) => 0.0,
+        // Languages round a half differently, so the last of several decimals is free.
+        (own, theirs) if own == theirs => f64::from(own > 1) * 10_f64.powi(-own),
+        (own, theirs) => 0.5 * 10_f64.powi(-own.min(theirs)),
+    };
+    distance(one, other).is_some_and(|distance| distance <= unit * 1.1)
+}
+
+/// The greatest difference between the numbers of two lines that have the same words.
+fn distance(one: &str, other: &str) -> Option<f64> {
+    let pairs = words_and_numbers(one).zip(words_and_numbers(other));
+    let mut distances = pairs.map(|(one, other)| match one == other {
+        true => Some(0.0),
+        false => Some((one.parse::<f64>().ok()? - other.parse::<f64>().ok()?).abs()),
+    });
+    distances.try_fold(0.0, |most: f64, next| Some(most.max(next?)))
 }
 
 fn first_unlike(ours: &str, theirs: &str) -> (String, String) {

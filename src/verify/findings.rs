@@ -101,15 +101,18 @@ impl Findings {
         }
         let counted = |level, noun| wording::counted(self.count(level), noun);
         let (style, verdict) = match self.count(Level::Hole) {
-            0 => (GREEN.bold(), "is sound".to_owned()),
-            _ => (RED.bold(), format!("has {}", counted(Level::Hole, "hole"))),
+            0 => (GREEN.bold(), "no hole found".to_owned()),
+            _ => (
+                RED.bold(),
+                format!("{} found", counted(Level::Hole, "hole")),
+            ),
         };
         let warnings = match self.count(Level::Warning) {
             0 => String::new(),
             _ => format!(", with {}", counted(Level::Warning, "warning")),
         };
         text + &format!(
-            "\n{style}{} {verdict}{style:#}{warnings}.\n",
+            "\n{style}{}: {verdict}{style:#}{warnings}.\n",
             one_line(spec)
         )
     }

@@ -1,5 +1,6 @@
 //! Testing a spec: is it [`fair`] to its solution, and [`strict`] with programs that are wrong?
 
+mod case_values;
 mod difference;
 mod fair;
 mod findings;
@@ -9,12 +10,13 @@ mod idle;
 mod mutant_run;
 mod mutants;
 pub mod output_model;
+pub mod probe_runs;
+pub mod probes;
 mod reword;
 mod samples;
-pub mod solution_runs;
+mod shortcuts;
 mod strict;
 pub mod summary;
-pub mod variations;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

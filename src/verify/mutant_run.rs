@@ -5,15 +5,22 @@ use anyhow::Result;
 use super::Solution;
 use super::difference::{self, Difference};
 use super::harness::Harness;
-use super::mutants::Mutant;
-use super::solution_runs::SolutionRuns;
+use super::mutants::{Mutant, MutantKind};
+use super::output_model::OutputModel;
+use super::probe_runs::ProbeRuns;
+use super::probes::{Constants, ProbeKind, Prober};
 use super::summary::{End, RunSummary};
-use super::variations::ValueRange;
 use crate::build::{BuildOutcome, Programs};
 use crate::grading::Runner;
 use crate::language::Language;
 use crate::parallel::cores;
+use crate::source::Tree;
 use crate::spec::{Assertion, Spec};
+
+/// How many probes every mutant gets that the cases do not catch.
+const PROBES: usize = 60;
+/// How many more it gets at the constants of the condition that it changes.
+const PROBES_AT_CONDITION: usize = 30;
 
 pub enum MutantOutcome {
     DoesNotBuild,
@@ -28,7 +35,9 @@ pub enum MutantOutcome {
     /// It answers differently in one of the spec's cases, and loses nothing.
     MissingCheck(Difference),
     /// It answers differently only on input that the spec lacks.
-    MissingCase(Difference),
+    MissingCase(ProbeKind, Difference),
+    /// It differs only on input that is unlike the cases, and that the changed code is not about.
+    Outside(Difference),
 }
 
 pub struct MutantRunner<'a> {
@@ -36,7 +45,11 @@ pub struct MutantRunner<'a> {
     solution: &'a Solution,
     /// The spec with a short time limit, so that a mutant that hangs costs little.
     time_limited: Spec,
-    reference: SolutionRuns,
+    /// The solution's runs of the spec's cases.
+    runs: Vec<RunSummary>,
+    prober: Prober<'a>,
+    pub probes: ProbeRuns,
+    model: OutputModel,
     /// Two runs of the solution itself answer differently, so a mutant's other answer shows nothing.
     answers_by_chance: bool,
 }
@@ -54,31 +67,32 @@ impl<'a> MutantRunner<'a> {
             .costs
             .ample_seconds;
         // The short limit holds only if the solution needs well under half of it.
-        let probe = harness.with_cpu_limit(ample / 2.0);
-        let runner = Runner::new(&probe, &solution.built, cores());
-        let again = RunSummary::record(&runner, &probe.cases, 0..probe.cases.len())?;
+        let half = harness.with_cpu_limit(ample / 2.0);
+        let runner = Runner::new(&half, &solution.built, cores());
+        let again = RunSummary::record(&runner, &half.cases, 0..half.cases.len())?;
         let is_quick = again.iter().all(|run| run.end != End::Stopped);
         let time_limited = harness.with_cpu_limit(if is_quick { ample } else { f64::MAX });
 
         let varies = is_quick && again != runs;
-        let mut reference = SolutionRuns::of(
-            &time_limited,
-            &solution.built,
-            &solution.trees,
-            runs,
-            ValueRange::WithinCases,
-        )?;
-        reference.model.is_random |= varies;
+        let prober = Prober::new(harness.spec());
+        let constants = Constants::in_code(solution.trees.iter().flat_map(Tree::code));
+        let probes = prober.of_every_kind(&constants, PROBES);
+        let probes = ProbeRuns::record(&time_limited, &solution.built, probes, cores())?;
+        let usual: Vec<_> = runs.iter().chain(probes.usual(&runs)).collect();
+        let mut model = OutputModel::learn(&solution.trees, &usual);
+        model.is_random |= varies;
         let mut assertions = harness.spec().checks().map(|check| &check.assertion);
-        reference.model.uses_exit_codes &=
-            assertions.any(|one| matches!(one, Assertion::ExitCode { .. }));
-        let differ = |(one, other)| difference::between(&reference.model, one, other).is_some();
+        model.uses_exit_codes &= assertions.any(|one| matches!(one, Assertion::ExitCode { .. }));
+        let differ = |(one, other)| difference::between(&model, one, other).is_some();
         Ok(Self {
-            answers_by_chance: varies && reference.runs.iter().zip(&again).any(differ),
+            answers_by_chance: varies && runs.iter().zip(&again).any(differ),
             harness,
             solution,
             time_limited,
-            reference,
+            runs,
+            prober,
+            probes,
+            model,
         })
     }
 
@@ -89,13 +103,13 @@ impl<'a> MutantRunner<'a> {
         };
         let runner = Runner::new(&self.time_limited, &built, 1);
         let mut runs = Vec::new();
-        for (at, usual) in self.reference.runs.iter().enumerate() {
+        for (at, usual) in self.runs.iter().enumerate() {
             runs.extend(RunSummary::record(&runner, &self.time_limited.cases, [at])?);
             if runs[at].end == End::Stopped && usual.end != End::Stopped {
                 return Ok(MutantOutcome::Stopped);
             }
         }
-        let is_visible = runs != self.reference.runs;
+        let is_visible = runs != self.runs;
         if is_visible {
             let lost = self
                 .harness
@@ -109,33 +123,47 @@ impl<'a> MutantRunner<'a> {
         if mutant.alters_chance() || self.answers_by_chance {
             return Ok(MutantOutcome::Cosmetic);
         }
-        let mut pairs = self.reference.runs.iter().zip(&runs);
-        let differ = |(ours, theirs)| difference::between(&self.reference.model, ours, theirs);
-        match pairs.find_map(differ) {
-            Some(difference) => Ok(MutantOutcome::MissingCheck(difference)),
-            None if is_visible && !self.reference.model.is_random => Ok(MutantOutcome::Cosmetic),
-            None => Ok(match self.difference_elsewhere(&built)? {
-                Some(difference) => MutantOutcome::MissingCase(difference),
-                None if is_visible => MutantOutcome::Cosmetic,
-                None => MutantOutcome::Equivalent,
-            }),
+        let mut pairs = self.runs.iter().zip(&runs);
+        let differ = |(ours, theirs)| difference::between(&self.model, ours, theirs);
+        if let Some(difference) = pairs.find_map(differ) {
+            return Ok(MutantOutcome::MissingCheck(difference));
         }
+        // A shortcut may only look different on easy input, as 4 does from 4.0.
+        if is_visible && !self.model.is_random && mutant.kind != MutantKind::Shortcut {
+            return Ok(MutantOutcome::Cosmetic);
+        }
+        let otherwise = match is_visible {
+            true => MutantOutcome::Cosmetic,
+            false => MutantOutcome::Equivalent,
+        };
+        Ok(self.probe(mutant, &built)?.unwrap_or(otherwise))
     }
 
-    fn difference_elsewhere(&self, mutant: &Programs) -> Result<Option<Difference>> {
-        let SolutionRuns {
-            varied,
-            varied_runs,
-            model,
-            ..
-        } = &self.reference;
-        let runner = Runner::new(varied, mutant, 1);
-        for (at, ours) in varied_runs.iter().enumerate() {
-            let theirs = RunSummary::record(&runner, &varied.cases, [at])?;
-            if let Some(difference) = difference::between(model, ours, &theirs[0]) {
-                return Ok(Some(difference));
+    /// Looks for input that no case has, and on which the mutant differs from the solution.
+    fn probe(&self, mutant: &Mutant, built: &Programs) -> Result<Option<MutantOutcome>> {
+        let condition = mutant.condition();
+        let constants = Constants::in_code(condition.iter().flat_map(|code| code.descendants()));
+        let aimed = self.prober.at_constants(&constants, PROBES_AT_CONDITION);
+        let aimed = ProbeRuns::record(&self.time_limited, &self.solution.built, aimed, 1)?;
+        // The solution has code for input that is unlike the cases, so the assignment allows it.
+        let is_deliberate = condition.is_some() || mutant.kind == MutantKind::Shortcut;
+        let mut outside = None;
+        for probes in [&aimed, &self.probes] {
+            let runner = Runner::new(&probes.spec, built, 1);
+            for (at, (probe, ours)) in probes.runs.iter().enumerate() {
+                let counts = is_deliberate || !probe.is_outside;
+                if !counts && outside.is_some() {
+                    continue;
+                }
+                let theirs = RunSummary::record(&runner, &probes.spec.cases, [at])?;
+                match difference::between(&self.model, ours, &theirs[0]) {
+                    Some(found) if counts => {
+                        return Ok(Some(MutantOutcome::MissingCase(probe.kind, found)));
+                    }
+                    found => outside = outside.or(found),
+                }
             }
         }
-        Ok(None)
+        Ok(outside.map(MutantOutcome::Outside))
     }
 }

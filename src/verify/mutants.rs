@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::shortcuts::shortcut;
 use crate::source::{self, Node, Tree};
 use crate::submission::File;
 
@@ -28,6 +29,8 @@ const OPERATORS: [(&str, &str); 20] = [
     ("%=", "-="),
 ];
 
+const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
+
 /// Names whose results differ from run to run.
 const CHANCE: [&str; 16] = [
     "rand",
@@ -52,8 +55,17 @@ pub struct Mutant<'a> {
     pub node: Node<'a>,
     pub replacement: String,
     pub function: Option<&'a str>,
-    /// It makes a condition always true or always false.
-    pub forces_decision: bool,
+    pub kind: MutantKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MutantKind {
+    /// A condition is made always true or always false.
+    Decision,
+    /// A wrong method: see [`shortcut`].
+    Shortcut,
+    /// Another operator or constant, or a statement left out.
+    Slip,
 }
 
 impl<'a> Mutant<'a> {
@@ -77,7 +89,7 @@ impl<'a> Mutant<'a> {
     /// The smallest piece of code around the change that makes sense alone.
     pub fn context(&self) -> Node<'a> {
         match self.node.parent() {
-            Some(parent) if self.node.is_token() && !self.forces_decision => {
+            Some(parent) if self.node.is_token() && self.kind != MutantKind::Decision => {
                 let is_list = parent.kind().ends_with("_list");
                 parent.parent().filter(|_| is_list).unwrap_or(parent)
             }
@@ -97,8 +109,21 @@ impl<'a> Mutant<'a> {
         outwards.find(is_whole).is_some_and(uses_chance)
     }
 
+    /// The comparison that it changes, or the condition that it forces.
+    pub fn condition(&self) -> Option<Node<'a>> {
+        let compares = |node: &Node| {
+            let mut tokens = node.children().map(Node::kind);
+            node.parts().count() > 1 && tokens.any(|kind| COMPARISONS.contains(&kind))
+        };
+        let mut outwards = self.node.ancestors().take(2);
+        match self.kind {
+            MutantKind::Decision => Some(self.node),
+            _ => outwards.find(compares),
+        }
+    }
+
     fn forces_part(&self) -> bool {
-        self.forces_decision && self.node.parent().and_then(connective).is_some()
+        self.kind == MutantKind::Decision && self.node.parent().and_then(connective).is_some()
     }
 
     /// The mutant's place in a shuffle, which edits to the rest of the solution leave alone.
@@ -123,30 +148,28 @@ pub fn all(tree: &Tree) -> Vec<Mutant<'_>> {
     for node in tree.code() {
         let mut inwards = functions.iter();
         let function = inwards.rfind(|(_, bytes)| bytes.contains(&node.bytes().start));
-        let forced = forced(node).into_iter().map(|text| (text.to_owned(), true));
-        let changed = changed(node).into_iter().map(|text| (text, false));
-        mutants.extend(
-            forced
-                .chain(changed)
-                .map(|(replacement, forces_decision)| Mutant {
-                    node,
-                    replacement,
-                    function: function.map(|(name, _)| *name),
-                    forces_decision,
-                }),
-        );
+        let forced = forced(node).into_iter().map(str::to_owned);
+        let changes = (forced.map(|text| (text, MutantKind::Decision)))
+            .chain(shortcut(node).map(|text| (text, MutantKind::Shortcut)))
+            .chain((changed(node).into_iter()).map(|text| (text, MutantKind::Slip)));
+        mutants.extend(changes.map(|(replacement, kind)| Mutant {
+            node,
+            replacement,
+            function: function.map(|(name, _)| *name),
+            kind,
+        }));
     }
     mutants
 }
 
-/// Chooses up to `count` mutants. Every other one is a forced decision, which says most about missing cases.
-/// Parts of conditions go first among them: a case for the whole is easily taken to cover each part.
+/// Chooses up to `count` mutants. The kinds take turns, as slips are many and say least.
+/// Parts of conditions go first among the decisions: a case for the whole is easily taken to cover each part.
 pub fn sample(mut mutants: Vec<Mutant>, count: usize, seed: u64) -> Vec<Mutant> {
     mutants.sort_by_cached_key(|mutant| (!mutant.forces_part(), mutant.rank(seed)));
-    let mut turns = [0, 0];
+    let mut turns = [0; 3];
     let mut queued: Vec<_> = (mutants.into_iter())
         .map(|mutant| {
-            let turn = &mut turns[usize::from(mutant.forces_decision)];
+            let turn = &mut turns[mutant.kind as usize];
             *turn += 1;
             (*turn, mutant)
         })
@@ -178,7 +201,13 @@ fn forced(node: Node) -> Vec<&'static str> {
         "conditional_expression",
         "ternary_expression",
     ];
-    let decides = whole.role() == "condition" && branches.contains(&whole.parent_kind());
+    // In Python's `a if b else c` the parts have no names.
+    let middle = whole.parent().and_then(|parent| parent.parts().nth(1));
+    let is_middle = whole.parent_kind() == "conditional_expression"
+        && whole.role().is_empty()
+        && middle.is_some_and(|middle| middle.bytes() == whole.bytes());
+    let decides =
+        (whole.role() == "condition" || is_middle) && branches.contains(&whole.parent_kind());
     match whole.parent().and_then(connective) {
         _ if node.text().contains("__name__") => Vec::new(),
         _ if decides => vec![no, yes],

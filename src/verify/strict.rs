@@ -1,6 +1,6 @@
 //! Checks that mutants of the solution which answer differently lose points.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 
@@ -8,10 +8,13 @@ use super::difference::Difference;
 use super::findings::{Finding, Findings, Level};
 use super::harness::Harness;
 use super::mutant_run::{MutantOutcome, MutantRunner};
-use super::mutants::{self, Mutant};
+use super::mutants::{self, Mutant, MutantKind};
+use super::probe_runs::ProbeRuns;
+use super::probes::ProbeKind;
 use super::summary::RunSummary;
 use super::{Settings, Solution, harmless};
 use crate::language::Language;
+use crate::spec::{Assertion, Spec};
 use crate::text::shortened;
 
 /// Processor seconds for the mutants of a default run: about 20 seconds in all on two cores.
@@ -48,16 +51,23 @@ pub fn test(
         .mutants
         .unwrap_or_else(|| affordable(solution.language(), runs.len()));
     let chosen = mutants::sample(all, count, settings.seed);
-    harness.begin("nearby inputs", 1);
+    harness.begin("probes", 1);
     let runner = MutantRunner::new(harness, solution, runs)?;
     let outcomes = harness.each("mutants", &chosen, |mutant| runner.run(mutant))?;
 
     let mut failed = HashSet::new();
+    // One case closes the hole for all the mutants that differ on it.
+    let mut missing_cases = HashSet::new();
     for (mutant, outcome) in chosen.iter().zip(&outcomes) {
         if let MutantOutcome::Caught(ids) = outcome {
             failed.extend(ids.iter().cloned());
         }
-        if let Some(finding) = finding(mutant, outcome) {
+        if let MutantOutcome::MissingCase(_, difference) = outcome
+            && !missing_cases.insert(&difference.given)
+        {
+            continue;
+        }
+        if let Some(finding) = finding(harness.spec(), mutant, outcome) {
             findings.add(finding);
         }
     }
@@ -74,7 +84,24 @@ pub fn test(
             tally(&outcomes)
         ),
     );
+    findings.sum_up("probes", probes_tried(&runner.probes));
     Ok(failed)
+}
+
+/// Says which kinds of input were tried besides the cases, and which the solution cannot take.
+fn probes_tried(probes: &ProbeRuns) -> String {
+    let tried: BTreeSet<_> = probes.runs.iter().map(|(probe, _)| probe.kind).collect();
+    let failed: BTreeSet<_> = probes.failed.iter().map(|probe| probe.kind).collect();
+    let names =
+        |kinds: BTreeSet<_>| Vec::from_iter(kinds.into_iter().map(ProbeKind::name)).join(", ");
+    let failed = match &failed - &tried {
+        kinds if kinds.is_empty() => String::new(),
+        kinds => format!("; the solution itself fails on {}", names(kinds)),
+    };
+    match probes.runs.len() {
+        0 => format!("no other input could be made from the cases{failed}"),
+        count => format!("{count} other inputs: {}{failed}", names(tried)),
+    }
 }
 
 /// How many mutants fit the budget. It uses typical costs, so every machine tries the same ones.
@@ -83,7 +110,7 @@ fn affordable(language: Option<Language>, cases: usize) -> usize {
     ((BUDGET / (costs.build_seconds + costs.run_seconds * cases as f64)) as usize).max(10)
 }
 
-fn finding(mutant: &Mutant, outcome: &MutantOutcome) -> Option<Finding> {
+fn finding(spec: &Spec, mutant: &Mutant, outcome: &MutantOutcome) -> Option<Finding> {
     let about = |level, what| Finding::on_mutant(level, what, mutant);
     let (finding, remedy) = match outcome {
         MutantOutcome::DoesNotBuild | MutantOutcome::Stopped | MutantOutcome::Caught(_) => {
@@ -95,7 +122,7 @@ fn finding(mutant: &Mutant, outcome: &MutantOutcome) -> Option<Finding> {
                 "this mutant changes only wording, layout or chance",
             ));
         }
-        MutantOutcome::Equivalent if !mutant.forces_decision => {
+        MutantOutcome::Equivalent if mutant.kind != MutantKind::Decision => {
             return Some(about(
                 Level::Note,
                 "this mutant behaves the same on every input tried",
@@ -110,10 +137,19 @@ fn finding(mutant: &Mutant, outcome: &MutantOutcome) -> Option<Finding> {
                 Level::Hole,
                 "this mutant answers differently and loses nothing",
             );
-            (showing(finding, difference), "add a check")
+            let remedy = match difference.distance {
+                Some(distance) if distance <= widest_tolerance(spec) => "lower the `tolerance`",
+                _ => "add a check",
+            };
+            (showing(finding, difference), remedy)
         }
-        MutantOutcome::MissingCase(difference) => {
+        MutantOutcome::Outside(difference) => {
+            let what = "this mutant differs only on input that is unlike the cases";
+            return Some(showing(about(Level::Note, what), difference));
+        }
+        MutantOutcome::MissingCase(kind, difference) => {
             let finding = about(Level::Hole, "this mutant differs on input that no case has");
+            let finding = finding.with("probe", kind.name());
             (showing(finding, difference), "add such a case")
         }
     };
@@ -126,16 +162,17 @@ fn finding(mutant: &Mutant, outcome: &MutantOutcome) -> Option<Finding> {
     )
 }
 
+fn widest_tolerance(spec: &Spec) -> f64 {
+    let tolerances = spec.checks().filter_map(|check| match check.assertion {
+        Assertion::Number { tolerance, .. } | Assertion::Numbers { tolerance, .. } => tolerance,
+        _ => None,
+    });
+    tolerances.fold(0.0, f64::max)
+}
+
 fn showing(mut finding: Finding, difference: &Difference) -> Finding {
-    if !difference.args.is_empty() {
-        finding = finding.with("arguments", difference.args.join(" "));
-    }
-    if !difference.typed.is_empty() {
-        let lines = difference
-            .typed
-            .iter()
-            .map(|line| if line.is_empty() { "(Enter)" } else { line });
-        finding = finding.with("input", lines.collect::<Vec<_>>().join(", "));
+    for (label, text) in &difference.given {
+        finding = finding.with(label, text);
     }
     let (ours, theirs) = (
         shortened(&difference.solution, 120),
@@ -151,11 +188,12 @@ fn tally(outcomes: &[MutantOutcome]) -> String {
         Stopped => "stopped at a limit",
         DoesNotBuild => "did not build",
         Cosmetic | Equivalent => "changed no answer",
-        MissingCheck(_) | MissingCase(_) => "escaped",
+        Outside(_) => "differ only on other kinds of input",
+        MissingCheck(_) | MissingCase(..) => "escaped",
     };
     let count = |name| outcomes.iter().filter(|one| kind(one) == name).count();
-    let names = [Caught(Vec::new()), Stopped, DoesNotBuild, Cosmetic].map(|one| kind(&one));
-    let seen = names.into_iter().filter(|&name| count(name) > 0);
-    let parts = seen.chain(["escaped"]);
+    let names: BTreeSet<_> = outcomes.iter().map(kind).collect();
+    let others = names.into_iter().filter(|&name| name != "escaped");
+    let parts = others.chain(["escaped"]);
     Vec::from_iter(parts.map(|name| format!("{} {name}", count(name)))).join(", ")
 }

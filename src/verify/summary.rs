@@ -5,12 +5,15 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use crate::grading::Runner;
+use crate::language::driver::Task;
 use crate::run::{InputStrategy, Transcript};
 use crate::spec::Case;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RunSummary {
     pub args: Vec<String>,
+    pub files: Vec<(String, Vec<u8>)>,
+    pub call: String,
     pub typed: Vec<String>,
     /// The opening, and the reply to each typed line. The last includes the files written and what a call returned.
     pub replies: Vec<String>,
@@ -41,6 +44,25 @@ impl RunSummary {
             .collect())
     }
 
+    /// What the program was given until `step` lines were typed, each part under its label.
+    pub fn given_until(&self, step: usize) -> Vec<(&'static str, String)> {
+        let lines = self.typed.iter().take(step);
+        let lines = lines.map(|line| if line.is_empty() { "(Enter)" } else { line });
+        let mut given = vec![
+            ("call", self.call.clone()),
+            ("arguments", self.args.join(" ")),
+        ];
+        given.extend(self.files.iter().map(|(name, bytes)| {
+            (
+                "file",
+                format!("{name}: {:?}", String::from_utf8_lossy(bytes)),
+            )
+        }));
+        given.push(("input", Vec::from_iter(lines).join(", ")));
+        given.retain(|(_, text)| !text.is_empty());
+        given
+    }
+
     pub fn waits_after(&self, step: usize) -> bool {
         step < self.typed.len() || self.end == End::Waiting
     }
@@ -55,6 +77,13 @@ impl RunSummary {
         }
         Self {
             args: case.args.clone(),
+            files: case.files.clone(),
+            call: match &case.task {
+                Some(Task::Call(call)) => [&call.statements[..], std::slice::from_ref(&call.last)]
+                    .concat()
+                    .join("; "),
+                _ => String::new(),
+            },
             typed: run
                 .steps()
                 .filter_map(|turn| run.turns[turn].typed.clone())

@@ -92,11 +92,15 @@ fn a_canvas_group_zeroes_nobody_and_is_shared_out_by_a_list_of_groups() {
     for groups in [
         "name,canvas_user_id,user_id,login_id,sections,group_name\nAda,1,2,,,Otters\nBen,2,3,,,Otters\nDi,4,,,,\n",
         "Teams\r\n\r\nTEAM;Name\r\nOtters;Ada Vance\r\n;\r\notters;\"Ito, Ben\"\r\n",
+        "id,group\n1,Café Team\n2,cafe\u{301}  team.\n",
     ] {
         class.write("groups.csv", groups);
         class.batch("--groups groups.csv").success();
         assert_eq!(uploaded(&class), "10 10 0 0");
     }
+    class.write("groups.csv", "name,group\nAda Vance,A\nBen Itoh,A\n");
+    class.batch("").success().stdout(contains("`Ben Itoh`"));
+    assert_eq!(uploaded(&class), "10 0", "a misspelt member gets no zero");
     // Where two members submit, nothing says whose work counts for the third.
     class.write("groups.csv", "id,group\n1,A\n2,A\n3,A\n");
     class.batch("").success();

@@ -63,6 +63,9 @@ pub struct GradebookPlan {
     /// The hash of the export.
     pub export: String,
     pub options: FillOptions,
+    /// Whether `--groups` names someone who is not in the export, as a misspelt name does.
+    #[serde(default)]
+    pub has_unknown_members: bool,
 }
 
 /// One student, or one group, with a submission.

@@ -33,13 +33,19 @@ impl<'a> Planner<'a> {
             due_times::notices(request, download),
         ]
         .concat();
+        let mut unknown_members = Vec::new();
         let gradebook = request
             .gradebook
             .as_ref()
             .zip(export)
             .map(|(path, export)| {
-                match_gradebook(export, request, download, &mut students, &mut notices)
-                    .with_context(|| format!("cannot use the gradebook {}", path.display()))
+                let mut read = || {
+                    let mut gradebook = Gradebook::parse(export, request.fill.column.as_deref())?;
+                    unknown_members = add_groups(&mut gradebook, request)?;
+                    match_gradebook(&gradebook, download, &mut students, &mut notices)?;
+                    anyhow::Ok(gradebook)
+                };
+                read().with_context(|| format!("cannot use the gradebook {}", path.display()))
             });
         let gradebook = gradebook.transpose()?;
         let mut stray_extensions = Vec::new();
@@ -68,9 +74,10 @@ impl<'a> Planner<'a> {
             gradebook: export.map(|export| GradebookPlan {
                 export: short_hash(blake3::hash(export)),
                 options: request.fill.clone(),
+                has_unknown_members: !unknown_members.is_empty(),
             }),
             stray_extensions,
-            notices,
+            notices: [notices, unknown_members].concat(),
         };
         Ok(Self {
             plan,
@@ -112,18 +119,21 @@ fn entries(download: &Download) -> Vec<StudentEntry> {
         .collect()
 }
 
+/// Reads the file of `--groups`, and gives a sentence on each row that fits nobody.
+fn add_groups(gradebook: &mut Gradebook, request: &BatchOptions) -> Result<Vec<String>> {
+    let Some(path) = &request.groups else {
+        return Ok(Vec::new());
+    };
+    let mut add = || gradebook.add_groups(&std::fs::read(path)?);
+    add().with_context(|| format!("with the groups in {}", path.display()))
+}
+
 fn match_gradebook(
-    export: &[u8],
-    request: &BatchOptions,
+    gradebook: &Gradebook,
     download: &Download,
     students: &mut [StudentEntry],
     notices: &mut Vec<String>,
-) -> Result<Gradebook> {
-    let mut gradebook = Gradebook::parse(export, request.fill.column.as_deref())?;
-    if let Some(path) = &request.groups {
-        let mut add = || gradebook.add_groups(&std::fs::read(path)?);
-        notices.extend(add().with_context(|| format!("with the groups in {}", path.display()))?);
-    }
+) -> Result<()> {
     let matches = gradebook.join(download.lms, &download.students)?;
     ensure!(
         matches.iter().any(|found| found.people.is_ok()),
@@ -158,5 +168,5 @@ fn match_gradebook(
             entry.name = people[0].name.clone();
         }
     }
-    Ok(gradebook)
+    Ok(())
 }

@@ -109,7 +109,8 @@ fn absent(
     let joins_by_id = matches!(plan.lms, Some(Lms::Blackboard | Lms::Canvas));
     let may_cover =
         |it: &StudentEntry| it.may_cover_others || (!joins_by_id && it.person.is_none());
-    let may_be_covered = plan.students.iter().any(may_cover);
+    let has_unknown_members = plan.gradebook.iter().any(|it| it.has_unknown_members);
+    let may_be_covered = has_unknown_members || plan.students.iter().any(may_cover);
     let mut absent = BTreeMap::new();
     for person in (0..gradebook.people.len()).filter(|person| !present.contains(person)) {
         let remark = if gradebook.shows_a_submission(person) {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Gradebook, Person};
 use crate::lms::student_ids::{StudentIndex, letters_of};
@@ -38,14 +39,13 @@ impl Gradebook {
         (self.people.iter()).for_each(|person| index.add(&person.key, &person.ids, &person.name));
         let columns = MEMBER.map(|name| table.header.column(&[name]));
         let (mut groups, mut unknown) = (BTreeMap::new(), Vec::new());
-        // People type one group's name as `Otters` and as `otters`.
         let mut spellings = HashMap::new();
         for row in &table.rows {
             let group = unescape(row.get(table.header.column(&GROUP)));
             if group.is_empty() {
                 continue;
             }
-            let group = *spellings.entry(group.to_lowercase()).or_insert(group);
+            let group = *spellings.entry(loose_name(group)).or_insert(group);
             let mut cells = columns.iter().map(|&column| unescape(row.get(column)));
             let member = cells.find(|cell| !cell.is_empty()).unwrap_or_default();
             match index
@@ -76,6 +76,13 @@ impl Gradebook {
         }
         Ok(unknown)
     }
+}
+
+/// Strips a group's name of what varies as people type it: `Sea Otters` is also `sea  otters.`.
+fn loose_name(name: &str) -> String {
+    let letters = name.trim_end_matches('.').nfkc();
+    let letters = letters.filter(|c| !c.is_whitespace());
+    letters.flat_map(char::to_lowercase).collect()
 }
 
 /// The groups of a class.

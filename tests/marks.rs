@@ -224,7 +224,20 @@ fn killing_two_markers_at_random_moments_loses_no_acknowledged_mark() {
         }
         acknowledged
     };
+    // A batch writes the same sheet and reports, and is killed too.
+    let regrade = || {
+        let (mut random, began) = (fastrand::Rng::with_seed(3), Instant::now());
+        class.batch("").success();
+        let whole_run = began.elapsed();
+        for _ in 0..ROUNDS {
+            let mut batch = class.start("batch --out out");
+            std::thread::sleep(whole_run.mul_f64(random.f64()));
+            batch.kill().unwrap();
+            batch.wait().unwrap();
+        }
+    };
     let acknowledged = std::thread::scope(|scope| {
+        scope.spawn(regrade);
         let markers = [(1, "ada"), (2, "ben")].map(|marker| scope.spawn(move || work(marker)));
         markers.map(|marker| marker.join().unwrap())
     });

@@ -116,6 +116,11 @@ fn a_regrade_that_stops_leaves_no_old_scores_in_view() {
         assert!(!class.path("out").join(name).exists(), "{name}");
     }
     fs::remove_dir_all(class.path("out/state/records/ben.jsonl")).unwrap();
+    // Now all are graded, and the writing of the reports fails halfway.
+    class.write("out/.grades.csv.part/in the way", "");
+    class.batch("").code(2).stderr(contains("grades.csv"));
+    assert!(!class.path("out/grades.csv").exists());
+    fs::remove_dir_all(class.path("out/.grades.csv.part")).unwrap();
     class
         .run("batch --out out")
         .success()

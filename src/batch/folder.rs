@@ -163,8 +163,9 @@ impl BatchFolder {
         Ok(aside.exists())
     }
 
-    /// Moves them back to be written anew, so that their links and modes stay.
-    pub fn bring_back_outputs(&self) -> Result<()> {
+    /// Moves them back to be written anew, so that their links and modes stay. Says whether there
+    /// were any.
+    pub fn bring_back_outputs(&self) -> Result<bool> {
         let aside = self.state(OUT_OF_DATE);
         for name in REPLACED
             .iter()
@@ -173,8 +174,7 @@ impl BatchFolder {
             let moved = fs::rename(aside.join(name), self.file(name));
             moved.with_context(|| format!("cannot replace {}", self.file(name).display()))?;
         }
-        drop(fs::remove_dir(aside));
-        Ok(())
+        Ok(fs::remove_dir(aside).is_ok())
     }
 
     /// Keeps the gradebook export, so that a review or a merge can fill it in again.

@@ -65,13 +65,16 @@ pub fn grade_what_changed(
     }
 
     let grader = Grader::new(request.spec.clone(), sandbox(request, cancel)?);
-    if !request.run.no_solution_check {
-        check_solution(&grader, request.jobs).map_err(|error| match cancel.is_cancelled() {
-            true => error,
-            false => {
-                anyhow!("{error:#}\nNo student was graded. --no-solution-check goes on regardless.")
-            }
-        })?;
+    // After Ctrl-C the old reports must still be set aside, and the first grading then stops the batch.
+    if !request.run.no_solution_check
+        && let Err(error) = check_solution(&grader, request.jobs)
+        && !cancel.is_cancelled()
+    {
+        bail!(
+            "{error:#}\nNo student was graded, and any reports in {} are from an earlier run. \
+             --no-solution-check goes on regardless.",
+            folder.root().display()
+        );
     }
     plan.save(folder)?;
     let advice = match folder.set_outputs_aside()? {

@@ -55,7 +55,21 @@ pub fn publish(path: &Path) -> Result<Summary> {
 pub(super) fn write_all(folder: &BatchFolder, plan: &BatchPlan, jobs: usize) -> Result<Summary> {
     let mut marks = MarkLog::open(folder)?;
     marks::import(&folder.lock_marks()?, plan, &mut marks)?;
-    folder.bring_back_outputs()?;
+    let are_out_of_date = folder.bring_back_outputs()?;
+    replace_outputs(folder, plan, marks, jobs).inspect_err(|_| {
+        // Some of them may still be the old ones.
+        if are_out_of_date {
+            drop(folder.set_outputs_aside());
+        }
+    })
+}
+
+fn replace_outputs(
+    folder: &BatchFolder,
+    plan: &BatchPlan,
+    mut marks: MarkLog,
+    jobs: usize,
+) -> Result<Summary> {
     let before = PublishedScores::load(folder);
     let mut now = PublishedScores::new(plan);
     let results = write_students(folder, plan, &marks, &before, &mut now, jobs)?;

@@ -3,7 +3,7 @@
 //! A driver does one task in each run. It gets the task's number as its last argument, or its
 //! details in [`TASK_FILE`], and writes what happened to [`RESULT_FILE`] as lines of JSON.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::ops::Range;
 
@@ -260,6 +260,26 @@ pub fn with_empty_main(file: &File) -> File {
         }
     }
     File::new(&file.path, bytes)
+}
+
+/// `name`, and the functions that use it directly or through others.
+pub fn users_of<'a>(name: &'a str, trees: &'a [Tree]) -> BTreeSet<&'a str> {
+    let mut users: HashMap<&str, Vec<&str>> = HashMap::new();
+    for function in trees.iter().flat_map(definitions::of) {
+        let tokens = function.head.descendants().filter(|node| node.is_token());
+        for token in tokens.filter(|_| function.is_callable()) {
+            users
+                .entry(token.text())
+                .or_default()
+                .push(function.name.text());
+        }
+    }
+    let (mut found, mut next) = (BTreeSet::new(), vec![name]);
+    while let Some(name) = next.pop() {
+        found.insert(name);
+        next.extend(users.remove(name).unwrap_or_default());
+    }
+    found
 }
 
 /// The unit tests in a file.

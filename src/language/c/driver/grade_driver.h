@@ -80,7 +80,9 @@ static inline void grade_string(const char *grade_x) { grade_text(grade_x, (grad
     X(long double, grade_double, 13)
 
 #ifdef __cplusplus
+#define GRADE_OWN ::
 #include "grade_values.hpp"
 #else
+#define GRADE_OWN
 #include "grade_values.h"
 #endif

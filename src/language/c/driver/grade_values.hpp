@@ -1,10 +1,13 @@
 // Reports a value of any C++ type by what it can do, so that no header of a container is needed.
 #pragma GCC system_header
 
+#define abi grade_abi
 #include <cxxabi.h>
+#undef abi
 #include <exception>
 #include <type_traits>
 #include <typeinfo>
+#include <utility>
 
 namespace grade_driver {
 
@@ -28,6 +31,14 @@ template <class grade_T> void grade_items(const char *grade_start, grade_T &grad
     grade_close("]}");
 }
 
+// Reports the first so many items of a pair or a tuple.
+template <class grade_T> void grade_fields(grade_T &, grade_exactly<grade_rank<0>>) {}
+template <class grade_T, int grade_N> void grade_fields(grade_T &grade_x, grade_exactly<grade_rank<grade_N>>) {
+    using std::get;
+    grade_fields(grade_x, grade_exactly<grade_rank<grade_N - 1>>());
+    grade_report(get<grade_N - 1>(grade_x));
+}
+
 // An overload for the types for which `test` compiles.
 #define GRADE_IF(rank, test) \
     template <class grade_T> auto grade_by_kind(grade_T &grade_x, grade_rank<rank>) -> decltype((void)(test))
@@ -46,10 +57,9 @@ GRADE_IF(7, sizeof(typename grade_T::mapped_type)) {
 }
 GRADE_IF(6, sizeof(typename grade_T::key_type)) { grade_items("{\"set\":[", grade_x); }
 GRADE_IF(5, grade_x.begin() != grade_x.end()) { grade_items("{\"list\":[", grade_x); }
-GRADE_IF(4, (&grade_x.first, &grade_x.second)) {
+GRADE_IF(4, std::tuple_size<grade_T>::value) {
     grade_open("{\"list\":[");
-    grade_report(grade_x.first);
-    grade_report(grade_x.second);
+    grade_fields(grade_x, grade_exactly<grade_rank<std::tuple_size<grade_T>::value>>());
     grade_close("]}");
 }
 GRADE_IF(3, (grade_x.has_value(), *grade_x)) { grade_x.has_value() ? grade_report(*grade_x) : grade_null(); }
@@ -78,19 +88,19 @@ template <class grade_T> struct grade_range {
 
 // Reports the name of an exception's type, and those of its bases.
 inline void grade_names(const std::type_info *grade_type) {
-    const char *grade_name = abi::__cxa_demangle(grade_type->name(), 0, 0, 0);
+    const char *grade_name = __cxxabiv1::__cxa_demangle(grade_type->name(), 0, 0, 0);
     grade_quoted(grade_name ? grade_name : grade_type->name(), -1);
     __builtin_free(const_cast<char *>(grade_name));
 #ifdef __GLIBCXX__
-    if (auto grade_one = dynamic_cast<const abi::__si_class_type_info *>(grade_type)) grade_names(grade_one->__base_type);
-    if (auto grade_many = dynamic_cast<const abi::__vmi_class_type_info *>(grade_type))
+    if (auto grade_one = dynamic_cast<const __cxxabiv1::__si_class_type_info *>(grade_type)) grade_names(grade_one->__base_type);
+    if (auto grade_many = dynamic_cast<const __cxxabiv1::__vmi_class_type_info *>(grade_type))
         for (unsigned grade_i = 0; grade_i < grade_many->__base_count; grade_i++) grade_names(grade_many->__base_info[grade_i].__base_type);
 #endif
 }
 
 inline void grade_threw(const char *grade_message) {
     grade_begin("{\"threw\":{\"types\":[");
-    grade_names(abi::__cxa_current_exception_type());
+    grade_names(__cxxabiv1::__cxa_current_exception_type());
     grade_close("]");
     grade_open("\"message\":");
     grade_quoted(grade_message, -1);

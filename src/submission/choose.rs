@@ -87,11 +87,16 @@ impl Candidate {
 
 /// Picks the program's files from `pool`, which holds at least one file of the student's.
 /// `named` is the name of the file that starts it, if the spec says so.
-pub fn choose<'a>(pool: &'a [Candidate], named: Option<&str>) -> Result<Choice<'a>> {
+/// `only_called` has the names that calls and tests use, if no case runs the program itself.
+pub fn choose<'a>(
+    pool: &'a [Candidate],
+    named: Option<&str>,
+    only_called: Option<&HashSet<String>>,
+) -> Result<Choice<'a>> {
     let namesakes = pool.iter().filter(|one| Some(one.file.name()) == named);
     let start = match namesakes.min_by_key(|one| (one.origin, one.rank)) {
         Some(start) => start,
-        None => starting_file(pool)?,
+        None => starting_file(pool, only_called)?,
     };
     let pool: Vec<_> = pool
         .iter()
@@ -163,7 +168,10 @@ impl<'a> Choice<'a> {
     }
 }
 
-fn starting_file(pool: &[Candidate]) -> Result<&Candidate> {
+fn starting_file<'a>(
+    pool: &'a [Candidate],
+    only_called: Option<&HashSet<String>>,
+) -> Result<&'a Candidate> {
     let is_included = |one: &Candidate| {
         let mut others = pool.iter().filter(|other| !std::ptr::eq(*other, one));
         others
@@ -210,6 +218,17 @@ fn starting_file(pool: &[Candidate]) -> Result<&Candidate> {
     }
     let best = mains.iter().map(|one| rank(one)).min();
     mains.retain(|one| Some(rank(one)) == best);
+    // If no `main` is run, only the files that define what is called can be rivals.
+    if let Some(names) = only_called {
+        let called = |one: &Candidate| {
+            let own = defined_in(&one.file).into_iter();
+            own.filter(|name| name != "main" && names.contains(name))
+                .collect::<HashSet<_>>()
+        };
+        mains.sort_by_cached_key(|one| (Reverse(called(one).len()), one.file.path.clone()));
+        let (first, defined) = (mains[0], called(mains[0]));
+        mains.retain(|one| std::ptr::eq(*one, first) || !called(one).is_disjoint(&defined));
+    }
     // Of two files with a `main`, the one that uses the other is the program.
     let is_used = |one: &Candidate| {
         let mut others = mains.iter().filter(|other| !other.rivals(one));

@@ -171,8 +171,10 @@ fn from_sources(
         code.iter()
             .filter_map(|file| Candidate::new(file, Origin::Spec, &ranker)),
     );
-    let mut choice = choose(&pool, named)?;
-    choice.add_called(&pool, &spec.names_in_tasks())?;
+    let names = spec.names_in_tasks();
+    let only_calls = spec.has_tasks() && spec.cases.iter().all(|case| case.target.has_driver());
+    let mut choice = choose(&pool, named, only_calls.then_some(&names))?;
+    choice.add_called(&pool, &names)?;
     Ok(assemble(&choice, latest, wrapper, other))
 }
 

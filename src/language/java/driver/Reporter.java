@@ -64,7 +64,8 @@ public final class Reporter {
             boolean isAssertion = failure instanceof AssertionError;
             String message = failure.getMessage();
             String name = failure.getClass().getSimpleName();
-            write("{\"failed\":" + quoted(message == null ? name : isAssertion ? message : name + ": " + message) + "}");
+            String tag = isAssertion ? "failed" : "errored";
+            write("{\"" + tag + "\":" + quoted(message == null ? name : isAssertion ? message : name + ": " + message) + "}");
         } else {
             write(ran ? "{\"passed\":" + quoted(secret) + "}" : "{\"refused\":\"it was skipped\"}");
         }

@@ -1,13 +1,14 @@
 //! Finding JUnit 4 and 5, and the tests that a file has for them.
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::own_file;
+use super::{Used, modifiers, own_file};
 use crate::files::File;
-use crate::language::driver::{DriverRequest, Framework, UnitTest, tests_in, tree_of};
+use crate::language::driver::{DriverRequest, Framework, UnitTest, tests_in, tree_of, users_of};
 use crate::language::syntax::{Node, Tree};
 use crate::toolchain::BuildTarget;
 
@@ -50,11 +51,11 @@ pub fn jars(framework: Framework) -> Result<Vec<File>> {
     names.iter().map(read).collect()
 }
 
-/// Adds the tests, JUnit and, last, its runner. `heading` takes the place of each file's package.
+/// Adds the tests, JUnit and, last, its runner. The tests move to the student's package.
 pub fn add_tests(
     request: &DriverRequest,
     framework: Framework,
-    heading: &str,
+    used: &Used,
     target: &mut BuildTarget,
 ) -> Result<()> {
     let (mut libraries, code): (Vec<File>, Vec<File>) = request
@@ -85,15 +86,21 @@ pub fn add_tests(
             .map(Node::bytes)
             .chain(unwanted.into_iter().map(|test| test.bytes))
         {
-            bytes[range]
-                .iter_mut()
-                .filter(|byte| **byte != b'\n')
-                .for_each(|byte| *byte = b' ');
+            blank(&mut bytes[range]);
         }
-        target.added.push(own_file(
-            file.name(),
-            &format!("{heading}{}", String::from_utf8_lossy(&bytes)),
-        ));
+        blank_unused_helpers(&tree, &mut bytes);
+        // A student's class `Test` would come before the one that a `*` imports.
+        let import = match framework {
+            _ if !tree.text.contains("org.junit") => "",
+            Framework::JUnit4 => "import org.junit.Test; ",
+            _ => "import org.junit.jupiter.api.Test; ",
+        };
+        let text = String::from_utf8_lossy(&bytes);
+        let lines = text
+            .split_inclusive('\n')
+            .map(|line| used.with_outers(line));
+        let code = used.heading() + import + &String::from_iter(lines);
+        target.added.push(own_file(file.name(), &code));
     }
     target.added.push(match framework {
         Framework::JUnit4 => own_file("RunJUnit4.java", include_str!("RunJUnit4.java")),
@@ -102,7 +109,42 @@ pub fn add_tests(
     Ok(())
 }
 
-/// The numbers of the tests that an error on this line spoils: one, or all in the file.
+fn blank(code: &mut [u8]) {
+    let bytes = code.iter_mut().filter(|byte| **byte != b'\n');
+    bytes.for_each(|byte| *byte = b' ');
+}
+
+/// The methods of a file's own classes that have no annotation, and so run only if they are called.
+fn helpers(tree: &Tree) -> impl Iterator<Item = (&str, Node<'_>)> {
+    let bodies = tree.root().parts().filter_map(|class| class.field("body"));
+    let is_helper = |member: &Node| {
+        member.kind() == "method_declaration"
+            && !modifiers(*member).any(|one| one.kind().contains("annotation"))
+    };
+    (bodies.flat_map(Node::parts).filter(is_helper))
+        .filter_map(|method| Some((method.field("name")?.text(), method)))
+}
+
+/// Blanks the helpers that only the blanked parts of `bytes` used.
+fn blank_unused_helpers(tree: &Tree, bytes: &mut [u8]) {
+    let uses = |text: &str, name: &str| {
+        let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        words.filter(|word| *word == name).count()
+    };
+    loop {
+        let text = String::from_utf8_lossy(bytes).into_owned();
+        let unused = helpers(tree).find(|(name, method)| {
+            let own = uses(method.text(), name);
+            text[method.bytes()] == *method.text()
+                && uses(&text, name) == own
+                && uses(&tree.text, name) > own
+        });
+        let Some((_, method)) = unused else { return };
+        blank(&mut bytes[method.bytes()]);
+    }
+}
+
+/// The numbers of the tests that an error on this line spoils: one, those that use a helper, or all in the file.
 pub fn tests_at(request: &DriverRequest, name: &str, line: usize) -> Vec<usize> {
     let file = request.test_files.iter().find(|file| file.name() == name);
     let text = file.map(File::text).unwrap_or_default();
@@ -119,18 +161,24 @@ pub fn tests_at(request: &DriverRequest, name: &str, line: usize) -> Vec<usize> 
             .enumerate()
             .filter(|(_, test)| test.file == name)
     };
-    let around = in_file()
-        .find(|(_, test)| (line_at(test.bytes.start)..=line_at(test.bytes.end)).contains(&line));
-    match around {
-        Some((number, _)) => vec![number],
-        None => in_file().map(|(number, _)| number).collect(),
+    let is_around =
+        |bytes: &Range<usize>| (line_at(bytes.start)..=line_at(bytes.end)).contains(&line);
+    if let Some((number, _)) = in_file().find(|(_, test)| is_around(&test.bytes)) {
+        return vec![number];
     }
+    let trees = Vec::from_iter(file.and_then(tree_of));
+    let helper = (trees.iter().flat_map(helpers)).find(|(_, method)| is_around(&method.bytes()));
+    let users = helper
+        .map(|(name, _)| users_of(name, &trees))
+        .unwrap_or_default();
+    let is_used = in_file().any(|(_, test)| users.contains(&*test.name));
+    let spoiled = in_file().filter(|(_, test)| !is_used || users.contains(&*test.name));
+    spoiled.map(|(number, _)| number).collect()
 }
 
 pub fn find_tests(tree: &Tree) -> Vec<UnitTest> {
     let has = |node: Node, words: &[&str]| {
-        let modifiers = node.parts().filter(|part| part.kind() == "modifiers");
-        modifiers.flat_map(Node::children).any(|one| {
+        modifiers(node).any(|one| {
             let name = one.field("name").unwrap_or(one).text();
             words.contains(&name.rsplit('.').next().unwrap_or(name))
         })

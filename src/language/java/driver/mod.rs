@@ -8,7 +8,8 @@ use anyhow::Result;
 
 use crate::files::{File, name_of};
 use crate::language::driver::{
-    Call, DriverRequest, DriverRules, Framework, names_in, tree_of, with_empty_main,
+    Call, DriverRequest, DriverRules, Framework, NameUse, defined_in, names_in, tree_of,
+    with_empty_main,
 };
 use crate::language::syntax::Node;
 use crate::language::{Language, SourceFile};
@@ -22,6 +23,12 @@ pub const RULES: DriverRules = DriverRules {
     find_tests: junit::find_tests,
 };
 
+const CLASSES: [&str; 4] = [
+    "class_declaration",
+    "enum_declaration",
+    "interface_declaration",
+    "record_declaration",
+];
 const CALLS: &str = "GradeCalls.java";
 /// The folder of the driver's files. No student's folder can have this name.
 const FOLDER: &str = ".driver";
@@ -29,8 +36,10 @@ const FOLDER: &str = ".driver";
 /// The part of a student's code that the tasks use. A fault in another file does not matter.
 struct Used {
     files: Vec<SourceFile>,
-    /// The class of each static method, so that a call need not name it.
+    /// The class of each method, so that a call need not name it.
     owners: BTreeMap<String, String>,
+    /// The class around each nested one, likewise.
+    outers: BTreeMap<String, String>,
 }
 
 impl Used {
@@ -50,15 +59,35 @@ impl Used {
                 .iter()
                 .flat_map(|file| SourceFile::read(file).mentions),
         );
+        // These are the tests' own, although a student's scratch class may have one of the names.
+        names.remove("Test");
+        for name in request.test_files.iter().flat_map(defined_in) {
+            names.remove(&name);
+        }
         let read = |file| match names.contains("main") {
             true => SourceFile::read(file),
             false => SourceFile::read(&with_empty_main(file)),
         };
         let mut rest: Vec<SourceFile> = sources.iter().chain(added).map(read).collect();
-        let mut owners = BTreeMap::new();
-        for source in &mut rest {
-            open_static_methods(&mut source.file, &mut owners);
+        let mut members: Vec<Member> = (rest.iter_mut())
+            .flat_map(|source| open_members(&mut source.file))
+            .collect();
+        members.sort_by_key(|one| !one.is_static);
+        let (mut owners, mut outers) = (BTreeMap::new(), BTreeMap::new());
+        for Member {
+            name,
+            owner,
+            is_class,
+            ..
+        } in members
+        {
+            if !is_class {
+                owners.entry(name).or_insert(owner);
+            } else if names.contains(&name) && !rest.iter().any(|one| one.defines.contains(&name)) {
+                outers.entry(name).or_insert(owner);
+            }
         }
+        names.extend(outers.values().cloned());
         let called = request
             .calls()
             .flat_map(Call::names)
@@ -76,7 +105,16 @@ impl Used {
         }) {
             files.push(rest.remove(at));
         }
-        Self { files, owners }
+        Self {
+            files,
+            owners,
+            outers,
+        }
+    }
+
+    /// `code` with the outer class before each of the student's nested classes.
+    fn with_outers(&self, code: &str) -> String {
+        qualified(code, |one| self.outers.get(one.name))
     }
 
     fn package(&self) -> Option<&str> {
@@ -101,31 +139,67 @@ impl Used {
     }
 }
 
-/// Takes `private` off the static methods, which a student need not share with anyone, and notes their classes.
-fn open_static_methods(file: &mut File, owners: &mut BTreeMap<String, String>) {
-    let Some(tree) = tree_of(file) else { return };
+/// A method or a class in one of the student's classes.
+struct Member {
+    name: String,
+    owner: String,
+    is_static: bool,
+    is_class: bool,
+}
+
+/// Lists the members of a file's classes. Takes `private` off the static ones, and off all in a
+/// nested class: the class around them can use those, so a student need not share them.
+fn open_members(file: &mut File) -> Vec<Member> {
+    let Some(tree) = tree_of(file) else {
+        return Vec::new();
+    };
     file.bytes = tree.text.clone().into_bytes();
+    let mut found = Vec::new();
     for class in tree.root().parts() {
-        let members = class.field("body").into_iter().flat_map(Node::parts);
-        for method in members.filter(|member| member.kind() == "method_declaration") {
-            let modifiers = || {
-                method
-                    .parts()
-                    .filter(|part| part.kind() == "modifiers")
-                    .flat_map(Node::children)
+        for member in class.field("body").into_iter().flat_map(Node::parts) {
+            let (Some(owner), Some(name)) = (class.field("name"), member.field("name")) else {
+                continue;
             };
-            if let (Some(owner), Some(name)) = (class.field("name"), method.field("name"))
-                && modifiers().any(|word| word.text() == "static")
-            {
-                owners
-                    .entry(name.text().to_owned())
-                    .or_insert(owner.text().to_owned());
-                for word in modifiers().filter(|word| word.text() == "private") {
-                    file.bytes[word.bytes()].fill(b' ');
-                }
+            let is_class = CLASSES.contains(&member.kind());
+            let is_static = modifiers(member).any(|word| word.text() == "static");
+            let words: Vec<Node> = match is_class {
+                true => member.descendants().collect(),
+                false => modifiers(member).filter(|_| is_static).collect(),
+            };
+            for word in words.iter().filter(|word| word.kind() == "private") {
+                file.bytes[word.bytes()].fill(b' ');
+            }
+            if member.kind() != "constructor_declaration" {
+                found.push(Member {
+                    name: name.text().to_owned(),
+                    owner: owner.text().to_owned(),
+                    is_static,
+                    is_class,
+                });
             }
         }
     }
+    found
+}
+
+/// The annotations and the words such as `static` before a declaration.
+fn modifiers(declaration: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let lists = declaration
+        .parts()
+        .filter(|part| part.kind() == "modifiers");
+    lists.flat_map(Node::children)
+}
+
+/// A line of code with a class before each bare name for which `class_of` has one.
+fn qualified<'a>(line: &str, class_of: impl Fn(&NameUse) -> Option<&'a String>) -> String {
+    let (mut code, mut copied) = (String::new(), 0);
+    for one in names_in(line).filter(NameUse::is_bare) {
+        if let Some(class) = class_of(&one) {
+            code += &format!("{}{class}.", &one.before[copied..]);
+            copied = one.before.len();
+        }
+    }
+    code + &line[copied..]
 }
 
 fn build(request: &DriverRequest) -> Result<BuildOutcome> {
@@ -137,7 +211,7 @@ fn build(request: &DriverRequest) -> Result<BuildOutcome> {
     };
     match request.tests().next() {
         None => target.added.push(own_file(CALLS, &calls(request, &used).0)),
-        Some(test) => junit::add_tests(request, test.framework, &used.heading(), &mut target)?,
+        Some(test) => junit::add_tests(request, test.framework, &used, &mut target)?,
     }
     let package = used
         .package()
@@ -165,14 +239,10 @@ fn own_file(name: &str, text: &str) -> File {
 /// Writes the class that makes the calls. Also returns the line on which each call starts.
 fn calls(request: &DriverRequest, used: &Used) -> (String, Vec<usize>) {
     let qualified = |line: &str| {
-        let (mut code, mut copied) = (String::new(), 0);
-        for one in names_in(line).filter(|one| one.is_bare() && one.is_called()) {
-            if let Some(owner) = used.owners.get(one.name) {
-                code += &format!("{}{owner}.", &one.before[copied..]);
-                copied = one.before.len();
-            }
-        }
-        code + line[copied..].trim_end_matches(';')
+        let line = used.with_outers(line.trim_end_matches(';'));
+        qualified(&line, |one| {
+            used.owners.get(one.name).filter(|_| one.is_called())
+        })
     };
     let mut text = format!(
         "{}import java.util.*;\npublic class GradeCalls {{\n",

@@ -50,7 +50,12 @@ fn c_functions_are_called_beside_a_main_and_names_of_the_library() {
         Point origin(void) { Point p = {1, 2}; return p; }
         int crash(int *p) { return *p; }
         void spin(void) { for (;;); }
-        int main() { for (;;) never_written(); }"#;
+        int abs(int n) { return n; }
+        int unwritten(void);
+        int helper(void) { return unwritten(); }
+        int menu(void) { return helper(); }
+        #define _tmain main
+        int _tmain() { for (;;) never_written(); }"#;
     expect(
         "limits.cpu_seconds = 0.3",
         &[("student/lab.c", source)],
@@ -62,6 +67,12 @@ fn c_functions_are_called_beside_a_main_and_names_of_the_library() {
                 Some("The call `gcd(12, 18)` returned 6."),
             ),
             ("'remove(write(3))'", "that = 'returned < 3'", None),
+            ("'abs(-3)'", "returns = 3", Some("returned -3")),
+            (
+                "'menu()'",
+                "returns = 0",
+                Some("nothing defines `unwritten`"),
+            ),
             ("'third()'", "returns = '1 / 3'", None),
             (r#"'first("abc")'"#, r#"returns = "'a'""#, None),
             ("'greeting()'", r#"returns = '''"say \"hi\"\n"'''"#, None),
@@ -115,6 +126,36 @@ fn c_functions_are_called_beside_a_main_and_names_of_the_library() {
 }
 
 #[test]
+fn files_are_joined_although_a_header_has_no_guard_or_includes_its_source() {
+    let files = [
+        (
+            "student/main.c",
+            "#include \"box.h\"\nint main() { make(); }",
+        ),
+        (
+            "student/box.h",
+            "struct box { int n; };\nstruct box make(void);",
+        ),
+        (
+            "student/box.c",
+            "#include \"box.h\"\nstruct box make(void) { return (struct box){3}; }\ndouble half(struct box b) { return b.n / 2.0; }",
+        ),
+    ];
+    expect("", &files, &[("'half(make())'", "returns = 1.5", None)]);
+    let files = [
+        (
+            "student/Box.h",
+            "#pragma once\ntemplate <class T> struct Box { T get(); };\n#include \"Box.cpp\"",
+        ),
+        (
+            "student/Box.cpp",
+            "#ifndef BOX\n#define BOX\n#include \"Box.h\"\ntemplate <class T> T Box<T>::get() { return 4; }\n#endif",
+        ),
+    ];
+    expect("", &files, &[("'Box<int>().get()'", "returns = 4", None)]);
+}
+
+#[test]
 fn cpp_objects_containers_and_exceptions() {
     let header = "#include <vector>\nclass Stack { std::vector<int> items; public: void push(int x); int pop(); };";
     let stack = r#"#include "stack.h"
@@ -126,12 +167,15 @@ fn cpp_objects_containers_and_exceptions() {
         #include <map>
         #include <numeric>
         #include <string>
+        #include <tuple>
         #include <vector>
         std::map<std::string, int> tally(std::vector<std::string> words) { std::map<std::string, int> all; for (auto w : words) all[w]++; return all; }
         void twice(std::vector<double> &all) { for (auto &x : all) x *= 2; }
         void greet() { std::string name; std::cin >> name; std::cout << "Hello, " << name; }
         enum class Suit { Clubs, Hearts };
         using namespace std;
+        long lcm(long a, long b) { return a * b; }
+        tuple<int, string> both() { return {1, "a"}; }
         #define N 10
         #define size 5
         #define first 0
@@ -157,6 +201,8 @@ fn cpp_objects_containers_and_exceptions() {
                 None,
             ),
             ("'Stack().pop()'", "throws = 'std::logic_error'", None),
+            ("'lcm(4, 6)'", "returns = 12", Some("returned 24")),
+            ("'both()'", "returns = [1, 'a']", None),
             ("'Suit::Hearts'", "returns = 1", None),
             (
                 "'Stack().pop()'",
@@ -197,6 +243,8 @@ fn java_methods_in_a_package_beside_a_file_that_does_not_compile() {
             static void sort(int[] all) { Arrays.sort(all); }
             static String[] words(String text) { return text.split(" "); }
             static Set<Character> letters() { return Set.of('a', 'b'); }
+            private static class Point { private int x = 2; }
+            int twice(int n) { return 2 * n; }
             static int quit() { System.exit(0); return 1; }
             public static void main(String[] args) { new Scanner(System.in).nextInt(); neverWritten(); }
         }"#;
@@ -229,6 +277,8 @@ fn java_methods_in_a_package_beside_a_file_that_does_not_compile() {
                 "returns = 0",
                 Some("there is no method clear()"),
             ),
+            ("'new Point().x'", "returns = 2", None),
+            ("'twice(1)'", "returns = 2", Some("non-static method")),
             ("'gcd(1.5, 2)'", "returns = 0", Some("lossy conversion")),
             (
                 "'quit()'",
@@ -322,6 +372,43 @@ class Account:
                 "returns = 3",
                 Some("there is no function named `sum`"),
             ),
+        ],
+    );
+}
+
+#[test]
+fn a_python_programs_demonstration_leaves_no_trace() {
+    let source = "
+import enum, os
+from .shapes import SIDES
+Suit = enum.Enum('Suit', 'CLUBS HEARTS')
+class Ticket:
+    sold = 0
+    def __init__(self): Ticket.sold += 1
+def mean(values): return sum(values) / len(values)
+def root(n): return math.sqrt(n)
+def motto(): return open(os.path.join(os.path.dirname(__file__), 'motto.txt')).read()
+list = [1, 2]
+mean = mean(list)
+sum = sum(list)
+first = Ticket()
+if __name__ == '__main__':
+    import math
+";
+    let files = [
+        ("student/lab.py", source),
+        ("student/shapes.py", "SIDES = int('4')"),
+        ("student/motto.txt", "onward"),
+    ];
+    expect(
+        "",
+        &files,
+        &[
+            ("'mean(list(range(5)))'", "returns = 2", None),
+            ("['Ticket()', 'Ticket.sold']", "returns = 1", None),
+            ("'root(SIDES)'", "returns = 2", None),
+            ("'Suit.HEARTS'", r#"returns = "'HEARTS'""#, None),
+            ("'motto()'", r#"returns = "'onward'""#, None),
         ],
     );
 }

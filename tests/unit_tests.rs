@@ -76,6 +76,39 @@ fn each_pytest_test_is_a_case_and_a_missing_function_costs_only_its_own() {
 }
 
 #[test]
+fn a_missing_name_passes_no_test_and_a_test_may_run_the_program() {
+    let tests = "import io, subprocess, sys, unittest, unittest.mock, importlib
+import lab
+from lab import gone
+class Tests(unittest.TestCase):
+    def test_exists(self): self.assertTrue(callable(gone))
+    def test_has(self): self.assertTrue(hasattr(lab, 'gone'))
+    def test_raises(self):
+        with self.assertRaises(Exception): lab.lost()
+    def test_imports(self):
+        with unittest.mock.patch('builtins.input', lambda: 4), unittest.mock.patch('sys.stdout', io.StringIO()) as out:
+            importlib.reload(lab)
+        self.assertIn('8', out.getvalue())
+    def test_starts(self):
+        self.assertIn(b'8', subprocess.check_output([sys.executable, 'lab.py'], input=b'4'))
+";
+    let files = [
+        ("test_lab.py", tests),
+        ("student/lab.py", "print(2 * int(input()))"),
+    ];
+    let report = graded("", "points = 5\nunit_tests = 'test_lab.py'", &files);
+    assert_result(
+        &report,
+        2,
+        &[
+            "`test_exists` cannot be run",
+            "`test_has` failed",
+            "has no `lost`",
+        ],
+    );
+}
+
+#[test]
 fn printing_exiting_skipping_and_writing_results_fake_no_pass() {
     let tests = "import unittest, lab
 class Tests(unittest.TestCase):
@@ -124,7 +157,8 @@ const STACK: &str = "public class Stack { int size; void push() { size++; } int 
 const JUNIT: &str = "class StackTest {
     @Test public void starts() { assertEquals(0, new Stack().size()); }
     @Test public void pushes() { Stack s = new Stack(); s.push(); assertEquals(1, s.size()); }
-    @Test public void pops() { Stack s = new Stack(); s.push(); s.pop(); assertEquals(0, s.size()); }
+    @Test public void pops() { Stack s = new Stack(); s.push(); undo(s); assertEquals(0, s.size()); }
+    void undo(Stack s) { s.pop(); }
 }";
 const JUNIT_4: &str = "import org.junit.*; import static org.junit.Assert.*; public ";
 const JUNIT_5: &str =
@@ -137,6 +171,14 @@ fn junit_tests_that_compile_are_run_in_the_students_package() {
         let files = [
             ("StackTest.java", &*format!("{imports}{JUNIT}")),
             ("student/lab/Stack.java", student),
+            (
+                "student/lab/Test.java",
+                "package lab; class Test { public static void main(String[] a) { new Stack(); } }",
+            ),
+            (
+                "student/lab/StackTest.java",
+                "package lab; class StackTest { public static void main(String[] a) { new Stack(); } }",
+            ),
         ];
         let report = graded("", "points = 3\nunit_tests = 'StackTest.java'", &files);
         assert_result(
@@ -157,6 +199,11 @@ fn faults_in_a_file_of_tests_are_the_specs() {
             "unit_tests = 'test_it.py'",
             "import wrods\ndef test_a(): pass",
             "No module named 'wrods'",
+        ),
+        (
+            "unit_tests = 'test_it.py'",
+            "import words, unittest\nclass T(unittest.TestCase):\n  def test_a(self): words.count(1, 2)",
+            "with the model solution, the test `test_a` failed: TypeError",
         ),
         (
             "unit_tests = 'test_it.py'",

@@ -25,10 +25,12 @@ impl Examination<'_> {
         let cases = (0..self.grader.spec.cases.len()).collect();
         let mut strategy = InputStrategy::default();
         let mut runs = self.runner.run(&cases, &strategy)?;
-        if runs
-            .values()
-            .any(|run| matches!(run.task, Some(TaskResult::Refused(_))))
-        {
+        if runs.values().any(|run| {
+            matches!(
+                run.task,
+                Some(TaskResult::Refused(_) | TaskResult::Errored(_))
+            )
+        }) {
             self.grader.check_tasks()?;
         }
         let (mut helps, mut used_real_clock) = (0, self.runner.follows_clock());

@@ -124,7 +124,9 @@ impl Grader {
             Runner::new(spec, &programs, cores()).run(&cases, &InputStrategy::default())?
         {
             let case = &spec.cases[index];
-            if let (Some(task), Some(result @ TaskResult::Refused(_))) = (&case.task, &run.task) {
+            if let (Some(task), Some(result @ (TaskResult::Refused(_) | TaskResult::Errored(_)))) =
+                (&case.task, &run.task)
+            {
                 let mut users = spec
                     .criteria
                     .iter()

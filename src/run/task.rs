@@ -21,6 +21,8 @@ pub enum TaskResult {
     /// A test passed. The driver proves it with the secret, which is dropped here.
     Passed(String),
     Failed(String),
+    /// A test ended in an exception that is no failed assertion. The test itself may be at fault.
+    Errored(String),
     /// It could not be run, as when the function is missing.
     Refused(String),
     /// The program ended, or was stopped, before the driver could report.
@@ -121,7 +123,7 @@ impl fmt::Display for TaskResult {
                 )
             }
             (Self::Passed(_), _) => write!(out, "passed"),
-            (Self::Failed(message), _) => write!(out, "failed: {message}"),
+            (Self::Failed(message) | Self::Errored(message), _) => write!(out, "failed: {message}"),
             (Self::Refused(why), _) => write!(out, "cannot be run: {why}"),
             (Self::NeedsSource, _) => write!(out, "cannot be run without the source code"),
             (Self::Exposed(true), _) => write!(out, "exposed the fault"),

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import dis
 import importlib
 import os
 import re
 import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple, NoReturn
+
+import grade_loader
 
 FOLDER = os.path.join(os.path.dirname(__file__), "tests")
 
@@ -38,34 +41,58 @@ class StandIn:
         raise AttributeError(name) if name.startswith("_") or "pytest" in name else Missing(self.why)
 
 
-def admit_student(tests: list[Test], driver: Any) -> None:
-    """Imports the student's modules that the tests take names from, and fills in what they lack."""
-    own = [*driver.admit_student(), *driver.ALIASES]
+def missing(module: str, name: str) -> StandIn:
+    """Answers a test that asks for a name which the student's module lacks."""
+    code = sys._getframe(2).f_code
+    # A test that has the name as a string, as for `hasattr`, is ready for its absence.
+    if not code.co_filename.startswith(FOLDER) or name not in code.co_names or name in code.co_consts:
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+    why = f"{module}.py has no `{name}`"
+    if code.co_name != "<module>":
+        raise Missing(why)
+    return StandIn(why)
+
+
+def stand_in_used_by(function: Any) -> Missing | None:
+    """Finds a missing name in a test, which must not pass by never calling it."""
+    if not hasattr(function, "__code__"):
+        return None
+    for step in dis.get_instructions(function):
+        if step.opname == "LOAD_GLOBAL" and isinstance(found := function.__globals__.get(step.argval), StandIn):
+            return Missing(found.why)
+    return None
+
+
+def admit_student() -> None:
+    """Lets the tests import the student's modules."""
+    trees: list[ast.AST] = []
+    for path in grade_loader.python_files(FOLDER):
+        with contextlib.suppress(SyntaxError):
+            trees.append(grade_loader.parse(path))
+    grade_loader.admit_student(trees)
+    grade_loader.on_missing.append(missing)
     sys.path.insert(0, FOLDER)
     # A file of tests may end by starting them itself.
     for framework in {"unittest", "pytest"} & sys.modules.keys():
         vars(sys.modules[framework])["main"] = lambda *_, **__: None
-    for path in {test.file for test in tests}:
-        with open(os.path.join(FOLDER, path), encoding="utf-8") as file, contextlib.suppress(SyntaxError):
-            for node in ast.parse(file.read()).body:
-                if isinstance(node, ast.ImportFrom) and node.module in own and node.module:
-                    names = vars(importlib.import_module(node.module))
-                    for alias in node.names:
-                        names.setdefault(alias.name, StandIn(f"{node.module}.py has no `{alias.name}`"))
 
 
 def report(driver: Any, secret: str, ran: bool, error: BaseException | None) -> None:
+    # An object's address would make each grading's report differ.
+    message = re.sub(r" at 0x[0-9a-f]+", "", str(error))
+    kind = type(error).__name__
     if isinstance(error, Missing):
-        driver.refuse(str(error))
-    elif error is not None:
-        is_assertion = isinstance(error, AssertionError) or type(error).__name__ == "Failed"
-        message = str(error) if is_assertion and str(error) else driver.named(error)
+        driver.refuse(message)
+    elif kind == "FixtureLookupError":
+        driver.refuse(f"there is no fixture `{vars(error)['argname']}`")
+    elif isinstance(error, AssertionError) or kind == "Failed":
         # The lines after the first compare the two values, which only helps if it has cut them short.
         first = message.split("\n")[0]
-        if is_assertion and re.match(r"assert |.* != ", first) and not re.search(r"\.\.\.| chars]", first):
+        if re.match(r"assert |.* != ", first) and not re.search(r"\.\.\.| chars]", first):
             message = first
-        # An object's address would make each grading's report differ.
-        driver.report("failed", driver.quoted(re.sub(r" at 0x[0-9a-f]+", "", message)))
+        driver.report("failed", driver.quoted(message or kind))
+    elif error is not None:
+        driver.report("errored", driver.quoted(f"{kind}: {message}".rstrip(": ")))
     elif ran:
         driver.report("passed", driver.quoted(secret))
     else:
@@ -87,15 +114,16 @@ def run_unittest(tests: list[Test], driver: Any) -> None:
             if err:
                 self.addError(test, err)
 
-    admit_student(tests, driver)
+    admit_student()
     for secret, path, owner, name in tests:
         try:
             module = importlib.import_module(path[:-3])
             suite = unittest.defaultTestLoader.loadTestsFromName(f"{owner}.{name}", module)
         except BaseException as error:  # noqa: BLE001
-            driver.refuse(f"{path} raised {driver.named(error)}")
+            driver.refuse(f"{path} raised {grade_loader.named(error)}")
             continue
         result = Result()
+        result.error = stand_in_used_by(getattr(getattr(module, owner), name))
         suite.run(result)
         ran = result.testsRun > 0 and not (result.skipped or result.unexpectedSuccesses)
         report(driver, secret, ran, result.error)
@@ -113,7 +141,7 @@ def run_pytest(tests: list[Test], driver: Any) -> None:
 
         @pytest.hookimpl(tryfirst=True)
         def pytest_load_initial_conftests(self) -> None:
-            admit_student(tests, driver)
+            admit_student()
 
         def pytest_collectreport(self, report: Any) -> None:
             if report.failed:
@@ -131,7 +159,7 @@ def run_pytest(tests: list[Test], driver: Any) -> None:
             for test in tests:
                 wanted = "::".join(filter(None, test[1:]))
                 items = [item for item in session.items if item.nodeid.split("[")[0] == wanted]
-                self.error, self.skipped = None, False
+                self.error, self.skipped = stand_in_used_by(items[0].obj) if items else None, False
                 for item, following in zip(items, [*items[1:], None]):
                     if self.error is None:
                         item.ihook.pytest_runtest_protocol(item=item, nextitem=following)

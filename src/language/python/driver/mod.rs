@@ -92,6 +92,7 @@ fn build(request: &DriverRequest) -> Result<BuildOutcome> {
     build_dir.put_all(files().chain(&target.data))?;
     let own = |name: &str, text: &[u8]| build_dir.put(&File::new(format!("{FOLDER}/{name}"), text));
     let script = own("grade_driver.py", include_bytes!("grade_driver.py"))?;
+    own("grade_loader.py", include_bytes!("grade_loader.py"))?;
     own("grade_tests.py", include_bytes!("grade_tests.py"))?;
     for file in request
         .test_files
@@ -145,7 +146,16 @@ fn build(request: &DriverRequest) -> Result<BuildOutcome> {
         env: environment(),
         follows_clock: true,
     };
-    Ok(build_dir.finish(program, &target.data, plain.notes))
+    // The working folder is as for the program itself. A test may also read or start its files.
+    build_dir.script_folder = plain.script_folder;
+    let mut data: Vec<File> = (plain.data.into_iter())
+        .map(|(path, bytes)| File::new(path, bytes))
+        .collect();
+    if kind != "call" {
+        data.retain(|file| sources.iter().all(|source| source.path != file.path));
+        data.extend_from_slice(sources);
+    }
+    Ok(build_dir.finish(program, &data, plain.notes))
 }
 
 /// Lists the tests by the rules of pytest and unittest, without those that are marked to be skipped.

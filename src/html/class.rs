@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
 use serde::Serialize;
 
 use super::statistics::{self, Failure, PassRate, Scores};
@@ -38,8 +37,9 @@ pub struct AttentionItem {
     pub text: String,
 }
 
+/// The view of `class.html`.
 #[derive(Serialize)]
-struct ClassView<'a> {
+pub struct ClassView<'a> {
     title: &'a str,
     attention: Vec<Section<'a>>,
     scores: Option<Scores>,
@@ -89,28 +89,29 @@ struct Totals {
     score: Points,
 }
 
-pub fn class_page(page: &ClassPage) -> Result<String> {
-    let numbered = page.students.iter().enumerate();
-    let graded: Vec<(usize, &Report)> = numbered
-        .filter_map(|(index, student)| Some((index, student.report?)))
-        .collect();
-    let reports: Vec<&Report> = graded.iter().map(|&(_, report)| report).collect();
-    let pass_rates = statistics::pass_rates(&reports);
-    let rows = page.students.iter().map(|one| row(one, &pass_rates));
-    let waiting = reports.iter().filter(|one| one.pending > Points::ZERO);
-    let view = ClassView {
-        title: match (page.title, reports.first()) {
-            ("", Some(report)) => wording::title(report),
-            _ => page.title,
-        },
-        attention: attention(page, &graded),
-        scores: statistics::scores(&reports),
-        waiting: waiting.count(),
-        failures: statistics::failures(&graded),
-        rows: rows.collect(),
-        pass_rates,
-    };
-    super::render("class.html", &view)
+impl<'a> ClassView<'a> {
+    pub fn of(page: &'a ClassPage) -> Self {
+        let numbered = page.students.iter().enumerate();
+        let graded: Vec<(usize, &Report)> = numbered
+            .filter_map(|(index, student)| Some((index, student.report?)))
+            .collect();
+        let reports: Vec<&Report> = graded.iter().map(|&(_, report)| report).collect();
+        let pass_rates = statistics::pass_rates(&reports);
+        let rows = page.students.iter().map(|one| row(one, &pass_rates));
+        let waiting = reports.iter().filter(|one| one.pending > Points::ZERO);
+        Self {
+            title: match (page.title, reports.first()) {
+                ("", Some(report)) => wording::title(report),
+                _ => page.title,
+            },
+            attention: attention(page, &graded),
+            scores: statistics::scores(&reports),
+            waiting: waiting.count(),
+            failures: statistics::failures(&graded),
+            rows: rows.collect(),
+            pass_rates,
+        }
+    }
 }
 
 fn attention<'a>(page: &'a ClassPage, graded: &[(usize, &'a Report)]) -> Vec<Section<'a>> {
@@ -140,8 +141,31 @@ fn attention<'a>(page: &'a ClassPage, graded: &[(usize, &'a Report)]) -> Vec<Sec
         heading: "No program to run",
         items: not_built.collect(),
     };
-    let sections = given.chain([not_built]);
+    let zeros = graded.iter().filter(|(_, report)| is_zero(report));
+    let zeros = zeros.map(|&(index, report)| Item {
+        student: Some(index),
+        other: None,
+        text: why_zero(report),
+    });
+    let zeros = Section {
+        heading: "Zero points",
+        items: zeros.collect(),
+    };
+    let sections = given.chain([not_built, zeros]);
     sections.filter(|one| !one.items.is_empty()).collect()
+}
+
+/// Whether a program that was built has no points, though some have been decided.
+fn is_zero(report: &Report) -> bool {
+    report.score == Points::ZERO && report.build_error.is_none() && report.loses_points()
+}
+
+/// The message of the first lost criterion or, if none was lost, of the first deduction.
+fn why_zero(report: &Report) -> &str {
+    let lost = report.criteria.iter().filter(|one| one.status.is_lost());
+    let deducted = report.deductions.iter().map(|one| &one.message);
+    let mut messages = lost.map(|one| &one.message).chain(deducted);
+    messages.next().map_or("", String::as_str)
 }
 
 fn row<'a>(student: &'a Student, columns: &[PassRate]) -> Row<'a> {

@@ -1,48 +1,34 @@
-//! Static pages for a class and for each student. Each is one file that needs no network.
+//! Pages for a class and for each student. A static page is one file that needs no network; the
+//! server builds its pages from the same views and templates.
 
+mod answers;
 mod class;
+mod feedback;
+mod links;
 mod listing;
 mod statistics;
 mod student;
+mod templates;
 #[cfg(test)]
 mod tests;
 
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior, Value, escape_formatter};
 
-pub use class::{Attention, AttentionItem, ClassPage, Student, class_page};
-pub use student::{StudentPage, student_page};
+pub use class::{Attention, AttentionItem, ClassPage, ClassView, Student};
+pub use feedback::{Explanation, Feedback};
+pub use listing::Listing;
+pub use student::StudentPage;
+pub use templates::{STYLE, TABLE_SCRIPT, Templates};
 
-use crate::report::printable;
+static STATIC_PAGES: LazyLock<Templates> =
+    LazyLock::new(|| Templates::with(&[("layout.html", include_str!("templates/static.html"))]));
 
-const TEMPLATES: [(&str, &str); 5] = [
-    ("base.html", include_str!("templates/base.html")),
-    ("class.html", include_str!("templates/class.html")),
-    ("student.html", include_str!("templates/student.html")),
-    ("style.css", include_str!("templates/style.css")),
-    ("table.js", include_str!("templates/table.js")),
-];
+pub fn class_page(page: &ClassPage) -> Result<String> {
+    STATIC_PAGES.render("class.html", &ClassView::of(page))
+}
 
-static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
-    let mut environment = Environment::new();
-    environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.set_loader(|name| {
-        let found = TEMPLATES.iter().find(|(known, _)| *known == name);
-        Ok(found.map(|(_, source)| (*source).to_owned()))
-    });
-    // Escaping lets control codes through, which HTML does not allow.
-    environment.set_formatter(|output, state, value| match value.as_str() {
-        Some(text) if !value.is_safe() => {
-            escape_formatter(output, state, &Value::from(printable(text)))
-        }
-        _ => escape_formatter(output, state, value),
-    });
-    environment
-});
-
-fn render(template: &str, view: &impl serde::Serialize) -> Result<String> {
-    Ok(ENVIRONMENT.get_template(template)?.render(Serde(view))?)
+pub fn student_page(page: &StudentPage) -> Result<String> {
+    STATIC_PAGES.render("student.html", &student::StudentView::of(page))
 }

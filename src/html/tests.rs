@@ -1,4 +1,6 @@
 use super::*;
+use crate::points::Points;
+use crate::report::StudentReport;
 use crate::report::tests::sample;
 use crate::submission::File;
 
@@ -11,11 +13,8 @@ fn a_students_page_is_text_throughout_and_gives_nothing_away() {
         name: NAME,
         id: "zoe",
         submitted_at: Some("2026-03-01 17:00".to_owned()),
-        report: &crate::report::StudentReport::of(&sample()),
-        sources: &[File {
-            path: "table.cpp".to_owned(),
-            bytes: source.into(),
-        }],
+        report: &StudentReport::of(&sample()),
+        sources: &[File::new("table.cpp", source)],
     })
     .unwrap();
     for unwanted in ["<img", "<script", "<b>", "\x1b", "\0", "\r", "271828"] {
@@ -72,6 +71,29 @@ fn the_class_page_groups_failures_that_differ_only_in_their_particulars() {
     assert!(!page.contains("<img") && !page.contains("<i>"));
     assert!(page.contains("a%20%231.html") && page.contains("not graded"));
     assert!(page.find("No submission").unwrap() < page.find("<h2>Scores").unwrap());
+}
+
+#[test]
+fn a_student_with_zero_points_needs_attention() {
+    let mut report = sample();
+    report
+        .criteria
+        .retain(|one| one.status.is_lost() && one.score == Points::ZERO);
+    report.add_up();
+    let page = class_page(&ClassPage {
+        title: "A times table",
+        students: vec![Student {
+            id: "a",
+            name: "Ada",
+            submitted_at: None,
+            page: None,
+            report: Some(&report),
+        }],
+        attention: Vec::new(),
+    })
+    .unwrap();
+    assert!(page.contains("<strong>Zero points</strong> (1)") && page.contains("<li>Ada: "));
+    assert!(!page.contains("Nothing."));
 }
 
 #[test]

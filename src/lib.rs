@@ -32,6 +32,7 @@ mod process;
 mod read;
 mod report;
 mod run;
+mod serve;
 mod source;
 mod spec;
 mod submission;

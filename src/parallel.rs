@@ -6,7 +6,7 @@ use std::thread;
 use anyhow::{Result, anyhow};
 
 /// As much as a main thread has, so that a batch reads whatever a single grading reads.
-const STACK_BYTES: usize = 8 << 20;
+pub const STACK_BYTES: usize = 8 << 20;
 
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)

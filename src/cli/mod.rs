@@ -9,6 +9,7 @@ mod manual;
 mod merge;
 mod reference;
 mod review;
+mod serve;
 mod single;
 mod verify;
 mod watch;
@@ -45,6 +46,8 @@ enum Task {
     Batch(batch::Args),
     /// Give the points that need a person
     Review(review::Args),
+    /// Mark a class in the browser, or let students check their work there
+    Serve(serve::Args),
     /// Join the shards of one batch, or the marks of several people
     Merge(merge::Args),
     /// Take a spec to students, Gradescope or GitHub Actions
@@ -74,6 +77,7 @@ pub fn main() -> ExitCode {
         Some(Task::Man) => manual::man(Cli::command()),
         Some(Task::Batch(args)) => batch::run(args),
         Some(Task::Review(args)) => review::run(args),
+        Some(Task::Serve(args)) => serve::run(args),
         Some(Task::Merge(args)) => merge::run(args),
         Some(Task::Doctor(args)) => doctor::run(args),
         Some(Task::Reference(args)) => reference::run(args),

@@ -65,8 +65,13 @@ impl Submission {
         } else {
             neighbours::with_data(read_file(path)?, path, spec)?
         };
+        Self::from_files(files, path.is_dir(), spec)
+    }
+
+    /// Finds the program in one attempt's files. The naming rule judges only an archive given by itself.
+    pub fn from_files(files: Vec<File>, is_folder: bool, spec: &Spec) -> Result<Self> {
         let upload = Upload {
-            is_upload: !path.is_dir() && files.iter().any(archive::is_archive),
+            is_upload: !is_folder && files.iter().any(archive::is_archive),
             attempts: vec![files],
             user: None,
         };

@@ -1,0 +1,144 @@
+// Sends a student's files or pasted code, and shows the place in line and then the report.
+
+import { all, one, refusalOf } from "./dom.js";
+
+/** @typedef {{path: string, read: () => Promise<File>}} Chosen */
+
+const form = one("#upload", HTMLFormElement);
+const drop = one("#drop", HTMLElement);
+const summary = one("#chosen", HTMLElement);
+const code = one("#code", HTMLTextAreaElement);
+const send = one("#send", HTMLButtonElement);
+const progress = one("#progress", HTMLElement);
+const problem = one("#problem", HTMLElement);
+const report = one("#report", HTMLElement);
+
+const largestMb = Number(form.dataset.largestMb);
+const noFiles = summary.textContent;
+const NAMES_SHOWN = 6;
+/** Folders of editors and version control. They are never graded, and alone can pass the limit of size. */
+const TOOL_FOLDER = /(^|\/)(\.[^/]+|node_modules|venv|__pycache__)\//;
+
+/** @type {Chosen[]} */
+let chosen = [];
+
+/** @param {Chosen[]} files */
+function choose(files) {
+  chosen = files.filter(({ path }) => !TOOL_FOLDER.test(path));
+  const names = chosen.slice(0, NAMES_SHOWN).map(({ path }) => path).join(", ");
+  const more = chosen.length > NAMES_SHOWN ? ` and ${chosen.length - NAMES_SHOWN} more` : "";
+  summary.textContent = chosen.length > 0 ? names + more : noFiles;
+}
+
+/**
+ * Lists a dropped file or folder. Each is read anew for every check, so that a fix needs no second drop.
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<Chosen[]>}
+ */
+async function filesUnder(entry) {
+  const path = entry.fullPath.slice(1);
+  if (entry.isFile) {
+    const file = /** @type {FileSystemFileEntry} */ (entry);
+    return [{ path, read: () => new Promise((resolve, reject) => file.file(resolve, reject)) }];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const files = [];
+  while (!TOOL_FOLDER.test(`${path}/`)) {
+    /** @type {FileSystemEntry[]} */
+    const some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (some.length === 0) break;
+    files.push(...(await Promise.all(some.map(filesUnder))).flat());
+  }
+  return files;
+}
+
+/** @param {File} file */
+function fromFile(file) {
+  return { path: file.webkitRelativePath || file.name, read: async () => file };
+}
+
+async function formData() {
+  const data = new FormData(form);
+  data.delete("file");
+  if (chosen.length > 0) data.delete("code");
+  const changed = () => Promise.reject(new Error("A file has changed or moved. Choose your files again."));
+  let size = 0;
+  for (const { path, read } of chosen) {
+    const file = await read().catch(changed);
+    size += file.size;
+    if (size > largestMb * 2 ** 20) {
+      throw new Error(`The upload is larger than ${largestMb} MB, which is the limit. Send only the source files.`);
+    }
+    data.append("file", new Blob([await file.arrayBuffer().catch(changed)]), path);
+  }
+  return data;
+}
+
+/** @returns {Promise<string>} The report, as HTML. */
+async function check() {
+  const body = await formData();
+  const lost = () => Promise.reject(new Error("The connection to the server was lost. Try again."));
+  const response = await fetch(form.action, { method: "POST", body, headers: { Accept: "application/x-ndjson" } }).catch(lost);
+  if (!response.ok || !response.body) throw new Error(await refusalOf(response));
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (;;) {
+    const { value } = await reader.read().catch(lost);
+    const lines = (rest + (value ?? (await lost()))).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) {
+      /** @type {{place?: number, report?: string, error?: string}} */
+      const event = JSON.parse(line);
+      if (event.error) throw new Error(event.error);
+      if (event.report) return event.report;
+      const text = event.place ? `You are number ${event.place} in line.` : "Running your program…";
+      if (progress.textContent !== text) progress.textContent = text;
+    }
+  }
+}
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  send.disabled = true;
+  problem.hidden = true;
+  progress.textContent = "Sending…";
+  report.replaceChildren();
+  try {
+    report.innerHTML = await check();
+    report.focus({ preventScroll: true });
+    report.scrollIntoView();
+  } catch (error) {
+    problem.textContent = error instanceof Error ? error.message : String(error);
+    problem.hidden = false;
+  }
+  progress.textContent = "";
+  send.disabled = false;
+});
+
+for (const input of all("input[type=file]", HTMLInputElement)) {
+  input.addEventListener("change", () => {
+    choose([...(input.files ?? [])].map(fromFile));
+    // Emptied, so that choosing the same file again counts as a change.
+    input.value = "";
+  });
+}
+
+code.addEventListener("input", () => choose([]));
+
+document.addEventListener("dragover", (event) => {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  drop.classList.add("ready");
+});
+document.addEventListener("dragleave", () => drop.classList.remove("ready"));
+document.addEventListener("drop", async (event) => {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  drop.classList.remove("ready");
+  const lists = [...event.dataTransfer.items].map((item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    if (entry) return filesUnder(entry);
+    return file ? [fromFile(file)] : [];
+  });
+  choose((await Promise.all(lists)).flat());
+});

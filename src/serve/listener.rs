@@ -1,0 +1,66 @@
+//! Listens on the address, prints the link, and serves until Ctrl-C.
+
+use std::io::Write;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use axum::http::StatusCode;
+use axum::{Router, middleware};
+use tokio::net::TcpListener;
+
+use super::failure::{self, Failure};
+use super::guard::{self, Address};
+use crate::process::Cancel;
+
+/// How often the server looks whether Ctrl-C was pressed.
+const STOP_POLL_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Serves `routes`. The first line of stdout is the link, which ends in `path`; `advice` goes to stderr.
+pub fn listen(
+    routes: Router,
+    address: Address,
+    path: &str,
+    advice: &str,
+    stop: &Cancel,
+) -> Result<()> {
+    let socket = address.socket;
+    let app = routes
+        .layer(middleware::from_fn_with_state(
+            Arc::new(address),
+            guard::check_request,
+        ))
+        .layer(middleware::from_fn(failure::word_for_client))
+        .layer(middleware::map_response(guard::add_headers));
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .thread_stack_size(crate::parallel::STACK_BYTES)
+        .build()?;
+    runtime.block_on(async {
+        let listener = TcpListener::bind(socket).await;
+        let listener = listener
+            .with_context(|| format!("cannot listen on {socket} (--port chooses another port)"))?;
+        let mut shown = listener.local_addr()?;
+        if shown.ip().is_unspecified() {
+            shown.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        writeln!(std::io::stdout(), "http://{shown}/{path}")?;
+        let _ = writeln!(std::io::stderr(), "{advice} Ctrl-C stops the server.");
+
+        let service = app.into_make_service_with_connect_info::<SocketAddr>();
+        tokio::spawn(axum::serve(listener, service).into_future());
+        while !stop.is_cancelled() {
+            tokio::time::sleep(STOP_POLL_INTERVAL).await;
+        }
+        Ok(())
+    })
+}
+
+/// Runs `work` on a thread that may block, so that other requests go on.
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Failure> + Send + 'static,
+) -> Result<T, Failure> {
+    let done = tokio::task::spawn_blocking(work).await;
+    done.map_err(|error| Failure::new(StatusCode::INTERNAL_SERVER_ERROR, error))?
+}

@@ -1,0 +1,76 @@
+//! The pages about the whole class: the overview, and the history of the marks.
+
+use axum::extract::State;
+use serde::Serialize;
+
+use super::marker::{Marker, StudentLink, with_id};
+use super::page::{Frame, Page};
+use super::state::SharedState;
+use crate::batch::{HistoryEntry, Review};
+use crate::html::{self, Attention, ClassPage, ClassView};
+
+const EVENTS_SHOWN: usize = 500;
+
+#[derive(Serialize)]
+struct HistoryView {
+    events: Vec<(HistoryEntry, Option<StudentLink>)>,
+    is_cut: bool,
+}
+
+pub async fn overview(State(shared): State<SharedState>, marker: Marker) -> Page {
+    let page = shared.with(move |state| {
+        state.presence.leave(&marker.name);
+        let review = &state.review;
+        let class = marker.class(review);
+        let links = Vec::from_iter(class.iter().map(|one| marker.link_to(&one.entry)));
+        let students = class.iter().zip(&links).map(|(one, link)| html::Student {
+            id: if marker.anonymous {
+                &link.name
+            } else {
+                &one.entry.id
+            },
+            name: &link.name,
+            submitted_at: one.entry.submitted_local.clone(),
+            page: Some(link.href.clone()),
+            report: one.report.as_ref().ok(),
+        });
+        let page = ClassPage {
+            title: &review.rubric().title,
+            students: students.collect(),
+            attention: attention(review, &marker),
+        };
+        Frame::of(review, &marker).render("overview.html", ClassView::of(&page))
+    });
+    page.await
+}
+
+/// What needs attention. The texts may name a student or a file, so an anonymous marker gets none.
+fn attention(review: &Review, marker: &Marker) -> Vec<Attention> {
+    let mut sections = review.attention();
+    if marker.anonymous {
+        for item in sections.iter_mut().flat_map(|section| &mut section.items) {
+            let student = item.student.as_ref().and_then(|id| with_id(review, id));
+            item.student = student.map(|one| marker.link_to(&one.entry).name);
+            item.text = match student {
+                Some(_) => String::new(),
+                None => "Not shown while you mark anonymously.".to_owned(),
+            };
+        }
+    }
+    sections
+}
+
+pub async fn history(State(shared): State<SharedState>, marker: Marker) -> Page {
+    let page = shared.with(move |state| {
+        state.presence.leave(&marker.name);
+        let review = &state.review;
+        let events = review.history(None, EVENTS_SHOWN).into_iter().map(|event| {
+            let student = event.student.as_ref().and_then(|id| with_id(review, id));
+            (event, student.map(|one| marker.link_to(&one.entry)))
+        });
+        let events: Vec<_> = events.collect();
+        let is_cut = events.len() == EVENTS_SHOWN;
+        Frame::of(review, &marker).render("history.html", HistoryView { events, is_cut })
+    });
+    page.await
+}

@@ -1,0 +1,160 @@
+//! The page of groups: the students who behaved alike on a criterion, with one decision for each group.
+
+use std::collections::HashSet;
+
+use axum::extract::{Query, State};
+use serde::{Deserialize, Serialize};
+
+use super::marker::{Marker, StudentLink, key_of, with_id};
+use super::page::{Frame, Page};
+use super::runs;
+use super::state::SharedState;
+use crate::batch::{Group, Review, StudentDetails, StudentResult};
+use crate::html::Explanation;
+use crate::points::Points;
+use crate::report::{CriterionResult, RunLog, Status};
+use crate::serve::failure::Failure;
+
+/// How many groups are on one page. Each one's example is read from the disk.
+const GROUPS_SHOWN: usize = 20;
+const MEMBERS_SHOWN: usize = 200;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Selection {
+    criterion: Option<String>,
+    /// How many groups come before this page.
+    skip: usize,
+    /// Shows only the group of the student with this key.
+    of: Option<String>,
+}
+
+#[derive(Serialize)]
+struct GroupsView<'a> {
+    criteria: Vec<Tab<'a>>,
+    selected: usize,
+    groups: Vec<GroupView<'a>>,
+    total: usize,
+    /// The `skip` of the next page.
+    more: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Tab<'a> {
+    id: &'a str,
+    title: &'a str,
+    max_points: Points,
+    groups: usize,
+    waiting: usize,
+}
+
+#[derive(Serialize)]
+struct GroupView<'a> {
+    group: &'a Group,
+    members: Vec<StudentLink>,
+    /// How many members have a mark of their own, which outweighs the decision.
+    marked: usize,
+    explanation: Option<Explanation<'a>>,
+    run: Option<&'a RunLog>,
+}
+
+pub async fn show(
+    State(shared): State<SharedState>,
+    marker: Marker,
+    Query(selection): Query<Selection>,
+) -> Page {
+    let page = shared.with(move |state| {
+        state.presence.leave(&marker.name);
+        render(&state.review, &marker, &selection)
+    });
+    page.await
+}
+
+fn render(review: &Review, marker: &Marker, selection: &Selection) -> Page {
+    let criteria = tabs(review);
+    let selected = (criteria
+        .iter()
+        .position(|tab| Some(tab.id) == selection.criterion.as_deref()))
+    .or_else(|| {
+        criteria
+            .iter()
+            .position(|tab| tab.groups > 0 && tab.waiting > 0)
+    })
+    .or_else(|| criteria.iter().position(|tab| tab.groups > 1))
+    .unwrap_or(0);
+    let id = criteria.get(selected).ok_or_else(Failure::not_found)?.id;
+    let mut groups = review.groups(id);
+    let total = groups.len();
+    if let Some(key) = &selection.of {
+        groups.retain(|group| group.students.iter().any(|id| key_of(id) == *key));
+    }
+    let next_page = selection.skip.saturating_add(GROUPS_SHOWN);
+    let shown = || groups.iter().skip(selection.skip).take(GROUPS_SHOWN);
+    let examples = shown().map(|group| review.student(&group.students[0]));
+    let examples = examples.collect::<anyhow::Result<Vec<_>>>()?;
+    let views = shown().zip(&examples);
+    let view = GroupsView {
+        groups: views
+            .map(|(group, example)| group_view(review, marker, id, group, example))
+            .collect(),
+        more: (next_page < groups.len()).then_some(next_page),
+        criteria,
+        selected,
+        total,
+    };
+    let mut frame = Frame::of(review, marker);
+    frame.authors = examples.iter().map(|one| &one.result.entry).collect();
+    frame.render("groups.html", view)
+}
+
+fn result_on<'a>(student: &'a StudentResult, criterion: &str) -> Option<&'a CriterionResult> {
+    let report = student.report.as_ref().ok()?;
+    report.criteria.iter().find(|one| one.id == criterion)
+}
+
+fn tabs(review: &Review) -> Vec<Tab<'_>> {
+    let tabs = review.rubric().criteria.iter().map(|(id, max_points)| {
+        let results = || {
+            review
+                .students()
+                .iter()
+                .filter_map(|one| result_on(one, id))
+        };
+        let behaviours: HashSet<_> = results().filter_map(|one| one.behaviour.as_ref()).collect();
+        Tab {
+            id,
+            title: results().next().map_or(id, |one| &one.title),
+            max_points: *max_points,
+            groups: behaviours.len(),
+            waiting: results().filter(|one| one.status == Status::Review).count(),
+        }
+    });
+    tabs.collect()
+}
+
+fn group_view<'a>(
+    review: &Review,
+    marker: &Marker,
+    criterion: &str,
+    group: &'a Group,
+    example: &'a StudentDetails,
+) -> GroupView<'a> {
+    let members = || group.students.iter().filter_map(|id| with_id(review, id));
+    let result = result_on(&example.result, criterion);
+    let run = example.result.report.as_ref().ok().and_then(|report| {
+        let (quoted, others) = runs::split(report, result);
+        quoted.into_iter().chain(others).next()
+    });
+    GroupView {
+        group,
+        members: members()
+            .take(MEMBERS_SHOWN)
+            .map(|one| marker.link_to(&one.entry))
+            .collect(),
+        marked: members()
+            .filter(|one| one.marks.contains_key(criterion))
+            .count(),
+        explanation: result.map(Explanation::of),
+        run,
+    }
+}

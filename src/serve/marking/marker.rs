@@ -1,0 +1,82 @@
+//! The marker's settings, which the browser keeps in a cookie, and the students as that marker sees them.
+
+use std::convert::Infallible;
+
+use axum::extract::FromRequestParts;
+use axum::http::header::COOKIE;
+use axum::http::request::Parts;
+use serde::{Deserialize, Serialize};
+
+use crate::batch::{Review, StudentEntry, StudentResult};
+use crate::serve::failure::Failure;
+
+/// The hexadecimal digits of a student's key, and of the shorter alias that a marker reads.
+const KEY_LENGTH: usize = 16;
+const ALIAS_LENGTH: usize = 6;
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Marker {
+    pub name: String,
+    pub anonymous: bool,
+    theme: String,
+    no_keys: bool,
+}
+
+/// A student's name or alias, and the address of their page.
+#[derive(Serialize)]
+pub struct StudentLink {
+    pub name: String,
+    pub href: String,
+}
+
+impl<S: Sync> FromRequestParts<S> for Marker {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, _: &S) -> Result<Self, Infallible> {
+        let headers = request.headers.get_all(COOKIE).iter();
+        let mut cookies = headers.flat_map(|one| one.as_bytes().split(|&byte| byte == b';'));
+        let own = cookies.find_map(|cookie| cookie.trim_ascii().strip_prefix(b"grade="));
+        let marker = own.and_then(|settings| serde_urlencoded::from_bytes(settings).ok());
+        Ok(marker.unwrap_or_default())
+    }
+}
+
+impl Marker {
+    pub fn link_to(&self, student: &StudentEntry) -> StudentLink {
+        let key = key_of(&student.id);
+        let name = match student.name.as_str() {
+            _ if self.anonymous => format!("Student {}", key[..ALIAS_LENGTH].to_uppercase()),
+            "" => student.id.clone(),
+            name => name.to_owned(),
+        };
+        let href = format!("student-{key}");
+        StudentLink { name, href }
+    }
+
+    /// The class in this marker's order. By id, the order alone would tell who is who.
+    pub fn class<'a>(&self, review: &'a Review) -> Vec<&'a StudentResult> {
+        let mut students = Vec::from_iter(review.students());
+        if self.anonymous {
+            students.sort_by_cached_key(|student| key_of(&student.entry.id));
+        }
+        students
+    }
+}
+
+/// What stands for a student in an address. It shows no id, and stays the same as the class grows.
+pub fn key_of(id: &str) -> String {
+    blake3::hash(id.as_bytes()).to_hex()[..KEY_LENGTH].to_owned()
+}
+
+pub fn position_of(key: &str, class: &[&StudentResult]) -> Result<usize, Failure> {
+    let position = class.iter().position(|one| key_of(&one.entry.id) == key);
+    position.ok_or_else(Failure::not_found)
+}
+
+/// The student with exactly this id.
+pub fn with_id<'a>(review: &'a Review, id: &str) -> Option<&'a StudentResult> {
+    let students = review.students();
+    let position = students.binary_search_by(|one| one.entry.id.as_str().cmp(id));
+    students.get(position.ok()?)
+}

@@ -1,0 +1,87 @@
+//! Marking a batch in the browser. Every path starts with the secret of the printed link.
+
+mod actions;
+mod anonymous;
+mod class_pages;
+mod downloads;
+mod groups_page;
+mod marker;
+mod next;
+mod page;
+mod presence;
+mod runs;
+mod samples;
+mod state;
+mod student_page;
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use axum::Router;
+use axum::extract::{self, Request, State};
+use axum::http::StatusCode;
+use axum::middleware::{self, Next};
+use axum::response::{Redirect, Response};
+use axum::routing::{get, post};
+
+use super::assets;
+use super::failure::Failure;
+use super::guard::Address;
+use super::listener::listen;
+use crate::batch::{self, Summary};
+use crate::process::Cancel;
+use state::SharedState;
+
+/// Serves the batch in `dir` until `stop` is cancelled. If anything was marked, it then brings the
+/// batch's files up to date.
+pub fn mark(dir: &Path, address: Address, stop: &Cancel) -> Result<Option<Summary>> {
+    let shared = SharedState::open(dir)?;
+    let mut random = [0; 16];
+    getrandom::fill(&mut random).map_err(|error| anyhow!("cannot make a secret: {error}"))?;
+    let path = format!("{:032x}/", u128::from_le_bytes(random));
+    let advice = "Open this link to mark, and give it only to the other markers.";
+    listen(routes(&path, shared.clone()), address, &path, advice, stop)?;
+    let has_changes = !shared.lock().saved.is_empty();
+    has_changes.then(|| batch::publish(dir)).transpose()
+}
+
+fn routes(path: &str, shared: SharedState) -> Router {
+    let asset = async |extract::Path(name): extract::Path<String>| assets::named(&name);
+    let pages = Router::new()
+        .route("/", get(class_pages::overview))
+        .route("/student-{key}", get(student_page::show))
+        .route("/next", get(next::go))
+        .route("/groups", get(groups_page::show))
+        .route("/history", get(class_pages::history))
+        .route("/finish", get(downloads::page))
+        .route("/download/{name}", get(downloads::send))
+        .route("/samples.zip", get(downloads::send_samples))
+        .route("/act", post(actions::apply))
+        .route("/assets/{name}", get(asset));
+    let secret = path.trim_end_matches('/');
+    let to_root = Redirect::temporary(path);
+    Router::new()
+        .nest(&format!("/{path}"), pages)
+        .route(&format!("/{secret}"), get(async || to_root))
+        .fallback(async || Failure::not_found())
+        .layer(middleware::from_fn_with_state(
+            blake3::hash(secret.as_bytes()),
+            check_secret,
+        ))
+        .with_state(shared)
+}
+
+async fn check_secret(
+    State(secret): State<blake3::Hash>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Failure> {
+    let given = request.uri().path().split('/').nth(1).unwrap_or_default();
+    // Hashes compare in constant time.
+    if blake3::hash(given.as_bytes()) != secret {
+        let message =
+            "Open the link that `grade serve` printed. It is new each time the server starts.";
+        return Err(Failure::new(StatusCode::FORBIDDEN, message));
+    }
+    Ok(next.run(request).await)
+}

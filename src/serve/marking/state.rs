@@ -1,0 +1,56 @@
+//! What all markers' requests share: the open batch, and who is looking at whom.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+
+use super::presence::Presence;
+use crate::batch::{EventId, Review};
+use crate::serve::failure::Failure;
+use crate::serve::listener::blocking;
+
+pub struct MarkingState {
+    pub review: Review,
+    pub presence: Presence,
+    /// The latest requests that were saved, with their events.
+    pub saved: VecDeque<(String, EventId)>,
+}
+
+#[derive(Clone)]
+pub struct SharedState {
+    pub dir: PathBuf,
+    state: Arc<Mutex<MarkingState>>,
+}
+
+impl SharedState {
+    pub fn open(dir: &Path) -> Result<Self> {
+        let state = MarkingState {
+            review: Review::open(dir)?,
+            presence: Presence::default(),
+            saved: VecDeque::new(),
+        };
+        Ok(Self {
+            dir: dir.to_owned(),
+            state: Arc::new(Mutex::new(state)),
+        })
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, MarkingState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes in what other processes have done to the batch, and then runs `work`.
+    pub async fn with<T: Send + 'static>(
+        self,
+        work: impl FnOnce(&mut MarkingState) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, Failure> {
+        blocking(move || {
+            let mut state = self.lock();
+            state.review.refresh()?;
+            work(&mut state)
+        })
+        .await
+    }
+}

@@ -1,0 +1,90 @@
+//! Self-check: a student uploads a program and gets the report. Nothing is stored.
+
+mod check;
+mod queue;
+mod rate;
+mod routes;
+mod upload;
+
+use std::sync::Arc;
+use std::thread;
+
+use anyhow::{Result, ensure};
+use indexmap::IndexMap;
+
+use super::guard::Address;
+use super::listener::listen;
+use crate::grading::Grader;
+use crate::parallel::STACK_BYTES;
+use crate::process::{Cancel, Sandbox, SandboxOptions};
+use crate::spec::Spec;
+use queue::Queue;
+use rate::RateLimit;
+use routes::SelfCheck;
+use upload::Receiver;
+
+pub struct SelfCheckOptions {
+    pub jobs: usize,
+    pub upload_mb: usize,
+    /// The most uploads from one address, both in a minute and waiting at once.
+    pub rate: usize,
+    pub queue: usize,
+    pub sandbox: SandboxOptions,
+}
+
+/// Serves self-check for `specs` until `stop` is cancelled.
+pub fn self_check(
+    specs: Vec<Spec>,
+    options: SelfCheckOptions,
+    address: Address,
+    stop: &Cancel,
+) -> Result<()> {
+    let server = Arc::new(SelfCheck {
+        graders: graders(specs, &options.sandbox, &address, stop)?,
+        queue: Arc::new(Queue::new(options.queue, options.rate)),
+        rate: RateLimit::new(options.rate),
+        receiver: Receiver::new(options.upload_mb),
+    });
+    thread::scope(|scope| {
+        let serve = || {
+            for _ in 0..options.jobs {
+                let worker = thread::Builder::new().stack_size(STACK_BYTES);
+                worker.spawn_scoped(scope, || server.queue.work())?;
+            }
+            let advice = "Students check their work at this address.";
+            listen(routes::routes(server.clone()), address, "", advice, stop)
+        };
+        let served = serve();
+        server.queue.close();
+        served
+    })
+}
+
+fn graders(
+    specs: Vec<Spec>,
+    options: &SandboxOptions,
+    address: &Address,
+    stop: &Cancel,
+) -> Result<IndexMap<String, Arc<Grader>>> {
+    let mut graders = IndexMap::new();
+    for spec in specs {
+        let sandbox = Sandbox::choose(options, stop.clone())?;
+        ensure!(
+            sandbox.confines() || !address.is_public(),
+            "with no sandbox, anyone who reaches this server could run anything on this machine; \
+             `grade doctor` says how to get one, or leave out --listen and --host"
+        );
+        if !sandbox.confines() && graders.is_empty() {
+            eprintln!(
+                "warning: uploads will run with no sandbox; `grade doctor` says how to get one"
+            );
+        }
+        let name = spec.name.clone();
+        ensure!(
+            !graders.contains_key(&name),
+            "two specs have the name `{name}`"
+        );
+        graders.insert(name, Arc::new(Grader::new(spec, sandbox)));
+    }
+    Ok(graders)
+}

@@ -1,0 +1,108 @@
+"""A browser, a small graded class, and servers that end with their test."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PROJECT = Path(__file__).parents[2]
+GRADE = PROJECT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug/grade"
+ENVIRONMENT = os.environ | {"PATH": "/usr/bin:" + os.environ["PATH"], "XDG_CACHE_HOME": str(PROJECT / "target/tmp")}
+PATIENCE_MS = 60_000
+
+SPEC = """
+format = 1
+title = "Twice a number"
+
+[[criterion]]
+id = "twice"
+points = 2
+cases = [{ n = 3 }, { n = 8 }, { n = 11 }]
+input = ["{{ n }}"]
+check = [{ number = "2 * n" }]
+
+[[criterion]]
+id = "style"
+points = 4
+review = true
+"""
+CLASS = {
+    "Ada Vance": "n = int(input('n? '))\nprint('Twice:', 2 * n)\n",
+    "Zoë Müller": "print('I make it', 3 * int(input('<img src=x onerror=alert(1)> ')))\n",
+    "Søren O'Neill": "n = int(input())\nprint('Result =', n + n + n)\n",
+    "Bo Okoro": "n = int(input())\nprint(n +)\n",
+}
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("google-chrome"))
+
+
+@pytest.fixture(scope="session")
+def course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("course")
+    (folder / "twice.toml").write_text(SPEC)
+    for number, (name, program) in enumerate(CLASS.items(), start=5001):
+        own = folder / f"download/{name}_{number}_assignsubmission_file"
+        own.mkdir(parents=True)
+        (own / "twice.py").write_text(program)
+    batch = [GRADE, "batch", "--spec", "twice.toml", "download", "--out", "graded"]
+    subprocess.run(batch, cwd=folder, env=ENVIRONMENT, check=True)
+    return folder
+
+
+@pytest.fixture
+def serve():
+    servers = []
+
+    def start(*args):
+        server = subprocess.Popen([GRADE, "serve", "--port", "0", *args], stdout=subprocess.PIPE, text=True, env=ENVIRONMENT)
+        servers.append(server)
+        return server.stdout.readline().strip()
+
+    yield start
+    for server in servers:
+        server.kill()
+        server.communicate()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address in a browser of its own. A script error, or a breach of the page's policy, fails the test."""
+    contexts, errors = [], []
+
+    def open_page(url, width=1280, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": 800}, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", errors.append)
+        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def marker(course, serve, visit, tmp_path):
+    """Signs a marker in to a fresh copy of the class."""
+    link = serve(shutil.copytree(course / "graded", tmp_path / "graded"))
+
+    def sign_in(name, width=1280):
+        page = visit(link, width)
+        page.get_by_label("Your name").fill(name)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+        return page
+
+    return sign_in

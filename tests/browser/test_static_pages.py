@@ -1,0 +1,30 @@
+"""The pages that `grade batch` writes."""
+
+from playwright.sync_api import expect
+
+
+def test_find_takes_a_name_as_people_type_it(course, visit):
+    page = visit((course / "graded/index.html").as_uri())
+    names = page.locator("#students tbody th:visible")
+    for typed, name in [("Muller, Zoe", "Zoë Müller"), ("soren oneill", "Søren O'Neill"), ("5004", "Bo Okoro")]:
+        page.get_by_label("Find").fill(typed)
+        expect(names).to_have_text([name])
+    page.get_by_label("Find").fill("Nobody")
+    expect(page.get_by_role("status")).to_contain_text("No student matches")
+    page.get_by_label("Find").fill("")
+    page.get_by_role("button", name="Name").click()
+    expect(names).to_have_text(["Ada Vance", "Bo Okoro", "Søren O'Neill", "Zoë Müller"])
+
+
+def test_the_table_fits_the_window(course, visit):
+    for width in [390, 1280]:
+        page = visit((course / "graded/index.html").as_uri(), width)
+        assert page.evaluate("[...document.querySelectorAll('html, .scrolls')].every(it => it.scrollWidth == it.clientWidth)")
+
+
+def test_printing_shows_the_runs(course, visit):
+    page = visit(min(course.glob("graded/students/*")).as_uri())
+    is_shown = "document.querySelector('.run .terminal').checkVisibility()"
+    assert not page.evaluate(is_shown)
+    page.emulate_media(media="print")
+    assert page.evaluate(is_shown)

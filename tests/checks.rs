@@ -58,11 +58,16 @@ fn a_number_matches_only_whole() {
 
 #[test]
 fn an_echo_of_the_input_is_no_answer() {
-    assert_sorts(
-        "number = 12",
-        &["12 stays 12", "It is 12"],
-        &["12 becomes 13"],
-    );
+    for (reply, is_right) in [
+        ("$x stays $x", true),
+        ("It is $x", true),
+        ("$x becomes $((x + 1))", false),
+    ] {
+        let script = format!("read x; echo {reply}");
+        let report = graded("input = [12]\ncheck = [{ number = 12 }]", &script);
+        let status = &criterion(&report, "it")["status"];
+        assert_eq!(status == "passed", is_right, "{reply}");
+    }
 }
 
 #[test]
@@ -310,7 +315,7 @@ fn a_model_solution_that_lacks_the_expected_value_is_never_a_zero() {
         let folder = folder_with(&[
             ("spec.toml", spec),
             ("s.py", solution),
-            ("p.py", "input()\nprint('I get 4.0')"),
+            ("p.py", "print('I get', float(input()))"),
         ]);
         grade()
             .current_dir(&folder)

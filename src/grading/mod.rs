@@ -7,23 +7,23 @@ mod memory;
 mod own_tests;
 mod runner;
 mod runner_tasks;
+mod solution;
 mod stray_memory;
 mod targets;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 
 use self::checkers::Checkers;
 use self::examination::Examination;
 pub use self::runner::{Progress, Runner};
-use self::runner::{Recorded, as_runs};
+use self::solution::SolutionRuns;
 use crate::build::{BuildOutcome, Builder};
 use crate::error::GradeError;
-use crate::judge::{self, Judge, Outcomes};
+use crate::judge;
 use crate::process::{Cancel, Sandbox};
 use crate::report::{CriterionResult, FORMAT_VERSION, Report};
-use crate::run::InputStrategy;
 use crate::source::Sources;
 use crate::spec::Spec;
 use crate::submission::Submission;
@@ -37,8 +37,7 @@ pub struct Grader {
     model: OnceLock<Result<Submission, GradeError>>,
     /// Whether the calls and tests are known to run on the model solution.
     tasks_checked: Mutex<bool>,
-    /// The model solution's runs, for a spec that takes expected values from them.
-    solution: Mutex<Option<Result<Arc<Recorded>, GradeError>>>,
+    solution: SolutionRuns,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -68,7 +67,7 @@ impl Grader {
             checkers: Checkers::default(),
             model: OnceLock::new(),
             tasks_checked: Mutex::default(),
-            solution: Mutex::default(),
+            solution: SolutionRuns::default(),
         }
     }
 
@@ -110,19 +109,16 @@ impl Grader {
                 report.toolchain = built.built().find_map(|one| one.toolchain.clone());
                 let mut runner = Runner::new(spec, &built, options.parallel_runs);
                 runner.progress = options.progress;
-                self.examine(
-                    runner,
-                    options.parallel_runs,
-                    |judge, outcomes, strategy| {
-                        report.criteria =
-                            judge::mark(spec, Some((judge, outcomes)), sources.as_ref());
-                        report.notes.extend(built.notes());
-                        report.notes.extend(judge::notes(judge, outcomes, strategy));
-                        if options.transcripts {
-                            report.runs = judge::logs(judge);
-                        }
-                    },
-                )?;
+                Examination::new(self, runner).conclude(|judge, outcomes, strategy| {
+                    report.criteria = judge::mark(spec, Some((judge, outcomes)), sources.as_ref());
+                    report.notes.extend(built.notes());
+                    report
+                        .notes
+                        .extend(judge::notes(judge, outcomes, strategy, &report.criteria));
+                    if options.transcripts {
+                        report.runs = judge::logs(judge);
+                    }
+                })?;
                 if stray_memory::may_move(&report.criteria, &built, sandbox) {
                     let runner = Runner::new(spec, &built, options.parallel_runs);
                     let second = self.mark(submission, runner)?;
@@ -141,7 +137,7 @@ impl Grader {
     pub fn mark(&self, submission: &Submission, runner: Runner) -> Result<Vec<CriterionResult>> {
         let sources = self.sources_of(submission);
         let mut marks = Vec::new();
-        self.examine(runner, 1, |judge, outcomes, _| {
+        Examination::new(self, runner).conclude(|judge, outcomes, _| {
             marks = judge::mark(&self.spec, Some((judge, outcomes)), sources.as_ref());
         })?;
         Ok(marks)
@@ -152,57 +148,5 @@ impl Grader {
         let mut criteria = self.spec.criteria.iter();
         let reads_source = criteria.any(|criterion| !criterion.source.is_empty());
         reads_source.then(|| Sources::of(submission))?
-    }
-
-    /// Runs and judges a program. `parallel_runs` is for the model solution, if that must run too.
-    fn examine(
-        &self,
-        runner: Runner,
-        parallel_runs: usize,
-        report: impl FnOnce(&Judge, &Outcomes, &InputStrategy),
-    ) -> Result<()> {
-        let solution = self.solution_runs(parallel_runs)?;
-        let solution = solution
-            .as_ref()
-            .map(|runs| Judge::new(&self.spec, as_runs(runs), None));
-        let examination = Examination {
-            grader: self,
-            runner,
-            solution: solution.as_ref(),
-        };
-        examination.conclude(report)
-    }
-
-    fn solution_runs(&self, parallel_runs: usize) -> Result<Option<Arc<Recorded>>> {
-        if !self.spec.uses_solution() {
-            return Ok(None);
-        }
-        let mut known = self.solution.lock().unwrap_or_else(PoisonError::into_inner);
-        // A fault of the machine may pass, so the next grading tries again.
-        known.take_if(|runs| matches!(runs, Err(GradeError::Machine(_))));
-        let runs = known.get_or_insert_with(|| {
-            let runs = self.run_solution(parallel_runs);
-            let runs = runs.context("the model solution cannot give the expected values")?;
-            Ok(Arc::new(runs))
-        });
-        Ok(Some(runs.clone()?))
-    }
-
-    fn run_solution(&self, parallel_runs: usize) -> Result<Recorded> {
-        let spec = &self.spec;
-        let solution = self.model_solution()?.context("the spec names none")?;
-        let built = match self.build(solution)? {
-            BuildOutcome::Built(built) => built,
-            BuildOutcome::Failed(error) => bail!(GradeError::Spec(format!(
-                "{}\n{}",
-                error.summary, error.output
-            ))),
-        };
-        let runs = Runner::new(spec, &built, parallel_runs)
-            .run(&(0..spec.cases.len()).collect(), &InputStrategy::default())?;
-        match runs.values().find_map(|run| run.trouble(&spec.limits)) {
-            Some(trouble) => bail!(GradeError::Spec(trouble)),
-            None => Ok(runs),
-        }
     }
 }

@@ -18,6 +18,10 @@ use crate::spec::{Case, Limits, Spec, Target};
 /// Transcripts by the index of their case.
 pub type Recorded = BTreeMap<usize, Arc<Transcript>>;
 
+pub fn all_cases(spec: &Spec) -> BTreeSet<usize> {
+    (0..spec.cases.len()).collect()
+}
+
 pub fn as_runs(recorded: &Recorded) -> Runs<'_> {
     recorded.iter().map(|(&case, run)| (case, &**run)).collect()
 }
@@ -36,7 +40,7 @@ pub struct Runner<'a> {
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     pub(super) spec: &'a Spec,
     pub(super) programs: &'a Programs,
-    parallel: usize,
+    pub(super) parallel: usize,
     done: Mutex<HashMap<RunKey, Arc<Transcript>>>,
 }
 

@@ -2,7 +2,7 @@
 
 use super::answers::{Answer, Run};
 use super::messages::{self, Verdicts};
-use crate::read::numbers::{Spelling, in_line};
+use crate::read::numbers::{Notation, in_line};
 use crate::text::shortened;
 
 const INTRODUCTION: &str = "
@@ -127,7 +127,7 @@ fn assertion(answer: &Answer, keywords: &[Vec<String>]) -> (String, &'static str
 /// Spells a number for TOML: with no leading zeros, and as a float if it is too large for an integer.
 fn value(number: &str) -> String {
     let read = || {
-        in_line(0, number, Spelling::Plain)
+        in_line(0, number, Notation::Ungrouped)
             .first()
             .map_or(0.0, |one| one.value)
     };

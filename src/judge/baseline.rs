@@ -1,4 +1,4 @@
-//! What is learnt from all of a program's runs together: its verdicts, its answer's place, its prompts.
+//! What is learnt from all of a program's runs together: its templates, its verdicts, its prompts.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -7,18 +7,22 @@ use std::rc::Rc;
 use minijinja::Error;
 
 use super::Judge;
-use super::view::ReplyView;
-use crate::read::Passage;
+use super::reply::{ReplyKey, ReplyView};
 use crate::read::message::Usual;
+use crate::read::numbers::Notation;
 use crate::read::symbol::{self, Symbol};
+use crate::read::template::{Reply, Templates};
 use crate::read::verdict::{self, Verdict};
+use crate::read::{Finding, Passage};
 use crate::spec::{After, Assertion, Reader};
 
 /// Each by the name of its reader, or of the dialogues that teach it.
 #[derive(Default)]
 pub struct Baseline {
     verdicts: RefCell<HashMap<String, Rc<Verdicts>>>,
-    symbols: RefCell<HashMap<String, BTreeMap<usize, Option<Symbol>>>>,
+    symbols: RefCell<HashMap<String, BTreeMap<usize, Finding<Symbol>>>>,
+    templates: RefCell<HashMap<(ReplyKey, Notation), Rc<Templates>>>,
+    likeliest_notations: RefCell<HashMap<ReplyKey, Notation>>,
     usual_output: RefCell<HashMap<Vec<String>, Rc<UsualOutput>>>,
     /// The cases in which some check was lost.
     mishandled: RefCell<BTreeSet<usize>>,
@@ -40,6 +44,58 @@ pub struct UsualOutput {
     pub usual: Usual,
     /// After good input, it asks for more.
     pub asks_again: bool,
+}
+
+impl<'a> ReplyView<'a> {
+    /// The templates of this part of all the runs. The contrasting runs come last.
+    pub fn templates(&self, notation: Notation) -> Rc<Templates> {
+        let learn = || {
+            let mut views = self.in_all_runs();
+            if let Some(contrasts) = self.judge.contrasts {
+                views.extend(
+                    contrasts
+                        .order
+                        .iter()
+                        .map(|&index| self.moved(contrasts, index)),
+                );
+            }
+            let reply = |view: &Self| Reply {
+                passage: view.passage().unwrap_or_default(),
+                given: view.given(),
+            };
+            Rc::new(Templates::learn(
+                &views.iter().map(reply).collect::<Vec<_>>(),
+                notation,
+            ))
+        };
+        let mut known = self.judge.baseline.templates.borrow_mut();
+        known
+            .entry((self.key(), notation))
+            .or_insert_with(learn)
+            .clone()
+    }
+
+    /// The notations that this part of the program's runs gives a reason for.
+    pub fn notations(&self) -> Vec<Notation> {
+        Notation::shown_in(self.lines_of_all_runs())
+    }
+
+    /// The notation of the program's numbers, where no expected value can tell it.
+    pub fn likeliest_notation(&self) -> Notation {
+        let mut known = self.judge.baseline.likeliest_notations.borrow_mut();
+        let learn = || Notation::likeliest(self.lines_of_all_runs());
+        *known.entry(self.key()).or_insert_with(learn)
+    }
+
+    fn lines_of_all_runs(&self) -> impl Iterator<Item = &'a str> {
+        let passages = self
+            .in_all_runs()
+            .into_iter()
+            .filter_map(|view| view.passage());
+        passages
+            .flat_map(|passage| passage.lines)
+            .map(String::as_str)
+    }
 }
 
 impl Judge<'_> {
@@ -81,12 +137,9 @@ impl Judge<'_> {
             .clone()
     }
 
-    pub(super) fn symbol(&self, reader: &str, case: usize) -> Result<Option<Symbol>, Error> {
-        let known = |symbols: &HashMap<String, BTreeMap<usize, Option<Symbol>>>| {
-            symbols.get(reader)?.get(&case).copied()
-        };
-        if let Some(symbol) = known(&self.baseline.symbols.borrow()) {
-            return Ok(symbol);
+    pub(super) fn symbol(&self, reader: &str, case: usize) -> Result<Finding<Symbol>, Error> {
+        if let Some(symbols) = self.baseline.symbols.borrow().get(reader) {
+            return Ok(symbols[&case].clone());
         }
         let Reader::Symbol {
             after,
@@ -96,17 +149,18 @@ impl Judge<'_> {
         else {
             unreachable!("checked when the spec was loaded");
         };
-        let cases = self.cases_of(std::slice::from_ref(&self.spec.cases[case].dialogue));
         let mut samples = Vec::new();
-        for &index in &cases {
+        for (&index, transcript) in &self.runs {
             let view = ReplyView::new(self, index, After::Last);
-            let transcript = view.transcript();
-            let table = after
-                .as_ref()
-                .map(|table| view.table(table))
-                .transpose()?
-                .flatten();
-            let start = table.as_ref().map_or(0, |table| table.lines.end);
+            // A dialogue that the reader is not meant for may lack the variables of its table.
+            let table = match view.table(after.as_deref()) {
+                Err(_) if index != case => None,
+                table => table?,
+            };
+            // With no table to follow, what is shown before any input is no answer to it.
+            let first_reply = transcript.steps().next().filter(|_| after.is_none());
+            let first_reply = first_reply.map_or(0, |turn| transcript.turns[turn].lines.start);
+            let start = table.as_ref().map_or(first_reply, |table| table.lines.end);
             let end = table
                 .and_then(|table| table.next)
                 .unwrap_or(transcript.own_end());
@@ -119,15 +173,17 @@ impl Judge<'_> {
             samples.push(symbol::Sample {
                 passage: Passage::of(&transcript.lines, start.min(end)..end),
                 after_wait: next_turn.map_or(usize::MAX, |turn| turn.lines.start),
+                last_reply: view.passage().unwrap_or_default().first,
                 likely: likely.and_then(|value| value.to_string().chars().next()),
             });
         }
+        let found = self
+            .order
+            .iter()
+            .copied()
+            .zip(symbol::find(&samples, called));
         let mut symbols = self.baseline.symbols.borrow_mut();
-        symbols
-            .entry(reader.to_owned())
-            .or_default()
-            .extend(cases.into_iter().zip(symbol::find(&samples, called)));
-        Ok(known(&symbols).flatten())
+        Ok(symbols.entry(reader.to_owned()).or_insert(found.collect())[&case].clone())
     }
 
     pub(super) fn usual_output(&self, unlike: &[String]) -> Rc<UsualOutput> {

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Judge;
-use super::checks::{CheckOutcome, Failure};
-use super::view::ReplyView;
+use super::outcome::{CheckOutcome, Failure};
+use super::reply::ReplyView;
 use crate::spec::Assertion;
 use crate::text::shortened;
 

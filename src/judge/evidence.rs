@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::Judge;
-use super::checks::Failure;
-use super::view::ReplyView;
+use super::outcome::Failure;
+use super::reply::ReplyView;
 use crate::report::{Evidence, Excerpt, ExcerptLine};
+use crate::run::END_OF_INPUT;
 use crate::spec::Check;
 use crate::text::{is_blank, shortened};
 
+/// An excerpt has this many lines, each cut this far after its mark, so that a report fits a screen.
 const MOST_LINES: usize = 6;
 const LONGEST_LINE: usize = 400;
 
@@ -19,29 +21,30 @@ pub fn evidence(judge: &Judge, check: &Check, case: usize, failure: &Failure) ->
     };
     let transcript = view.transcript();
     let mut found = failure.found.clone();
-    if let Some(trouble) = transcript.trouble(&judge.spec.limits) {
+    if let Some(trouble) = transcript
+        .trouble(&judge.spec.limits)
+        .filter(|_| !failure.is_vacuous)
+    {
         found = format!("{found}; {trouble}");
     }
-    let mut input = transcript.typed();
-    let taken = transcript
-        .steps()
-        .next_back()
-        .and_then(|turn| transcript.turns[turn].step);
-    input.extend(
-        view.case()
-            .input
-            .iter()
-            .skip(taken.unwrap_or(0))
-            .map(|line| line.text.clone()),
-    );
     Evidence {
-        input,
+        input: transcript
+            .typed()
+            .iter()
+            .map(|line| as_typed(line))
+            .collect(),
         args: view.case().args.clone(),
         expected: failure.expected.clone(),
         found,
         excerpt: excerpt(&view, failure),
+        advice: failure.advice.map(str::to_owned),
         hidden: view.case().hidden,
     }
+}
+
+/// A typed line as a report shows it.
+pub fn as_typed(line: &str) -> String {
+    line.replace(END_OF_INPUT, "(Ctrl-D)")
 }
 
 fn excerpt(view: &ReplyView, failure: &Failure) -> Option<Excerpt> {
@@ -60,9 +63,12 @@ fn excerpt(view: &ReplyView, failure: &Failure) -> Option<Excerpt> {
     if context.is_empty() && marked.is_empty() {
         context = start_of_reply(view, all, file.is_some());
     }
+    // Of a stack trace, only the exception and the student's own line help.
+    context.retain(|&line| file.is_some() || line < transcript.own_end());
     // Of a long context, the lines that are nearest to a mark.
     context.sort_by_key(|line| (marked.iter().map(|mark| mark.abs_diff(*line)).min(), *line));
     let mut chosen = marked;
+    chosen.extend(transcript.crash_lines().iter().filter(|_| file.is_none()));
     for line in context {
         if chosen.len() < MOST_LINES {
             chosen.insert(line);
@@ -72,6 +78,7 @@ fn excerpt(view: &ReplyView, failure: &Failure) -> Option<Excerpt> {
         let typed = transcript
             .typed_at(index)
             .filter(|_| file.is_none())
+            .map(as_typed)
             .unwrap_or_default();
         let mark = failure.marks.iter().rfind(|span| span.line == index);
         let reach = mark.map_or(0, |span| span.end) + LONGEST_LINE;

@@ -1,15 +1,32 @@
 //! What a report says of the runs besides their points.
 
-use super::score::sentence;
+use super::evidence::as_typed;
+use super::outcome::sentence;
 use super::{Judge, Outcomes};
+use crate::read::Span;
 use crate::read::prompts::is_pause;
-use crate::report::{RunLine, RunLog};
-use crate::run::InputStrategy;
+use crate::report::{CriterionResult, RunLine, RunLog};
+use crate::run::{END_OF_INPUT, InputStrategy, Late};
 use crate::text::quoted;
 
-pub fn notes(judge: &Judge, outcomes: &Outcomes, strategy: &InputStrategy) -> Vec<String> {
+/// A log shows this much of each file that the program wrote.
+const MOST_FILE_LINES: usize = 1000;
+
+/// The notes. A crash that one of the `results` explains is not told again.
+pub fn notes(
+    judge: &Judge,
+    outcomes: &Outcomes,
+    strategy: &InputStrategy,
+    results: &[CriterionResult],
+) -> Vec<String> {
     let mut notes = Vec::new();
     let mut troubles = Vec::new();
+    let evidence = || {
+        results
+            .iter()
+            .flat_map(|result| &result.evidence)
+            .filter(|one| !one.hidden)
+    };
     let shown = || {
         judge
             .runs
@@ -18,14 +35,17 @@ pub fn notes(judge: &Judge, outcomes: &Outcomes, strategy: &InputStrategy) -> Ve
             .filter(|(case, _)| !case.hidden && case.task.is_none())
     };
     for (case, run) in shown() {
-        let Some(trouble) = run
-            .trouble(&judge.spec.limits)
-            .filter(|trouble| !troubles.contains(trouble))
-        else {
+        let Some(trouble) = run.trouble(&judge.spec.limits).filter(|trouble| {
+            !troubles.contains(trouble) && !evidence().any(|one| one.found.contains(trouble))
+        }) else {
             continue;
         };
         notes.push(match run.typed().last() {
-            Some(typed) if case.title.is_empty() || case.title.starts_with("run ") => {
+            Some(typed)
+                if case.title.is_empty()
+                    || case.title.starts_with("run ")
+                    || !run.took_all_input =>
+            {
                 format!("After {}, {trouble}.", keys(typed))
             }
             Some(_) => format!("With {}, {trouble}.", case.title),
@@ -37,7 +57,7 @@ pub fn notes(judge: &Judge, outcomes: &Outcomes, strategy: &InputStrategy) -> Ve
         notes.push("The program left a process running, which was stopped.".into());
     }
     let extra_question = shown().find_map(|(_, run)| {
-        let is_answer = |&turn: &usize| run.turns[turn].step.is_none() && run.turns[turn].typed.as_deref() != Some("");
+        let is_answer = |&turn: &usize| run.turns[turn].step.is_none() && !matches!(run.turns[turn].typed.as_deref(), Some("" | END_OF_INPUT));
         let is_question = |&turn: &usize| !run.prompt(turn - 1).is_empty() && !is_pause(run.prompt(turn - 1));
         let turn = (1..run.turns.len()).filter(is_answer).find(is_question)?;
         let (prompt, typed) = (quoted(run.prompt(turn - 1)), keys(run.turns[turn].typed.as_deref()?));
@@ -55,7 +75,11 @@ pub fn notes(judge: &Judge, outcomes: &Outcomes, strategy: &InputStrategy) -> Ve
         notes
             .push("The program takes its input only on one line, so it was typed that way.".into());
     }
-    for (check, cases) in judge.spec.checks().zip(outcomes.0.iter().flatten()) {
+    notes.extend(strategy.late.map(|late| match late {
+        Late::Ahead(_) => "The program answers only when it sees more input, so it was given one more line. In C, a space or \\n at the end of a scanf format does that.".into(),
+        Late::EndOfInput => "The program answers only when its input ends, so Ctrl-D was pressed.".into(),
+    }));
+    for (_, check, cases) in outcomes.by_check(judge.spec) {
         notes.extend(
             check
                 .note
@@ -67,10 +91,10 @@ pub fn notes(judge: &Judge, outcomes: &Outcomes, strategy: &InputStrategy) -> Ve
 }
 
 fn keys(line: &str) -> String {
-    if line.is_empty() {
-        "a bare Enter".into()
-    } else {
-        quoted(line)
+    match line {
+        "" => "a bare Enter".into(),
+        END_OF_INPUT => "Ctrl-D".into(),
+        _ => quoted(line),
     }
 }
 
@@ -78,9 +102,26 @@ fn keys(line: &str) -> String {
 pub fn logs(judge: &Judge) -> Vec<RunLog> {
     let log = |(&index, run): (&usize, &&crate::run::Transcript)| {
         let case = &judge.spec.cases[index];
+        let answers = judge
+            .answers
+            .borrow_mut()
+            .remove(&index)
+            .unwrap_or_default();
+        let on_line = |line: usize| {
+            answers
+                .range(
+                    Span {
+                        line,
+                        start: 0,
+                        end: 0,
+                    }..,
+                )
+                .take_while(move |span| span.line == line)
+        };
         let line = |(at, shown): (usize, &String)| RunLine {
             shown: shown.clone(),
-            typed: run.typed_at(at).map(str::to_owned),
+            typed: run.typed_at(at).map(as_typed),
+            answers: on_line(at).map(|span| (span.start, span.end)).collect(),
         };
         let mut lines: Vec<RunLine> = run.lines.iter().enumerate().map(line).collect();
         lines.pop_if(|last| last.shown.is_empty());
@@ -88,8 +129,11 @@ pub fn logs(judge: &Judge) -> Vec<RunLog> {
             let heading = std::iter::once(format!("[the file {name}]"));
             lines.extend(
                 heading
-                    .chain(content.iter().take(1000).cloned())
-                    .map(|shown| RunLine { shown, typed: None }),
+                    .chain(content.iter().take(MOST_FILE_LINES).cloned())
+                    .map(|shown| RunLine {
+                        shown,
+                        ..RunLine::default()
+                    }),
             );
         }
         let ending = match (run.trouble(&judge.spec.limits), run.exit_code()) {

@@ -3,10 +3,10 @@
 use anyhow::{Result, anyhow};
 use minijinja::{Error, ErrorKind};
 
-use super::view::ReplyView;
+use super::reply::ReplyView;
 use super::{Judge, Runs};
 use crate::run::Transcript;
-use crate::spec::{After, Play, Spec, Variables, describe};
+use crate::spec::{After, Check, Play, Spec, Variables, describe};
 
 /// The line to type after `transcript`, or `None` when the dialogue is over.
 pub fn next_line(spec: &Spec, case: usize, transcript: &Transcript) -> Result<Option<String>> {
@@ -29,8 +29,18 @@ pub fn next_line(spec: &Spec, case: usize, transcript: &Transcript) -> Result<Op
     unless_unread(next(), None)
 }
 
-/// The case's variables after all its updates.
-pub(super) fn final_variables(judge: &Judge, case: usize) -> Result<Variables> {
+impl<'a> ReplyView<'a> {
+    /// The reply that `check` reads, with the case's variables as they are after any play.
+    pub fn for_check(judge: &'a Judge<'a>, index: usize, check: &'a Check) -> Result<Self> {
+        Ok(Self {
+            file: check.file.as_deref(),
+            variables: final_variables(judge, index)?,
+            ..Self::new(judge, index, check.after)
+        })
+    }
+}
+
+fn final_variables(judge: &Judge, case: usize) -> Result<Variables> {
     let first = judge.spec.cases[case].variables.clone();
     match play_of(judge.spec, case) {
         Some(play) => unless_unread(

@@ -1,5 +1,6 @@
 //! Criteria that count only when others have full points.
 
+use super::reason::{Reason, behaviour};
 use crate::points::Points;
 use crate::report::{CriterionResult, Status};
 use crate::spec::Spec;
@@ -32,7 +33,14 @@ pub fn apply(spec: &Spec, mut results: Vec<CriterionResult>) -> Vec<CriterionRes
             }
             _ => continue,
         };
+        // Its evidence goes, so it explains nothing for another.
+        let id = results[at].id.clone();
+        for other in &mut results {
+            other.same_cause_as.take_if(|cause| *cause == id);
+        }
         let result = &mut results[at];
+        result.behaviour = Some(behaviour(status, &[Reason::plain(&message)]));
+        result.same_cause_as = None;
         (result.status, result.score, result.message) = (status, Points::ZERO, message);
         result.evidence.clear();
         result.hint = None;

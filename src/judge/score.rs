@@ -1,30 +1,23 @@
 //! From the outcomes of checks to a criterion's points.
 
-use std::cmp::Reverse;
-
 use std::collections::BTreeMap;
 
-use super::checks::{CheckOutcome, Failure};
-use super::evidence::evidence;
+use super::outcome::CheckOutcome;
+use super::reason::{self, Causes, Reason};
 use super::{Judge, Outcomes};
 use crate::points::Points;
 use crate::report::{CriterionResult, Evidence, Status};
 use crate::source::Sources;
-use crate::spec::{Assertion, Check, Criterion, Spec, Split};
+use crate::spec::{Check, Criterion, Spec, Split};
 
+/// More failures of one criterion are seldom more faults.
 const MOST_EVIDENCE: usize = 3;
 
-/// How a case, a check or a assertion on the source came out.
+/// How a case, a check or an assertion on the source came out.
 enum Part {
     Passed,
-    Lost(Said),
-    Unsure(Said),
-}
-
-struct Said {
-    /// A sentence that gives away nothing hidden.
-    message: String,
-    evidence: Vec<Evidence>,
+    Lost(Reason),
+    Unsure(Reason),
 }
 
 /// The rubric. `ran` is `None` if there was no program to run, and `sources` if there is no source.
@@ -33,46 +26,51 @@ pub fn mark(
     ran: Option<(&Judge, &Outcomes)>,
     sources: Option<&Sources>,
 ) -> Vec<CriterionResult> {
+    let mut causes = Causes::default();
     let result = |(index, criterion): (usize, &Criterion)| {
         let mut parts = match ran {
             Some((judge, outcomes)) => run_parts(judge, criterion, &outcomes.0[index]),
             None if criterion.check.is_empty() => Vec::new(),
-            None => vec![Part::Lost(Said::plain("There is no program to run."))],
+            None => vec![Part::Lost(Reason::plain("There is no program to run."))],
         };
         let mut listed = Vec::new();
         for check in &criterion.source {
             match sources.map(|sources| sources.check_in(criterion.program.as_deref(), check)) {
-                None => parts.push(Part::Unsure(Said::plain(
+                None => parts.push(Part::Unsure(Reason::plain(
                     "This needs the source code, which was not submitted.",
                 ))),
                 Some(finding) if criterion.review => listed.extend(finding.evidence),
                 Some(finding) if finding.passed => parts.push(Part::Passed),
-                Some(finding) => parts.push(Part::Lost(Said::from_source(finding.evidence))),
+                Some(finding) => parts.push(Part::Lost(Reason::from_source(finding.evidence))),
             }
         }
         if criterion.review {
-            parts = vec![Part::Unsure(Said {
-                evidence: listed,
-                ..Said::plain("A person gives these points.")
-            })];
+            parts = vec![Part::Unsure(
+                Reason::plain("A person gives these points.").with_evidence(listed),
+            )];
         }
-        settle(spec, criterion, parts)
+        settle(spec, criterion, parts, &mut causes)
     };
     super::requires::apply(spec, spec.criteria.iter().enumerate().map(result).collect())
 }
 
-fn settle(spec: &Spec, criterion: &Criterion, parts: Vec<Part>) -> CriterionResult {
+fn settle(
+    spec: &Spec,
+    criterion: &Criterion,
+    parts: Vec<Part>,
+    causes: &mut Causes,
+) -> CriterionResult {
     let total = parts.len();
     let (mut lost, mut unsure) = (Vec::new(), Vec::new());
     for part in parts {
         match part {
             Part::Passed => {}
-            Part::Lost(said) => lost.push(said),
-            Part::Unsure(said) => unsure.push(said),
+            Part::Lost(reason) => lost.push(reason),
+            Part::Unsure(reason) => unsure.push(reason),
         }
     }
     let is_split = criterion.split.is_some();
-    let (status, score, mut said) = if !unsure.is_empty() && (lost.is_empty() || is_split) {
+    let (status, score, mut reasons) = if !unsure.is_empty() && (lost.is_empty() || is_split) {
         (Status::Review, Points::ZERO, unsure)
     } else if lost.is_empty() {
         (Status::Passed, criterion.points, lost)
@@ -92,18 +90,24 @@ fn settle(spec: &Spec, criterion: &Criterion, parts: Vec<Part>) -> CriterionResu
             lost,
         )
     };
+    let behaviour = reason::behaviour(status, &reasons);
     // A student learns more from a case that may be shown.
-    said.sort_by_key(|said| said.evidence.iter().any(|evidence| evidence.hidden));
-    let mut message = said
+    reasons.sort_by_key(|reason| reason.evidence.iter().any(|evidence| evidence.hidden));
+    let same_cause_as = status
+        .is_lost()
+        .then(|| causes.refer(&criterion.id, &reasons))
+        .flatten();
+    let hint_fits = same_cause_as.is_none() && reasons.first().is_some_and(|first| first.fits_hint);
+    let mut message = reasons
         .first()
-        .map_or(String::new(), |said| said.message.clone());
+        .map_or(String::new(), |reason| reason.message.clone());
     if status.is_lost() && is_split && total > 1 {
         let kind = if criterion.split == Some(Split::Cases) {
             "cases"
         } else {
             "checks"
         };
-        message += &format!(" {} of {total} {kind} passed.", total - said.len());
+        message += &format!(" {} of {total} {kind} passed.", total - reasons.len());
     }
     let mut evidence: Vec<Evidence> = Vec::new();
     let kept = if criterion.split == Some(Split::Checks) {
@@ -114,16 +118,16 @@ fn settle(spec: &Spec, criterion: &Criterion, parts: Vec<Part>) -> CriterionResu
         1
     };
     let mut kinds = Vec::new();
-    for said in said {
-        let kind = said
+    for reason in reasons {
+        let kind = reason
             .evidence
             .first()
             .map(|first| crate::text::signature(&first.found));
         // The same fault in another case says nothing new, unless the case has a name of its own.
-        let kind = (kind, crate::text::signature(&said.message));
+        let kind = (kind, crate::text::signature(&reason.message));
         if kinds.len() < kept && !kinds.contains(&kind) {
             kinds.push(kind);
-            evidence.extend(said.evidence);
+            evidence.extend(reason.evidence);
         }
     }
     CriterionResult {
@@ -133,10 +137,14 @@ fn settle(spec: &Spec, criterion: &Criterion, parts: Vec<Part>) -> CriterionResu
         score,
         max_score: criterion.points,
         message,
-        hint: criterion.hint.clone().filter(|_| status.is_lost()),
+        hint: criterion
+            .hint
+            .clone()
+            .filter(|_| status.is_lost() && hint_fits),
+        same_cause_as,
+        behaviour: (!criterion.review).then_some(behaviour),
         defined_at: format!("{}:{}", spec.origin.file_name, criterion.line),
         evidence,
-        behaviour: None,
         manual: None,
     }
 }
@@ -166,10 +174,8 @@ fn run_parts(
                 .push((check, *case, outcome));
         }
     }
-    let said = |&(check, case, outcome): &(&Check, usize, &CheckOutcome)| {
-        outcome
-            .failure()
-            .map(|failure| Said::from_run(judge, criterion, check, case, failure))
+    let reason = |&(check, case, outcome): &(&Check, usize, &CheckOutcome)| {
+        Reason::from_run(judge, criterion, check, case, outcome)
     };
     let part = |group: &Vec<(&Check, usize, &CheckOutcome)>| {
         let first = |is: fn(&CheckOutcome) -> bool| {
@@ -179,16 +185,18 @@ fn run_parts(
                 .find(|(_, case, _)| !judge.spec.cases[*case].hidden)
                 .or_else(|| matching.next())
         };
-        let lost = first(CheckOutcome::is_lost).and_then(said).map(Part::Lost);
+        let lost = first(CheckOutcome::is_lost)
+            .and_then(reason)
+            .map(Part::Lost);
         let unsure = || {
             first(|outcome| matches!(outcome, CheckOutcome::Unsure(_)))
-                .and_then(said)
+                .and_then(reason)
                 .map(Part::Unsure)
         };
         let passed =
             || first(|outcome| matches!(outcome, CheckOutcome::Pass)).map(|_| Part::Passed);
         let unobserved = || {
-            said(&group[0])
+            reason(&group[0])
                 .map(Part::Lost)
                 .filter(|_| criterion.split == Some(Split::Checks))
         };
@@ -201,100 +209,9 @@ fn run_parts(
             groups
                 .values()
                 .next()
-                .and_then(|group| said(&group[0]))
+                .and_then(|group| reason(&group[0]))
                 .map(Part::Lost),
         );
     }
     parts
-}
-
-impl Said {
-    fn plain(message: &str) -> Self {
-        Self {
-            message: message.to_owned(),
-            evidence: Vec::new(),
-        }
-    }
-
-    fn from_run(
-        judge: &Judge,
-        criterion: &Criterion,
-        check: &Check,
-        index: usize,
-        failure: &Failure,
-    ) -> Self {
-        let case = &judge.spec.cases[index];
-        let mut evidence = evidence(judge, check, index, failure);
-        evidence.hidden |= criterion.hidden;
-        let is_one_case =
-            !case.title.is_empty() && !matches!(check.assertion, Assertion::Varies { .. });
-        let message = match case.title.strip_prefix("run ") {
-            _ if evidence.hidden => "A hidden case does not pass.".to_owned(),
-            Some("1") => sentence(&evidence.found),
-            Some(_) if is_one_case => format!("In {}, {}.", case.title, evidence.found),
-            None if is_one_case => format!("With {}, {}.", case.title, evidence.found),
-            _ => sentence(&evidence.found),
-        };
-        Self {
-            message,
-            evidence: vec![evidence],
-        }
-    }
-
-    fn from_source(mut evidence: Vec<Evidence>) -> Self {
-        evidence.retain(|evidence| !evidence.expected.is_empty());
-        Self {
-            message: evidence
-                .first()
-                .map_or(String::new(), |first| sentence(&first.found)),
-            evidence,
-        }
-    }
-}
-
-pub(super) fn sentence(clause: &str) -> String {
-    let mut rest = clause.trim_end_matches('.').chars();
-    let first = rest.next().into_iter().flat_map(char::to_uppercase);
-    first.chain(rest).chain(['.']).collect()
-}
-
-/// How well a set of runs went, for comparing two ways of talking to a program.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Tally {
-    passed: usize,
-    observed: usize,
-    unobserved: Reverse<usize>,
-}
-
-impl Tally {
-    pub fn is_perfect(self) -> bool {
-        self.observed == 0 && self.unobserved.0 == 0
-    }
-}
-
-impl Outcomes {
-    pub fn tally(&self) -> Tally {
-        let all = || {
-            self.0
-                .iter()
-                .flatten()
-                .flatten()
-                .map(|(_, outcome)| outcome)
-        };
-        Tally {
-            passed: all()
-                .filter(|outcome| matches!(outcome, CheckOutcome::Pass))
-                .count(),
-            observed: all()
-                .filter(|outcome| {
-                    matches!(outcome, CheckOutcome::Fail(_) | CheckOutcome::Unsure(_))
-                })
-                .count(),
-            unobserved: Reverse(
-                all()
-                    .filter(|outcome| matches!(outcome, CheckOutcome::Absent(_)))
-                    .count(),
-            ),
-        }
-    }
 }

@@ -1,163 +1,217 @@
-//! Telling that a program is stuck, and what might get it past that step.
+//! Telling that a program is stuck, and which input strategies might get it past that step.
 
-use super::checks::CheckOutcome;
-use super::vacuous::is_passive;
-use super::{Judge, Outcomes};
+use indexmap::IndexSet;
+
+use super::outcome::CheckOutcome;
+use super::{Judge, Outcomes, out_of_step};
 use crate::read::prompts::{menu_key, named_keys};
-use crate::run::{InputStrategy, Transcript};
-use crate::spec::{Assertion, Check};
-use crate::text::{any_of, words};
+use crate::read::vocabulary::{ASKS_NAME, END_MARKERS};
+use crate::run::{InputStrategy, Late, OneLine, Transcript};
+use crate::spec::{Assertion, Case, Check};
+use crate::text::{fold, words};
 
+/// The most keys that are tried from a program's prompts, and from a menu.
 const MOST_KEYS: usize = 6;
+const MOST_MENU_KEYS: usize = 3;
+/// Keys are looked for in this many last lines of the opening, and of the run.
+const OPENING_LINES: usize = 8;
+const CLOSING_LINES: usize = 4;
+
+/// Other ways to talk to the program, the likeliest first. Each changes one thing in `current`.
+pub fn strategies(
+    judge: &Judge,
+    outcomes: &Outcomes,
+    current: &InputStrategy,
+) -> Vec<InputStrategy> {
+    let mut strategies = IndexSet::new();
+    let mut add = |change: &dyn Fn(&mut InputStrategy)| {
+        let mut strategy = current.clone();
+        change(&mut strategy);
+        strategies.extend((strategy != *current).then_some(strategy));
+    };
+    for (_, aside) in out_of_step::asides(judge, outcomes) {
+        add(&|strategy| strategy.aside = Some(aside.clone()));
+    }
+    let runs = judge.dialogue_runs();
+    let Some(sample) = runs.values().next().filter(|_| is_stuck(judge, outcomes)) else {
+        return strategies.into_iter().collect();
+    };
+    if runs
+        .values()
+        .any(|run| run.turns[1..].iter().any(|turn| turn.step.is_none()))
+    {
+        add(&|strategy| strategy.no_asides = true);
+    }
+    if let Some(stuck) = &judge.spec.input_strategy {
+        let keys = keys_named_in(sample)
+            .into_iter()
+            .take(MOST_KEYS)
+            .chain(stuck.instead.iter().cloned());
+        for key in keys.filter(|key| *key != stuck.key) {
+            add(&|strategy| strategy.key = Some(key.clone()));
+        }
+    }
+    for one_line in ways_to_join(judge, outcomes) {
+        add(&|strategy| strategy.one_line = Some(one_line));
+    }
+    for late in ways_to_go_on(judge) {
+        add(&|strategy| strategy.late = Some(late));
+    }
+    for line in openings(sample) {
+        add(&|strategy| strategy.opening = Some(line.clone()));
+    }
+    strategies.into_iter().collect()
+}
 
 /// Whether, for some check, most runs showed nothing to judge or did not take their input.
 /// A program that takes the first line for a name is as good as stuck.
-pub fn is_stuck(judge: &Judge, outcomes: &Outcomes) -> bool {
-    let checks = judge.spec.checks().zip(outcomes.0.iter().flatten());
-    checks
-        .filter(|(check, _)| wants_reply(check))
-        .any(|(_, cases)| {
-            let is_stuck = |(case, outcome): &&(usize, CheckOutcome)| {
-                let run = judge.runs[case];
-                let waited = run.turns.len() > 1 || run.ending.is_none();
-                let lost_a_line = || asks_for_name(run) && run.steps().next() == Some(1);
-                waited
-                    && (matches!(outcome, CheckOutcome::Absent(_))
-                        || outcome.is_lost() && (!run.took_all_input || lost_a_line()))
-            };
-            2 * cases.iter().filter(is_stuck).count() > cases.len()
-        })
+fn is_stuck(judge: &Judge, outcomes: &Outcomes) -> bool {
+    let is_stuck = |(case, outcome): &&(usize, CheckOutcome)| {
+        let run = judge.runs[case];
+        let waited = run.turns.len() > 1 || run.ending.is_none();
+        let lost_a_line = || asks_for_name(run) && run.steps().next() == Some(1);
+        let is_silent = || run.ending.is_none() && run.prompt(run.turns.len() - 1).is_empty();
+        waited
+            && run.task.is_none()
+            && (matches!(outcome, CheckOutcome::Absent(_))
+                || outcome.is_lost() && (!run.took_all_input || lost_a_line() || is_silent()))
+    };
+    let mut checks = outcomes
+        .by_check(judge.spec)
+        .filter(|(_, check, _)| wants_reply(check));
+    checks.any(|(.., cases)| 2 * cases.iter().filter(is_stuck).count() > cases.len())
 }
 
-/// A check that every working program gives something to judge.
+/// Whether every working program gives `check` something to judge.
 fn wants_reply(check: &Check) -> bool {
     let is_optional = check.note.is_some() || check.when.is_some() || check.if_shown;
-    !is_optional && !is_passive(check) && !matches!(check.assertion, Assertion::Message { .. })
+    !is_optional && !check.is_passive() && !matches!(check.assertion, Assertion::Message { .. })
 }
 
 /// The cases whose runs did not vary as they should.
 pub fn unvaried(judge: &Judge, outcomes: &Outcomes) -> Vec<usize> {
-    let mut cases = Vec::new();
-    for (criterion, outcomes) in judge.spec.criteria.iter().zip(&outcomes.0) {
-        let did_not_vary = |(check, outcomes): (&Check, &Vec<(usize, CheckOutcome)>)| {
-            matches!(
-                (&check.assertion, outcomes.first()),
-                (Assertion::Varies { .. }, Some((_, CheckOutcome::Fail(_))))
-            )
-        };
-        if criterion.check.iter().zip(outcomes).any(did_not_vary) {
-            cases.extend(judge.cases_of(&criterion.dialogue));
+    let mut unvaried = Vec::new();
+    for (criterion, check, cases) in outcomes.by_check(judge.spec) {
+        if let (Assertion::Varies { .. }, Some((_, CheckOutcome::Fail(_)))) =
+            (&check.assertion, cases.first())
+        {
+            unvaried.extend(judge.cases_of(&criterion.dialogue));
         }
     }
-    cases.sort_unstable();
-    cases.dedup();
-    cases
+    unvaried.sort_unstable();
+    unvaried.dedup();
+    unvaried
 }
 
-/// Other ways to talk to the program, the likeliest first. Each changes one thing in `current`.
-pub fn strategies(judge: &Judge, current: &InputStrategy) -> Vec<InputStrategy> {
-    let Some(&sample) = judge.runs.values().next() else {
-        return Vec::new();
-    };
-    let mut strategies = Vec::new();
-    if judge
-        .runs
-        .values()
-        .any(|run| run.turns[1..].iter().any(|turn| turn.step.is_none()))
-    {
-        strategies.push(InputStrategy {
-            no_asides: true,
-            ..current.clone()
-        });
-    }
-    if let Some(help) = &judge.spec.input_strategy {
-        let mut keys = keys_named_in(sample);
-        keys.truncate(MOST_KEYS);
-        keys.extend(help.instead.iter().cloned());
-        keys.retain(|key| *key != help.key);
-        strategies.extend(keys.into_iter().map(|key| InputStrategy {
-            key: Some(key),
-            ..current.clone()
-        }));
-    }
-    let longest = judge
-        .spec
-        .cases
-        .iter()
-        .map(|case| case.input.len())
+/// Whether the line `at` of `case` is its last, and only says that no more values come.
+fn is_end_marker(case: &Case, at: usize) -> bool {
+    let line = &case.input[at];
+    let looks_like_one =
+        matches!(&*line.text, "" | "0" | "-1") || END_MARKERS.has(&fold(&line.text));
+    let follows_values = case.input.iter().any(|line| !line.literal);
+    at > 0 && at + 1 == case.input.len() && line.literal && (looks_like_one || follows_values)
+}
+
+/// Which lines the program might want on one line. A count may come before them, and a word after.
+fn ways_to_join(judge: &Judge, outcomes: &Outcomes) -> Vec<OneLine> {
+    let runs = judge.dialogue_runs();
+    let longest = runs
+        .keys()
+        .map(|&case| judge.spec.cases[case].input.len())
         .max()
         .unwrap_or(0);
-    let ends_early = judge
-        .runs
+    let ends_early = runs
         .values()
         .any(|run| !run.took_all_input && run.limit().is_none());
-    // A count may come before the values, and a word that ends them after.
-    let ways = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter();
-    for apart in ways.filter(|(first, last)| {
-        longest > first + last + 1
-            && (ends_early || judge.spec.input_strategy.is_some() && *first == 0)
-    }) {
-        strategies.push(InputStrategy {
-            one_line: Some(apart),
-            ..current.clone()
-        });
+    // A program that answers rightly with two lines apart does not need them joined.
+    let takes_apart = |first: usize| {
+        let answers = outcomes
+            .by_check(judge.spec)
+            .filter(|(_, check, _)| check.wants_answer());
+        answers
+            .flat_map(|(.., cases)| cases)
+            .any(|(index, outcome)| {
+                let case = &judge.spec.cases[*index];
+                outcome.is_pass()
+                    && judge.runs[index].took_all_input
+                    && case.input.len() > first + 1
+                    && !is_end_marker(case, first + 1)
+            })
+    };
+    let all_but = |first, last| OneLine {
+        first,
+        last,
+        most: usize::MAX,
+    };
+    let mut ways = vec![all_but(0, 0), all_but(0, 1), all_but(1, 0), all_but(1, 1)];
+    // After a pair or a triple, further lines may answer a program that asks again.
+    ways.extend(
+        [2, 3]
+            .map(|most| OneLine {
+                most,
+                ..all_but(0, 0)
+            })
+            .into_iter()
+            .filter(|way| longest > way.most),
+    );
+    ways.retain(|way| {
+        let may_be_stuck = ends_early
+            || judge.spec.input_strategy.is_some() && way.first == 0 && way.most == usize::MAX;
+        longest > way.first + way.last + 1 && may_be_stuck && !takes_apart(way.first)
+    });
+    ways
+}
+
+/// What might bring a late answer from a program that took all its input and still waits.
+fn ways_to_go_on(judge: &Judge) -> Vec<Late> {
+    let runs = judge.dialogue_runs();
+    let cases = || runs.keys().map(|&case| &judge.spec.cases[case]);
+    let waiting = runs
+        .values()
+        .filter(|run| run.took_all_input && run.ending.is_none());
+    // More input would hide that a program ignores a key or a bare Enter.
+    let has_keys = judge.spec.input_strategy.is_some()
+        || cases().any(|case| case.input.iter().any(|line| line.text.is_empty()));
+    let plays = judge
+        .spec
+        .dialogues
+        .values()
+        .any(|dialogue| dialogue.play.is_some());
+    if waiting.count() == 0 || has_keys || plays {
+        return Vec::new();
     }
-    strategies.extend(openings(sample).into_iter().map(|line| InputStrategy {
-        opening: Some(line),
-        ..current.clone()
-    }));
-    let mut distinct: Vec<InputStrategy> = Vec::new();
-    for strategy in strategies
-        .into_iter()
-        .filter(|strategy| strategy != current)
-    {
-        if !distinct.contains(&strategy) {
-            distinct.push(strategy);
-        }
-    }
-    distinct
+    let has_end_marker =
+        cases().any(|case| (0..case.input.len()).any(|at| is_end_marker(case, at)));
+    let ends_input = (!has_end_marker).then_some(Late::EndOfInput);
+    [Late::PROBES[0]].into_iter().chain(ends_input).collect()
 }
 
 /// A prompt may name a capital and take only the small letter, so both are tried.
-fn keys_named_in(run: &Transcript) -> Vec<String> {
+fn keys_named_in(run: &Transcript) -> IndexSet<String> {
     let last = run.turns.last().map_or(0..0, |turn| turn.lines.clone());
-    let opening = run.lines[run.turns[0].lines.clone()].iter().rev().take(8);
-    let mut keys: Vec<String> = Vec::new();
-    for key in opening
-        .chain(run.lines[last].iter().rev().take(4))
-        .flat_map(|line| named_keys(line))
-    {
-        for spelling in [key.clone(), key.to_lowercase(), key.to_uppercase()] {
-            if !keys.contains(&spelling) {
-                keys.push(spelling);
-            }
-        }
-    }
-    keys
+    let opening = run.lines[run.turns[0].lines.clone()]
+        .iter()
+        .rev()
+        .take(OPENING_LINES);
+    let lines = opening.chain(run.lines[last].iter().rev().take(CLOSING_LINES));
+    let keys = lines.flat_map(|line| named_keys(line));
+    keys.flat_map(|key| [key.clone(), key.to_lowercase(), key.to_uppercase()])
+        .collect()
 }
 
 /// Answers to a first prompt that the assignment does not have: a menu, a name, or a pause.
 fn openings(run: &Transcript) -> Vec<String> {
-    let mut lines: Vec<String> = run.lines[run.turns[0].lines.clone()]
-        .iter()
+    let opening = run.lines[run.turns[0].lines.clone()].iter();
+    let menu = opening
         .filter_map(|line| menu_key(line))
-        .filter(|key| key != "0")
-        .take(3)
-        .collect();
-    let prompt = run.prompt(0);
-    if asks_for_name(run) {
-        lines.push("Sam".into());
-    }
-    lines.extend(
-        named_keys(prompt)
-            .into_iter()
-            .filter(|key| key != "0")
-            .take(1),
-    );
+        .filter(|key| key != "0");
+    let mut lines: Vec<String> = menu.take(MOST_MENU_KEYS).collect();
+    lines.extend(asks_for_name(run).then(|| "Sam".into()));
+    lines.extend(named_keys(run.prompt(0)).into_iter().find(|key| key != "0"));
     lines.push(String::new());
     lines
 }
 
 fn asks_for_name(run: &Transcript) -> bool {
-    any_of(&words(run.prompt(0)), "name who nombre nom nome")
+    ASKS_NAME.has_any(&words(run.prompt(0)))
 }

@@ -5,13 +5,22 @@
 use indexmap::IndexMap;
 
 use super::shapes::{fits, is_instruction};
+use super::vocabulary::{IN_LABELS, OWN_NAME, PLACEHOLDERS};
 use super::{Passage, Span};
 use crate::spec::{Field, Shape};
-use crate::text::{any_of, fold, is_in, is_unspaced, words};
+use crate::text::{Token, fold, is_unspaced, tokens, words};
 
 pub use super::shapes::word_count;
 
-const PLACEHOLDERS: &str = "todo tbd xxx";
+/// A heading is looked for in this many lines, and this many characters of each.
+const MOST_LINES: usize = 100;
+const LONGEST_LINE: usize = 400;
+/// A label has at most this many words, as `date and time` does.
+const LONGEST_LABEL: usize = 3;
+/// A line of at most this many words that starts with a label gives a name, even in small letters.
+const LONGEST_BYLINE: usize = 5;
+/// In a language whose verbs are unknown, a line of this many words is taken for an instruction.
+const SHORTEST_INSTRUCTION: usize = 8;
 
 /// A part of a line that holds one item at most, unless it is a sentence.
 struct Piece {
@@ -28,7 +37,7 @@ pub fn find(passage: Passage, items: &IndexMap<String, Field>) -> IndexMap<Strin
     let mut claim = |name: &String, piece: &mut Piece| {
         piece.claimed = true;
         if piece.value.chars().any(char::is_alphanumeric)
-            && !any_of(&words(&piece.value), PLACEHOLDERS)
+            && !PLACEHOLDERS.has_any(&words(&piece.value))
         {
             found
                 .entry(name.clone())
@@ -99,7 +108,8 @@ pub fn find(passage: Passage, items: &IndexMap<String, Field>) -> IndexMap<Strin
 
 /// Whether `line` tells the user what to do, rather than belonging to a heading.
 pub fn instructs(line: &str) -> bool {
-    is_instruction(line) || word_count(line) >= 8 && !line.contains(':') && !line.is_ascii()
+    is_instruction(line)
+        || word_count(line) >= SHORTEST_INSTRUCTION && !line.contains(':') && !line.is_ascii()
 }
 
 /// The item that `label` names. `name` is the weakest of labels: `Program name` is no author.
@@ -111,9 +121,7 @@ fn owner_of<'a>(label: &str, items: &'a IndexMap<String, Field>) -> Option<&'a S
         )
     };
     let strong = items.iter().find(|(_, field)| is_named(field, false));
-    let is_own_name = words(label)
-        .iter()
-        .all(|word| is_in(word, "name my full your first last and id netid"));
+    let is_own_name = words(label).iter().all(|word| OWN_NAME.has(word));
     let weak = || {
         items
             .iter()
@@ -148,7 +156,7 @@ fn introduces(text: &str, field: &Field, is_labelled: bool) -> bool {
                 c.is_uppercase()
                     || c.is_ascii_digit() && field.like != Some(Shape::Name)
                     || c == '#'
-            }) || at <= 1 && tokens.len() <= 5 && field.like == Some(Shape::Name)
+            }) || at <= 1 && tokens.len() <= LONGEST_BYLINE && field.like == Some(Shape::Name)
         };
         (is_label || is_self) && !is_others && value.is_some_and(is_value)
     })
@@ -157,10 +165,17 @@ fn introduces(text: &str, field: &Field, is_labelled: bool) -> bool {
 /// Whether `text` holds a phrase as whole words, whatever the punctuation: `Dev-C++` holds `dev c`.
 fn holds_any<'a>(text: &str, mut phrases: impl Iterator<Item = &'a String>) -> bool {
     let spaced = |text: &str| {
-        let text = fold(&text.replace("'s", "")).replace("g++", "gpp");
-        let words: Vec<&str> = text
-            .split(|c: char| !c.is_alphabetic())
-            .filter(|word| !word.is_empty())
+        let text = text.replace("'s", "");
+        let tokens = tokens(&text);
+        // The signs of a name such as `g++` are all that tell it from an initial.
+        let word = |token: &Token| match text[token.end_offset()..].starts_with("++") {
+            true => token.folded() + " plus",
+            false => token.folded(),
+        };
+        let words: Vec<String> = tokens
+            .iter()
+            .filter(|token| token.is_word())
+            .map(word)
             .collect();
         format!(" {} ", words.join(" "))
     };
@@ -168,7 +183,7 @@ fn holds_any<'a>(text: &str, mut phrases: impl Iterator<Item = &'a String>) -> b
     phrases.any(|phrase| {
         // Most phrases are one plain word, which needs no folding.
         if phrase.bytes().all(|byte| byte.is_ascii_lowercase()) {
-            return is_in(phrase, &text);
+            return text.contains(phrase) && text.split(' ').any(|word| word == phrase);
         }
         let phrase = spaced(phrase);
         text.contains(&phrase) || phrase.chars().any(is_unspaced) && text.contains(phrase.trim())
@@ -177,9 +192,9 @@ fn holds_any<'a>(text: &str, mut phrases: impl Iterator<Item = &'a String>) -> b
 
 fn pieces(passage: Passage, items: &IndexMap<String, Field>) -> Vec<Piece> {
     let mut pieces: Vec<Piece> = Vec::new();
-    for (line, text) in passage.written().take(100) {
+    for (line, text) in passage.written().take(MOST_LINES) {
         let span = Span::line(line, text);
-        let text = crate::text::shortened(text, 400)
+        let text = crate::text::shortened(text, LONGEST_LINE)
             .replace('：', ":")
             .replace(['|', '│', '║', '*', '•', '·', ';'], "  ")
             .replace("...", "  ");
@@ -195,8 +210,9 @@ fn pieces(passage: Passage, items: &IndexMap<String, Field>) -> Vec<Piece> {
                 let value = value
                     .trim_matches(|c: char| !c.is_alphanumeric() && !"#+()".contains(c))
                     .to_owned();
-                let is_label =
-                    label.is_none() && words(&value).len() <= 3 && is_only_label(&value, items);
+                let is_label = label.is_none()
+                    && words(&value).len() <= LONGEST_LABEL
+                    && is_only_label(&value, items);
                 match pieces.last_mut().filter(|last| last.value.is_empty()) {
                     // The value of a label may stand apart from it, even on the next line.
                     Some(last)
@@ -225,10 +241,8 @@ fn pieces(passage: Passage, items: &IndexMap<String, Field>) -> Vec<Piece> {
 }
 
 fn is_only_label(text: &str, items: &IndexMap<String, Field>) -> bool {
-    let is_label = |word: &String| {
-        items.values().any(|field| field.labels.has(word))
-            || is_in(word, "written made created coded operating time used of")
-    };
+    let is_label =
+        |word: &String| items.values().any(|field| field.labels.has(word)) || IN_LABELS.has(word);
     !text.contains(|c: char| c.is_ascii_digit())
         && words(text).iter().all(is_label)
         && owner_of(text, items).is_some()
@@ -251,7 +265,11 @@ fn labelled_parts(part: &str, items: &IndexMap<String, Field>) -> Vec<(Option<St
             .filter(|&at| is_only_label(&text[at..], items))
             .min();
         let split = match (&label, label_start) {
-            (None, Some(at)) if words(text).len() > 3 && !is_only_label(text, items) => at,
+            (None, Some(at))
+                if words(text).len() > LONGEST_LABEL && !is_only_label(text, items) =>
+            {
+                at
+            }
             (None, _) => 0,
             (Some(_), Some(at)) => at,
             (Some(_), None) => continue,

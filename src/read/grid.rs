@@ -1,6 +1,7 @@
 //! Rows of numbers, among borders, headings, totals and other text.
 
-use super::numbers::{self, Number, Spelling, overlap, stretches};
+use super::numbers::{self, Notation, Number, overlap, stretches};
+use super::template::SHORTEST_LIST;
 use super::{Passage, Span};
 use crate::text::{columns, has_letters, signature};
 
@@ -8,6 +9,9 @@ use crate::text::{columns, has_letters, signature};
 const MOST_EXTRAS: usize = 2;
 /// The most equally good grids that are kept.
 const MOST_GRIDS: usize = 16;
+/// Numbers touch only in narrow fields, which start no further in than one tab.
+const WIDEST_FIELD: usize = 6;
+const WIDEST_MARGIN: usize = 8;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Grid {
@@ -38,9 +42,9 @@ pub fn find(passage: Passage, shape: (usize, usize), holds: &[f64]) -> Vec<Grid>
     }
     let mut best = Best::default();
     let is_whole = |best: &Best| !best.grids.is_empty() && best.rank.0 >= holds.len();
-    for spelling in [Spelling::Plain, Spelling::Whole] {
+    for notation in [Notation::Ungrouped, Notation::Whole] {
         let longest = |(line, text)| {
-            let numbers = numbers::in_line(line, text, spelling);
+            let numbers = numbers::in_line(line, text, notation);
             stretches(&numbers)
                 .max_by_key(|stretch| stretch.len())
                 .map(<[Number]>::to_vec)
@@ -54,9 +58,9 @@ pub fn find(passage: Passage, shape: (usize, usize), holds: &[f64]) -> Vec<Grid>
             break;
         }
     }
-    for width in 1..=6 {
-        for margin in 0..=8 {
-            if is_whole(&best) || shape.1 < 3 {
+    for width in 1..=WIDEST_FIELD {
+        for margin in 0..=WIDEST_MARGIN {
+            if is_whole(&best) || shape.1 < SHORTEST_LIST {
                 break;
             }
             let rows = passage
@@ -207,7 +211,9 @@ fn in_fields(
         let value: u32 = text.trim().parse().ok()?;
         let start = field.iter().find(|(_, c)| *c != ' ')?.0;
         Some(Number {
+            exact: value.to_string(),
             value: value.into(),
+            tokens: 0..0,
             span: Span {
                 line,
                 start,
@@ -232,13 +238,13 @@ fn in_fields(
 /// The largest block of lines that each hold the same count of numbers, about as wide as it is high.
 pub fn any(passage: Passage) -> Option<Grid> {
     let row_of = |(line, text): (usize, &str)| {
-        let numbers = numbers::in_line(line, text, Spelling::Plain);
+        let numbers = numbers::in_line(line, text, Notation::Ungrouped);
         let row = stretches(&numbers)
             .max_by_key(|stretch| stretch.len())
             .unwrap_or_default()
             .to_vec();
         let is_sum = row.iter().skip(1).any(|cell| cell.gap.contains('+'));
-        let fewest = if has_letters(text) { 3 } else { 2 };
+        let fewest = if has_letters(text) { SHORTEST_LIST } else { 2 };
         (
             signature(text),
             if is_sum || row.len() < fewest {
@@ -280,4 +286,24 @@ fn counts_evenly<'a>(numbers: impl Iterator<Item = &'a Number>) -> bool {
     let values: Vec<f64> = numbers.map(|number| number.value).collect();
     let step = values[1] - values[0];
     step != 0.0 && values.windows(2).all(|pair| pair[1] - pair[0] == step)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grid_is_found_among_headings_and_totals() {
+        let holds = [101.0, 102.0, 103.0, 104.0, 105.0, 106.0];
+        for reply in [
+            "101 102 103\n104 105 106",
+            "Size 3\n|101|102|103|\n+---+\n|104|105|106|",
+            "1: 101 102 103 = 306\n2: 104 105 106 = 315",
+            "101102103\n104105106",
+        ] {
+            let lines: Vec<String> = reply.lines().map(str::to_owned).collect();
+            let grids = find(Passage::all(&lines), (2, 3), &holds);
+            assert!(grids[0].values().eq(holds), "{reply}");
+        }
+    }
 }

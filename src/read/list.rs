@@ -1,7 +1,7 @@
 //! A list of numbers: on one line, or one to a line.
 
 use super::Passage;
-use super::numbers::{self, Number, Spelling, overlap, stretches};
+use super::numbers::{self, Notation, Number, overlap, stretches};
 use crate::text::{has_letters, words};
 
 #[derive(Debug, Clone)]
@@ -20,11 +20,11 @@ pub fn find(passage: Passage, holds: &[f64]) -> Option<List> {
         .filter(|(_, text)| text.chars().any(char::is_alphanumeric))
     {
         lines.push((
-            numbers::in_line(line, text, Spelling::Plain),
+            numbers::in_line(line, text, Notation::Ungrouped),
             has_letters(text),
         ));
     }
-    let whole = |(line, text)| numbers::in_line(line, text, Spelling::Whole);
+    let whole = |(line, text)| numbers::in_line(line, text, Notation::Whole);
     let on_one_line = lines
         .iter()
         .find_map(|(numbers, _)| in_line(numbers, holds));

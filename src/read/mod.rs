@@ -1,6 +1,9 @@
 //! Finding things in free-form output. Every reader is a pure function of lines of text.
 
 pub mod align;
+pub mod answer;
+pub mod choice;
+pub mod expected;
 pub mod fields;
 pub mod grid;
 pub mod labelled;
@@ -10,13 +13,66 @@ pub mod numbers;
 pub mod phrases;
 mod polarity;
 pub mod prompts;
+pub mod sequence;
 mod shapes;
 pub mod symbol;
 pub mod table;
+pub mod template;
 pub mod verdict;
+pub mod vocabulary;
+
+use crate::text::Token;
+
+/// What a reader makes of one reply.
+#[derive(Debug, Clone)]
+pub enum Finding<T> {
+    Found(T),
+    /// The reply gives several different answers, which is wrong whatever they are.
+    Contradictory(Vec<T>),
+    /// Any of these may be the answer. The likeliest is first.
+    Ambiguous(Vec<T>),
+    Nothing,
+}
+
+impl<T> Finding<T> {
+    pub fn map<U>(self, convert: impl Fn(T) -> U) -> Finding<U> {
+        let all = |items: Vec<T>| items.into_iter().map(&convert).collect();
+        match self {
+            Self::Found(one) => Finding::Found(convert(one)),
+            Self::Contradictory(items) => Finding::Contradictory(all(items)),
+            Self::Ambiguous(items) => Finding::Ambiguous(all(items)),
+            Self::Nothing => Finding::Nothing,
+        }
+    }
+
+    pub fn candidates(&self) -> &[T] {
+        match self {
+            Self::Found(one) => std::slice::from_ref(one),
+            Self::Contradictory(items) | Self::Ambiguous(items) => items,
+            Self::Nothing => &[],
+        }
+    }
+
+    /// One word for a table of examples.
+    #[cfg(test)]
+    fn summary(&self, show: impl Fn(&T) -> String) -> String {
+        match self {
+            Self::Found(one) => show(one),
+            Self::Contradictory(_) => "several".into(),
+            Self::Ambiguous(_) => "?".into(),
+            Self::Nothing => "-".into(),
+        }
+    }
+}
+
+impl<T> From<Option<T>> for Finding<T> {
+    fn from(found: Option<T>) -> Self {
+        found.map_or(Self::Nothing, Self::Found)
+    }
+}
 
 /// A place in the output: a line's index, and screen columns from 0 with the end left out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
     pub line: usize,
     pub start: usize,
@@ -24,6 +80,14 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn of(line: usize, token: &Token) -> Self {
+        Self {
+            line,
+            start: token.start,
+            end: token.end,
+        }
+    }
+
     /// The text of a whole line.
     pub fn line(line: usize, text: &str) -> Self {
         use unicode_width::UnicodeWidthStr;
@@ -50,6 +114,20 @@ impl<'a> Passage<'a> {
             first: range.start,
             lines: &all[range],
         }
+    }
+
+    pub fn all(lines: &'a [String]) -> Self {
+        Self { first: 0, lines }
+    }
+
+    /// The line that has this index in the whole output.
+    pub fn line(self, index: usize) -> &'a str {
+        &self.lines[index - self.first]
+    }
+
+    /// The index of the line after its last.
+    pub fn end(self) -> usize {
+        self.first + self.lines.len()
     }
 
     /// Each line with its index in the whole output.

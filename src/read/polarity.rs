@@ -1,34 +1,8 @@
 //! Whether a line says yes or no, as far as its wording tells.
 
 use super::prompts::is_farewell;
-use crate::text::{any_of, fold, is_in, is_unspaced, words};
-
-const NEGATIONS: &str = "not no non never none nope nah cannot cant isnt arent aint doesnt dont didnt wasnt werent wont couldnt hasnt havent fail fails failed failure invalid incorrect impossible wrong false lacks lacking without almost nearly semi hardly nicht kein keine keinen keines nein pas nest nao niet geen nie nem nu ne neni nije inte ej ikke ei degil degildir bukan tidak hindi khong nahi falso falsch faux не нет ні δεν";
-const NEGATING_SIGNS: [&str; 14] = [
-    "不",
-    "否",
-    "非",
-    "没",
-    "无",
-    "아니",
-    "아닙",
-    "아님",
-    "않",
-    "없",
-    "ない",
-    "ません",
-    "✗",
-    "❌",
-];
-const YES: &str = "yes yep yeah yup true pass passed passes valid correct ok okay success si oui ja sim da tak evet vero verdadero vrai wahr да 是 예 네 はい";
-const NO: &str = "no nope nah false fail failed fails invalid incorrect wrong negative not non nein nao nie nee hayir falso faux falsch нет 否 不是 아니오 아니요 いいえ";
-const FILLER: &str = "it its is this that at all a one found really quite sorry sadly indeed so sir today time the answer result isnt";
-const GLAD: &str = "meets satisfies satisfied qualifies accepted congratulations congrats great perfect excellent hooray hurray yay bingo bravo wow good nice well woohoo awesome win winner fine felicidades complimenti";
-const SORRY: &str = "violates violated breaks rejected disqualified sorry unfortunately sadly alas oops error bad mismatch differ differs unequal ordinary boring regular plain again lose boo";
-const CONJUNCTIONS: &str = "so and but because since therefore hence thus although though as";
-const CHATTER: &str = "welcome checker tester testing checking enter press type program day whether if lets let will play";
-const QUESTION_STARTS: &str = "is are does do can";
-const VERBS: &str = "is its thats are form forms make makes have has found got";
+use super::vocabulary::*;
+use crate::text::{fold, is_unspaced, words};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Polarity {
@@ -79,7 +53,8 @@ pub fn of(line: &str, about: &[String]) -> Polarity {
             .map(|stem| fold(stem))
             .any(|stem| match word.find(&stem) {
                 Some(at) => {
-                    is_in(&word[..at], "non un not no is a")
+                    NEGATING_PREFIXES.has(&word[..at])
+                        || matches!(&word[..at], "no" | "is" | "a")
                         || at == 0
                         || word.chars().any(is_unspaced)
                 }
@@ -88,7 +63,7 @@ pub fn of(line: &str, about: &[String]) -> Polarity {
     };
     let names_subject = |clause: &&Clause| {
         clause.words.iter().any(is_subject)
-            && !any_of(&clause.words, CHATTER)
+            && !CHATTER.has_any(&clause.words)
             && !is_farewell(&clause.words.join(" "))
     };
     let stated = |sign| Polarity {
@@ -108,12 +83,11 @@ pub fn of(line: &str, about: &[String]) -> Polarity {
     let is_negated = |clause: &&&Clause| {
         let has_prefix = |word: &String| {
             is_subject(word)
-                && ["non", "un", "not"]
-                    .iter()
-                    .any(|prefix| word.starts_with(prefix))
+                && NEGATING_PREFIXES.starts(word)
                 && !about.iter().any(|stem| word.starts_with(stem))
         };
-        negates(&clause.words) || clause.words.iter().any(has_prefix)
+        negates(&without_denied_things(&clause.words, &is_subject))
+            || clause.words.iter().any(has_prefix)
     };
     if told.iter().any(is_negated) {
         return stated(-1);
@@ -129,10 +103,11 @@ pub fn of(line: &str, about: &[String]) -> Polarity {
         (None, _) => {}
     }
     if !told.is_empty() {
-        if line.contains(":(") || line.contains(['✗', '✘', '❌']) {
+        if SORRY_SIGNS.is_inside(line) {
             return stated(-1);
         }
-        let has_verb = line.contains('!') || told.iter().any(|clause| any_of(&clause.words, VERBS));
+        let has_verb =
+            line.contains('!') || told.iter().any(|clause| STATING.has_any(&clause.words));
         return if has_verb {
             stated(1)
         } else {
@@ -143,21 +118,31 @@ pub fn of(line: &str, about: &[String]) -> Polarity {
         };
     }
     Polarity {
-        sign: mood(line),
+        sign: mood(line, &is_subject),
         strength: Strength::Mood,
     }
 }
 
+/// `words` without a `no` that denies some other thing than the subject, as in `it has no divisors`.
+fn without_denied_things(words: &[String], is_subject: &dyn Fn(&String) -> bool) -> Vec<String> {
+    let subject = words.iter().rposition(is_subject);
+    let denies_a_thing = |at: usize| {
+        DENYING_A_THING.has(&words[at])
+            && at + 1 < words.len()
+            && match subject {
+                Some(subject) => subject < at,
+                None => at > 0 && HAVING.has(&words[at - 1]),
+            }
+    };
+    let kept = (0..words.len()).filter(|&at| !denies_a_thing(at));
+    kept.map(|at| words[at].clone()).collect()
+}
+
 fn negates(words: &[String]) -> bool {
     // `Not only` and `no doubt` affirm.
-    let affirms = |at: usize| {
-        words
-            .get(at + 1)
-            .is_some_and(|next| is_in(next, "only doubt errors error mistakes problems bad"))
-    };
+    let affirms = |at: usize| words.get(at + 1).is_some_and(|next| AFFIRMING.has(next));
     let is_negation = |(at, word): (usize, &String)| {
-        is_in(word, NEGATIONS) && !affirms(at)
-            || NEGATING_SIGNS.iter().any(|sign| word.contains(sign))
+        NEGATIONS.has(word) && !affirms(at) || NEGATING_SIGNS.is_inside(word)
     };
     words.iter().enumerate().any(is_negation)
 }
@@ -171,14 +156,14 @@ fn bare_answer(words: &[String]) -> Option<i32> {
     }
     if !words
         .iter()
-        .all(|word| is_in(word, YES) || is_in(word, NO) || is_in(word, FILLER))
+        .all(|word| YES.has(word) || NO.has(word) || FILLER.has(word))
     {
         return None;
     }
-    if any_of(words, NO) || any_of(words, "isnt") {
+    if NO.has_any(words) {
         return Some(-1);
     }
-    any_of(words, YES).then_some(1)
+    YES.has_any(words).then_some(1)
 }
 
 /// An answer of one letter, as in `Valid? Y`.
@@ -194,23 +179,12 @@ fn initial_of_answer(line: &str) -> Option<i32> {
     }
 }
 
-fn mood(line: &str) -> i32 {
-    let words = words(line);
-    if negates(&words)
-        || any_of(&words, SORRY)
-        || [":(", ":-(", "✗", "✘", "❌", "👎"]
-            .iter()
-            .any(|sign| line.contains(sign))
-    {
+fn mood(line: &str, is_subject: &dyn Fn(&String) -> bool) -> i32 {
+    let words = without_denied_things(&words(line), is_subject);
+    if negates(&words) || SORRY.has_any(&words) || SORRY_SIGNS.is_inside(line) {
         return -1;
     }
-    i32::from(
-        any_of(&words, GLAD)
-            || any_of(&words, YES)
-            || [":)", ":-)", "✓", "✔", "✅", "👍", "🎉"]
-                .iter()
-                .any(|sign| line.contains(sign)),
-    )
+    i32::from(GLAD.has_any(&words) || YES.has_any(&words) || GLAD_SIGNS.is_inside(line))
 }
 
 fn clauses(line: &str) -> Vec<Clause> {
@@ -221,14 +195,12 @@ fn clauses(line: &str) -> Vec<Clause> {
     ]) {
         let words = words(part);
         for words in words
-            .split(|word| is_in(word, CONJUNCTIONS))
+            .split(|word| CONJUNCTIONS.has(word))
             .filter(|words| !words.is_empty())
         {
             // `is magic` after a list of values is no question, and nor is `does not`.
-            let asks = is_in(&words[0], QUESTION_STARTS)
-                && words
-                    .get(1)
-                    .is_some_and(|next| is_in(next, "it this these your the they"));
+            let asks = QUESTION_VERBS.has(&words[0])
+                && words.get(1).is_some_and(|next| QUESTION_SUBJECTS.has(next));
             clauses.push(Clause {
                 words: words.to_vec(),
                 is_question: asks || part.ends_with(['?', '？']),
@@ -236,4 +208,31 @@ fn clauses(line: &str) -> Vec<Clause> {
         }
     }
     clauses
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Strength::*;
+    use super::*;
+
+    #[test]
+    fn wording_says_yes_or_no() {
+        for (line, sign, strength) in [
+            ("13 is a prime with no smaller factor.", 1, Statement),
+            ("9 isn’t prime", -1, Statement),
+            ("No prime here", -1, Statement),
+            ("Is it prime? No", -1, Statement),
+            ("Prime factors", 1, Mention),
+            ("Oui", 1, Bare),
+            ("Sorry, try another", -1, Mood),
+            ("It has no divisors.", 0, Mood),
+            ("Welcome to the prime tester", 0, Mood),
+        ] {
+            assert_eq!(
+                of(line, &["prim".into()]),
+                Polarity { sign, strength },
+                "{line}"
+            );
+        }
+    }
 }

@@ -1,32 +1,27 @@
 //! What a prompt asks for, where its wording makes that plain.
 
-use crate::text::{any_of, fold, is_in, words};
+use super::phrases::written_terms as keys;
+use super::vocabulary::*;
+use crate::text::{fold, words};
 
-const PRESS: &str = "press hit push tap strike pulse pulsa presione presiona oprima appuyez appuie drucke drucken premi pressione aperte";
-const TYPE: &str = "type enter input write key escriba escribe tapez digite digita";
-const RETURN: &str = "enter return intro entree invio eingabetaste key tecla touche taste tasto spacebar space anykey";
-const GO_ON: &str = "continue start begin proceed exit quit close end finish leave again another next more ready see view show go menu done continuar salir continuer quitter fortfahren beenden continuare sair comenzar empezar";
-const VALUES: &str = "number numbers integer integers value values size order n token tokens each name numero nombre zahl";
-const LEAVE: &str = "quit exit leave sure really close end stop salir quitter beenden";
-const FAREWELL: &str = "bye goodbye byebye farewell thanks thank exiting quitting ending closing terminating terminated finished ended cheers adios gracias revoir merci tschuss wiedersehen danke ciao arrivederci grazie tchau obrigado";
+/// `Press` names its key within this many words, as in `press the big Enter`.
+const REACH_OF_PRESS: usize = 3;
 
 /// Whether `prompt` only holds the screen, as `Press any key to continue` does.
 pub fn is_pause(prompt: &str) -> bool {
     let words = words(prompt);
-    let Some(verb) = words.iter().rposition(|word| is_in(word, PRESS)) else {
-        let any_key = words
-            .windows(2)
-            .any(|pair| pair[0] == "any" && is_in(&pair[1], "key character"));
-        return any_key || prompt.contains("任意键") || prompt.contains("아무 키");
+    let Some(verb) = words.iter().rposition(|word| PRESS.has(word)) else {
+        let any_key = |pair: &[String]| pair[0] == "any" && KEY.has(&pair[1]);
+        return words.windows(2).any(any_key) || ANY_KEY_SIGNS.is_inside(&words.concat());
     };
     let (before, after) = (&words[..verb], &words[verb + 1..]);
-    let asks_for_value = any_of(before, TYPE)
-        || prompt.contains(|c: char| c.is_ascii_digit()) && any_of(before, VALUES);
-    let names_return = any_of(&after[..after.len().min(3)], RETURN);
-    let says_why = any_of(after, GO_ON)
-        || any_of(after, "any una cualquier beliebige")
-        || before.is_empty() && after.len() <= 3;
-    names_return && says_why && !asks_for_value && !any_of(after, "after each or q")
+    let asks_for_value = TYPE.has_any(before)
+        || prompt.contains(|c: char| c.is_ascii_digit()) && VALUES.has_any(before);
+    let names_enter = ENTER_KEY.has_any(&after[..after.len().min(REACH_OF_PRESS)]);
+    let says_why = PURPOSES.has_any(after)
+        || ANY.has_any(after)
+        || before.is_empty() && after.len() <= REACH_OF_PRESS;
+    names_enter && says_why && !asks_for_value && !WITH_VALUES.has_any(after)
 }
 
 /// The key that goes on, in `Type c to continue` or `Again? (y/n)`.
@@ -34,34 +29,26 @@ pub fn key_to_go_on(prompt: &str) -> Option<String> {
     if let Some(yes) = yes_of(prompt) {
         return Some(yes);
     }
-    let tokens = tokens(prompt);
     let words = words(prompt);
-    let goes_on = any_of(&words, "continue again another more") && !any_of(&words, VALUES);
-    let names = |at: usize, verbs| is_in(&fold(tokens[at]), verbs);
-    let is_key = |at: usize| tokens[at].chars().count() == 1 && tokens[at] != "0";
-    let key = (1..tokens.len().saturating_sub(2)).find(|&at| {
-        (names(at - 1, PRESS) || names(at - 1, TYPE))
-            && is_key(at)
-            && names(at + 1, "to for")
-            && names(
-                at + 2,
-                "continue yes go try play do make build another more",
-            )
-    });
-    key.filter(|_| goes_on).map(|at| tokens[at].to_owned())
+    let goes_on = AGAIN.has_any(&words) && !VALUES.has_any(&words);
+    let names_it = |four: &&[&str]| {
+        names_a_key(&fold(four[0]))
+            && four[1].chars().count() == 1
+            && four[1] != "0"
+            && matches!(&*fold(four[2]), "to" | "for")
+            && GO_ON.has(&fold(four[3]))
+    };
+    let keys = keys(prompt);
+    let named = keys.windows(4).find(names_it).filter(|_| goes_on)?;
+    Some(named[1].to_owned())
 }
 
 /// The yes of a question such as `(y/n)`, in the prompt's own spelling.
 pub fn yes_of(prompt: &str) -> Option<String> {
-    let tokens: Vec<&str> = tokens(prompt)
-        .into_iter()
-        .filter(|token| *token != "or")
-        .collect();
-    let is_yes = |token: &str| is_in(&fold(token), "y yes s si o oui j ja");
-    let is_no = |token: &str| is_in(&fold(token), "n no non nein");
-    let pair = tokens
-        .windows(2)
-        .find(|pair| is_yes(pair[0]) && is_no(pair[1]))?;
+    let mut keys = keys(prompt);
+    keys.retain(|key| *key != "or");
+    let is_pair = |pair: &&[&str]| YES_KEYS.has(&fold(pair[0])) && NO_KEYS.has(&fold(pair[1]));
+    let pair = keys.windows(2).find(is_pair)?;
     // `Y/n` marks the default; it does not ask for a capital.
     let both_capital = pair[1].starts_with('N') && pair[0].starts_with(char::is_uppercase);
     Some(if both_capital && pair[0].len() == 1 {
@@ -74,70 +61,81 @@ pub fn yes_of(prompt: &str) -> Option<String> {
 /// Whether `prompt` asks if the user really means to stop.
 pub fn confirms_leaving(prompt: &str) -> bool {
     let words = words(prompt);
-    any_of(&words, LEAVE) && !any_of(&words, "again another continue")
+    LEAVE.has_any(&words) && !AGAIN.has_any(&words)
 }
 
 pub fn is_farewell(line: &str) -> bool {
-    let elsewhere = ["再见", "谢谢", "종료", "감사", "안녕", "さようなら"];
-    any_of(&words(line), FAREWELL) || elsewhere.iter().any(|word| line.contains(word))
+    FAREWELLS.has_any(&words(line)) || FAREWELL_SIGNS.is_inside(line)
 }
 
 /// Whether `word` tells the user to press or type what follows it.
 pub fn names_a_key(word: &str) -> bool {
-    is_in(word, PRESS) || is_in(word, TYPE)
+    PRESS.has(word) || TYPE.has(word)
 }
 
 /// The keys and words that `line` tells the user to type, as in `Press 'r'` or `x to stop`.
 pub fn named_keys(line: &str) -> Vec<String> {
-    let tokens = tokens(line);
-    let is_quoted = |token: &str| {
+    let keys = keys(line);
+    let is_quoted = |key: &str| {
         ["''", "\"\"", "[]", "<>", "()"]
             .iter()
-            .any(|marks| line.contains(&format!("{}{token}{}", &marks[..1], &marks[1..])))
+            .any(|marks| line.contains(&format!("{}{key}{}", &marks[..1], &marks[1..])))
     };
-    let named = |(at, token): &(usize, &&str)| {
+    let is_named = |(at, key): &(usize, &&str)| {
         let word = |offset: isize| {
-            at.checked_add_signed(offset)
-                .and_then(|at| tokens.get(at))
-                .map_or(String::new(), |token| fold(token))
+            let other = at.checked_add_signed(offset).and_then(|at| keys.get(at));
+            other.map_or(String::new(), |other| fold(other))
         };
-        let is_short = token.trim_start_matches('-').chars().count() == 1
-            || is_in(&word(0), "done stop end quit exit ok go yes");
-        let follows_verb = names_a_key(&word(-1))
-            || is_in(&word(-1), "letter with by or") && !any_of(&[word(0)], "quit exit stop end");
-        let has_purpose = is_in(&word(1), "to when quits ends stops key")
-            && !is_in(&word(2), "to")
+        let is_short = key.trim_start_matches('-').chars().count() == 1 || COMMANDS.has(&word(0));
+        let follows_verb =
+            names_a_key(&word(-1)) || BEFORE_KEY.has(&word(-1)) && !LEAVE.has(&word(0));
+        let has_purpose = AFTER_KEY.has(&word(1))
+            && word(2) != "to"
             && !word(2).starts_with(|c: char| c.is_ascii_digit());
         let is_article = word(0) == "a" && !has_purpose && !word(1).is_empty();
-        is_short && (is_quoted(token) || (follows_verb || has_purpose) && !is_article)
+        is_short && (is_quoted(key) || (follows_verb || has_purpose) && !is_article)
     };
-    tokens
-        .iter()
-        .enumerate()
-        .filter(named)
-        .map(|(_, token)| (*token).to_owned())
-        .collect()
+    let named = keys.iter().enumerate().filter(is_named);
+    named.map(|(_, key)| (*key).to_owned()).collect()
 }
 
 /// The key of a line such as `1) Make a list`.
 pub fn menu_key(line: &str) -> Option<String> {
-    let tokens = tokens(line);
-    let key = tokens
+    let keys = keys(line);
+    let key = keys
         .first()
-        .filter(|key| key.chars().count() == 1 && tokens.len() > 1)?;
+        .filter(|key| key.chars().count() == 1 && keys.len() > 1)?;
     let rest = line.split_once(key)?.1.trim_start();
     rest.starts_with(['.', ')', ']', ':', '-', '=', '>'])
         .then(|| (*key).to_owned())
 }
 
-fn tokens(line: &str) -> Vec<&str> {
-    line.split(|c: char| !c.is_alphanumeric() && c != '-')
-        .map(|token| {
-            match token.starts_with('-') && token.ends_with(|c: char| c.is_ascii_digit()) {
-                true => token,
-                false => token.trim_matches('-'),
-            }
-        })
-        .filter(|token| !token.is_empty())
-        .collect()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pause_asks_for_no_value() {
+        for (prompt, expected) in [
+            ("Press any key to continue . . .", true),
+            ("Hit Enter", true),
+            ("Type a number and press Enter to go on", false),
+            ("Press Enter after each value", false),
+        ] {
+            assert_eq!(is_pause(prompt), expected, "{prompt}");
+        }
+    }
+
+    #[test]
+    fn a_prompt_may_name_its_keys() {
+        for (prompt, to_go_on, named) in [
+            ("Again? (Y/N)", Some("Y"), ""),
+            ("Type c to continue", Some("c"), "c"),
+            ("Enter a value, or -1 to stop", None, "-1"),
+            ("Press 'r'", None, "r"),
+        ] {
+            assert_eq!(key_to_go_on(prompt).as_deref(), to_go_on, "{prompt}");
+            assert_eq!(named_keys(prompt).join(" "), named, "{prompt}");
+        }
+    }
 }

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::numbers::{self, Spelling};
+use super::numbers::{self, Notation};
+use super::template::SHORTEST_LIST;
 use super::{Passage, Span};
 use crate::text::{columns, has_letters};
 
 /// With fewer cells than this, it is an example in a sentence.
 const FEWEST_CELLS: usize = 5;
+/// A symbol stands within this many characters of its number.
+const REACH: usize = 12;
 
 #[derive(Debug, Clone)]
 pub struct Cell {
@@ -32,8 +35,9 @@ impl Table {
     }
 }
 
-/// The first table that is at least half as large as the largest.
-pub fn find(passage: Passage, size: usize) -> Option<Table> {
+/// The first table that is at least half as large as the largest. It should have these `labels`.
+pub fn find(passage: Passage, labels: &[f64]) -> Option<Table> {
+    let (size, last_label) = (labels.len(), *labels.last()? as i64);
     let mut best: Vec<Table> = Vec::new();
     // A border may pass for the symbol in the wrong layout, so letters count twice.
     let worth = |tables: &[Table]| {
@@ -48,7 +52,7 @@ pub fn find(passage: Passage, size: usize) -> Option<Table> {
     let count = |table: &Table| table.cells().count();
     let largest = |tables: &[Table]| tables.iter().map(count).max().unwrap_or(0);
     for layout in [Layout::After, Layout::Before, Layout::Below] {
-        let tables = blocks(passage, rows(passage, layout), size);
+        let tables = blocks(passage, rows(passage, layout, last_label), size);
         if worth(&tables) > worth(&best) {
             best = tables;
         }
@@ -78,7 +82,7 @@ struct Row {
     lines: Range<usize>,
 }
 
-fn rows(passage: Passage, layout: Layout) -> Vec<Row> {
+fn rows(passage: Passage, layout: Layout, last_label: i64) -> Vec<Row> {
     if layout == Layout::Below {
         return stacked_rows(passage);
     }
@@ -106,7 +110,7 @@ fn rows(passage: Passage, layout: Layout) -> Vec<Row> {
             .min();
         let leads = found.first().map(|cell| cell.span.start) == first_text;
         // Words may share a line with a row, or follow a last cell that has no newline.
-        let ends_table = leads && found.last()?.label == 0;
+        let ends_table = leads && found.last()?.label == last_label;
         (!found.is_empty() && (!has_words || is_orderly(&found) || ends_table)).then(|| Row {
             cells: found,
             lines: *line..line + 1,
@@ -142,7 +146,7 @@ fn usual_separator(lines: &[(usize, Cells)]) -> Vec<char> {
     let mut before_others: BTreeMap<Vec<char>, usize> = BTreeMap::new();
     for (_, cells) in lines {
         for run in digit_runs(cells) {
-            let rest = &cells[run.end..cells.len().min(run.end + 12)];
+            let rest = &cells[run.end..cells.len().min(run.end + REACH)];
             let gap = rest
                 .iter()
                 .take_while(|(_, c)| !c.is_alphanumeric())
@@ -223,7 +227,7 @@ fn cells_in(line: usize, cells: &Cells, separator: &[char], layout: Layout) -> V
 /// Whether this is the last cell of a row, with the next sentence printed straight after it.
 fn runs_into_text(before: &[Cell], cells: &Cells, digits: &Range<usize>) -> bool {
     let label: String = cells[digits.clone()].iter().map(|&(_, c)| c).collect();
-    before.len() >= 3
+    before.len() >= SHORTEST_LIST
         && before
             .last()
             .zip(label.parse::<i64>().ok())
@@ -240,17 +244,18 @@ fn stacked_rows(passage: Passage) -> Vec<Row> {
         let [(line, upper), (below, lower)] = *pair else {
             return None;
         };
-        let labels = numbers::in_line(line, upper, Spelling::Whole);
+        let labels = numbers::in_line(line, upper, Notation::Whole);
         let symbols: Vec<char> = lower.chars().filter(|c| c.is_alphabetic()).collect();
         let cell = |(label, &symbol): (&numbers::Number, &char)| Cell {
             label: label.value as i64,
             symbol,
             span: label.span,
         };
-        (!has_letters(upper) && labels.len() >= 3 && labels.len() == symbols.len()).then(|| Row {
-            cells: labels.iter().zip(&symbols).map(cell).collect(),
-            lines: line..below + 1,
-        })
+        (!has_letters(upper) && labels.len() >= SHORTEST_LIST && labels.len() == symbols.len())
+            .then(|| Row {
+                cells: labels.iter().zip(&symbols).map(cell).collect(),
+                lines: line..below + 1,
+            })
     };
     lines.windows(2).filter_map(row).collect()
 }
@@ -286,4 +291,26 @@ fn blocks(passage: Passage, rows: Vec<Row>, size: usize) -> Vec<Table> {
         }
     }
     tables
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_symbol_may_stand_on_any_side_of_its_number() {
+        for reply in [
+            "Lab 7\n1:a 2:B 3:c 4:d 5:e",
+            "[1|a] [2|B] [3|c]\n[4|d] [5|e]",
+            "a-1 B-2 c-3 d-4 e-5",
+            "1 2 3 4 5\na B c d e",
+        ] {
+            let lines: Vec<String> = reply.lines().map(str::to_owned).collect();
+            let table = find(Passage::all(&lines), &[1.0, 2.0, 3.0, 4.0, 5.0]).unwrap();
+            let cells = table
+                .cells()
+                .map(|cell| format!("{}{}", cell.label, cell.symbol));
+            assert_eq!(cells.collect::<String>(), "1a2B3c4d5e", "{reply}");
+        }
+    }
 }

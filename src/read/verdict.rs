@@ -10,6 +10,14 @@ use super::prompts::is_pause;
 use super::{Passage, Span};
 use crate::text::signature;
 
+/// A verdict is looked for in this many lines; more are a flood.
+const MOST_LINES: usize = 500;
+/// Shares of runs are floats: a share above `ALL` is every run, and a difference below `NONE` is none.
+const ALL: f64 = 0.999;
+const NONE: f64 = 1e-9;
+/// A line follows the input if it is shown in this much more of the good runs than of the bad.
+const CLEAR_LEAN: f64 = 0.3;
+
 /// One run's reply.
 pub struct Sample<'a> {
     pub passage: Passage<'a>,
@@ -52,7 +60,7 @@ impl Phrase {
     }
 
     fn is_everywhere(&self) -> bool {
-        self.in_good.min(self.in_bad) > 0.999
+        self.in_good.min(self.in_bad) > ALL
     }
 
     fn is_known(&self) -> bool {
@@ -74,7 +82,7 @@ pub fn find(samples: &[Sample], about: &[String]) -> Verdicts {
     let mut replies: Vec<Reply> = Vec::new();
     for sample in samples {
         let mut reply = Reply::new();
-        for (line, text) in sample.passage.written().take(500) {
+        for (line, text) in sample.passage.written().take(MOST_LINES) {
             let polarity = polarity::of(text, about);
             // The sign is part of the key, since a face or a mark may be all that differs.
             let key = format!(
@@ -105,11 +113,23 @@ pub fn find(samples: &[Sample], about: &[String]) -> Verdicts {
             .collect::<Vec<_>>()
     };
     let model = Model::learn(phrases, &group(true), &group(false));
-    let each: Vec<Option<Verdict>> = samples
+    let mut each: Vec<Option<Verdict>> = samples
         .iter()
         .zip(&replies)
         .map(|(sample, reply)| model.read(reply, sample.waits))
         .collect();
+
+    // A program that sorts its input perfectly is seldom wholly inverted, so only plain words show it.
+    let pairs = samples.iter().zip(&each);
+    let mut said =
+        pairs.filter_map(|(sample, verdict)| Some((sample.expected?, verdict.as_ref()?.yes)));
+    let is_inverted =
+        said.clone().next().is_some() && said.all(|(expected, yes)| yes == Some(!expected));
+    if is_inverted && model.marker.is_some() && !model.speaks_plainly() {
+        each.iter_mut()
+            .flatten()
+            .for_each(|verdict| verdict.yes = None);
+    }
 
     let taught = || {
         samples
@@ -140,14 +160,14 @@ impl Model {
         let leaning = |side: f64| {
             let rank = |phrase: &Phrase| {
                 (
-                    ((side * phrase.lean()) * 1e6).round() as i64,
+                    (side * phrase.lean() / NONE).round() as i64,
                     phrase.polarity.strength,
                     phrase.polarity.sign.abs(),
                 )
             };
             let leaning = phrases
                 .iter()
-                .filter(|(_, phrase)| side * phrase.lean() > 1e-9);
+                .filter(|(_, phrase)| side * phrase.lean() > NONE);
             leaning
                 .max_by_key(|(_, phrase)| rank(phrase))
                 .map(|(key, _)| key.clone())
@@ -203,7 +223,7 @@ impl Model {
                     span: *span,
                 })
         };
-        let is_clear_cut = self.phrase(&self.marker).lean() > 0.999 && self.orientation().is_some();
+        let is_clear_cut = self.phrase(&self.marker).lean() > ALL && self.orientation().is_some();
         match by_strength(Strength::Statement) {
             Some(verdict) if !is_clear_cut => Some(verdict),
             _ if self.marker.is_some() || self.counter_marker.is_some() => {
@@ -229,9 +249,9 @@ impl Model {
             .on_subject()
             .map(|phrase| phrase.lean() * f64::from(phrase.polarity.sign))
             .sum();
-        let direction = if agreement < -1e-9 { -1.0 } else { 1.0 };
+        let direction = if agreement < -NONE { -1.0 } else { 1.0 };
         let fits = |(phrase, _): &&(Phrase, Span)| {
-            direction * phrase.lean() * f64::from(phrase.polarity.sign) > 1e-9
+            direction * phrase.lean() * f64::from(phrase.polarity.sign) > NONE
         };
         let &(phrase, span) = on_subject().find(fits).or_else(|| on_subject().next())?;
 
@@ -241,7 +261,7 @@ impl Model {
             .all(|other| other.polarity.sign == phrase.polarity.sign);
         let yes = match phrase.polarity.sign > 0 {
             // Two wordings that follow the input, with no known negation: the longer one holds it.
-            true if one_sided && marker.polarity.is_on_subject() && marker.lean() > 0.3 => {
+            true if one_sided && marker.polarity.is_on_subject() && marker.lean() > CLEAR_LEAN => {
                 let counter = self.phrase(&self.counter_marker);
                 let is_shorter = counter.polarity.is_on_subject()
                     && counter.length < marker.length
@@ -251,10 +271,24 @@ impl Model {
                     .any(|(line, _)| line.lean() < 0.0 && !line.beside_marker);
                 (!is_shorter).then_some(!leans_bad)
             }
-            false if one_sided && marker.polarity.is_on_subject() && marker.lean() > 0.999 => None,
+            false if one_sided && marker.polarity.is_on_subject() && marker.lean() > ALL => None,
             yes => Some(yes),
         };
         Some(Verdict { yes, span })
+    }
+
+    /// Whether a line that follows the input is a bare yes or no, or a statement about the subject.
+    fn speaks_plainly(&self) -> bool {
+        let mut telling = self
+            .phrases
+            .values()
+            .filter(|phrase| phrase.lean().abs() > NONE);
+        telling.any(|phrase| {
+            matches!(
+                phrase.polarity.strength,
+                Strength::Bare | Strength::Statement
+            )
+        })
     }
 
     fn on_subject(&self) -> impl Iterator<Item = &Phrase> {
@@ -271,7 +305,7 @@ impl Model {
         };
         let accepts = |(phrase, _): &&(Phrase, Span)| {
             phrase.lean() > 0.0
-                && (phrase.in_bad == 0.0 || phrase.in_good > 0.999)
+                && (phrase.in_bad == 0.0 || phrase.in_good > ALL)
                 && (!has_yes || phrase.polarity.sign > 0)
         };
         let verdict = |yes, line: Option<&(Phrase, Span)>| {
@@ -294,7 +328,7 @@ impl Model {
         let most = |side: f64, fits: fn(&Phrase) -> bool| {
             let leaning = lines
                 .iter()
-                .filter(|(phrase, _)| side * phrase.lean() > 1e-9 && fits(phrase));
+                .filter(|(phrase, _)| side * phrase.lean() > NONE && fits(phrase));
             leaning.max_by(|a, b| (side * a.0.lean()).total_cmp(&(side * b.0.lean())))
         };
         let (like_good, &(_, span)) = match most(-1.0, |phrase| !phrase.beside_marker) {
@@ -315,5 +349,38 @@ impl Model {
         let difference = weight(&self.marker) - weight(&self.counter_marker);
         let both_refuse = weight(&self.marker) < 0 && weight(&self.counter_marker) < 0;
         (difference != 0 && !both_refuse).then_some(difference > 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wording_settles_which_reply_is_the_yes() {
+        for (to_good, to_bad, good_is_yes) in [
+            ("It is prime", "It is not prime", Some(true)),
+            ("Prime", "Composite", Some(true)),
+            ("Ja", "Nein", Some(true)),
+            ("It is not prime", "It is prime", Some(false)),
+            ("No", "Yes", Some(false)),
+            ("It is not composite", "It is composite", None),
+            ("It has divisors", "It has no divisors", None),
+            ("Zork", "Blip", None),
+        ] {
+            let lines = [[to_good.to_owned()], [to_bad.to_owned()]];
+            let sample = |at: usize| Sample {
+                passage: Passage::all(&lines[at]),
+                expected: Some(at == 0),
+                waits: false,
+                cut_short: false,
+            };
+            let found = find(&[sample(0), sample(1)], &["prim".into()]);
+            assert_eq!(
+                found.each[0].unwrap().yes,
+                good_is_yes,
+                "{to_good} / {to_bad}"
+            );
+        }
     }
 }

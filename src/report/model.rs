@@ -59,14 +59,17 @@ pub struct CriterionResult {
     /// The spec's advice, when points were lost.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    /// The id of an earlier criterion that was lost for the same cause, such as one crash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub same_cause_as: Option<String>,
+    /// A key that students share if they fail the same cases with the same values. Only staff see it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub behaviour: Option<String>,
     /// Where the spec defines the criterion, as `sum.toml:41`.
     pub defined_at: String,
     /// The failures that lost points or, in `review`, what the marker should look at.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<Evidence>,
-    /// A key that is equal for students who fail the same cases with the same found values.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub behaviour: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub manual: Option<ManualMark>,
 }
@@ -112,6 +115,9 @@ pub struct Evidence {
     pub found: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<Excerpt>,
+    /// For a doubt: how the spec's author could settle it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
     /// Whether it comes from a hidden case, which only staff may see.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
@@ -158,12 +164,15 @@ pub struct RunLog {
     pub hidden: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct RunLine {
     pub shown: String,
     /// What the grader typed at the end of this line, before Enter.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub typed: Option<String>,
+    /// The screen columns of what was read as an answer, counted from 0 with the end left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<(usize, usize)>,
 }
 
 impl Status {

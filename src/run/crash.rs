@@ -1,5 +1,7 @@
 //! Telling a crash from an exit, and saying what happened in a beginner's words.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::process::{Ending, Limit, os};
@@ -10,8 +12,27 @@ use crate::text::shortened;
 pub struct Crash {
     /// Where the run-time system's report begins; the end of the output if there is none.
     pub first_line: usize,
-    pub explanation: String,
+    /// What happened, as a clause that follows "it crashed" and the place.
+    how: String,
+    /// The student's own file and line, such as `Age.java:7`.
+    pub place: Option<String>,
+    /// The lines of the report that a student can use: the exception, and their own line.
+    pub key_lines: Vec<usize>,
 }
+
+impl Crash {
+    pub fn explanation(&self) -> String {
+        let place = self
+            .place
+            .as_ref()
+            .map_or(String::new(), |place| format!(" at {place}"));
+        format!("it crashed{place}{}", self.how)
+    }
+}
+
+/// A report is quoted up to this many characters, and the name of an exception up to this many.
+const LONGEST_REPORT: usize = 100;
+const LONGEST_NAME: usize = 60;
 
 /// How run-time systems begin their report of a crash.
 const REPORTS: [&str; 13] = [
@@ -30,15 +51,16 @@ const REPORTS: [&str; 13] = [
     ": Assertion `",
 ];
 
+/// What the line of an exception may hold, and what that means.
 const CAUSES: [(&[&str], &str); 7] = [
     (
         &[
             "NumberFormatException",
             "InputMismatchException",
-            "invalid_argument",
-            "ValueError",
+            "invalid literal for int",
+            "could not convert string to float",
         ],
-        "it read text that is not a number as a number",
+        "the input was not the kind of number that it tried to read",
     ),
     (
         &["OutOfBounds", "out_of_range", "IndexError"],
@@ -57,7 +79,7 @@ const CAUSES: [(&[&str], &str); 7] = [
         "endless recursion is a likely cause",
     ),
     (
-        &["NoSuchElementException"],
+        &["NoSuchElementException", "EOFError"],
         "it read a value that was not there",
     ),
     (&["FileNotFound"], "it opened a file that is not there"),
@@ -70,28 +92,65 @@ pub fn find(ending: Ending, lines: &mut Vec<String>, from: usize) -> Option<Cras
         .iter()
         .position(begins_report)
         .map(|at| from + at);
-    let thrown = report.and_then(|at| exception_in(&lines[at..]));
-    let explanation = match (ending, thrown) {
-        (Ending::Exited(0) | Ending::Stopped(_), _) => return None,
-        (_, Some(name)) => {
+    if matches!(ending, Ending::Exited(0) | Ending::Stopped(_)) {
+        return None;
+    }
+    let report = report.map(|at| on_its_own_line(lines, at));
+    let first_line = report.unwrap_or(lines.len());
+    let trace = &lines[first_line..];
+    let thrown = report.and_then(|_| exception_in(trace));
+    let how = match (ending, &thrown) {
+        (_, Some((at, name))) => {
+            let is_known =
+                |(signs, _): &&(&[&str], _)| signs.iter().any(|sign| trace[*at].contains(sign));
             let cause = CAUSES
                 .iter()
-                .find(|(names, _)| names.iter().any(|known| name.contains(known)));
-            let cause = cause.map_or(String::new(), |(_, cause)| format!(": {cause}"));
-            format!("it crashed with an uncaught {name}{cause}")
+                .find(is_known)
+                .map_or(String::new(), |(_, cause)| format!(": {cause}"));
+            format!(" with an uncaught {name}{cause}")
         }
         (Ending::Signalled(signal), None) => explain_signal(signal),
-        (Ending::Exited(_), None) => {
-            format!("it crashed: {}", shortened(lines[report?].trim(), 100))
-        }
+        _ => format!(": {}", shortened(trace.first()?.trim(), LONGEST_REPORT)),
     };
+    let (frame, place) = own_frame(trace).unzip();
+    let exception = thrown.map(|(at, _)| at).or(report.and(Some(0)));
+    let key_lines = frame.into_iter().flatten().chain(exception);
     Some(Crash {
-        first_line: match report {
-            Some(at) => on_its_own_line(lines, at),
-            None => lines.len(),
-        },
-        explanation,
+        first_line,
+        how,
+        place,
+        key_lines: key_lines.map(|at| first_line + at).collect(),
     })
+}
+
+/// The innermost call of a stack trace that is in the student's code: its lines, and its place.
+fn own_frame(trace: &[String]) -> Option<(Range<usize>, String)> {
+    let java = |(at, line): (usize, &String)| {
+        let (method, place) = line
+            .trim()
+            .strip_prefix("at ")?
+            .strip_suffix(')')?
+            .rsplit_once('(')?;
+        let is_library = ["java.", "javax.", "jdk.", "sun."]
+            .iter()
+            .any(|start| method.starts_with(start));
+        (!is_library && place.contains(':')).then(|| (at..at + 1, place.to_owned()))
+    };
+    let python = |(at, line): (usize, &String)| {
+        let (path, rest) = line
+            .trim()
+            .strip_prefix("File \"")?
+            .split_once("\", line ")?;
+        let is_library =
+            path.starts_with('<') || path.contains("/lib/python") || path.contains("-packages/");
+        let (name, number) = (path.rsplit('/').next()?, rest.split(',').next()?);
+        // The line of source follows.
+        (!is_library).then(|| (at..trace.len().min(at + 2), format!("{name}:{number}")))
+    };
+    let lines = || trace.iter().enumerate();
+    lines()
+        .find_map(java)
+        .or_else(|| lines().rev().find_map(python))
 }
 
 /// A prompt with no newline may stand before the report. It is the program's own, so the two part.
@@ -105,30 +164,28 @@ fn on_its_own_line(lines: &mut Vec<String>, at: usize) -> usize {
     at + 1
 }
 
-fn exception_in(report: &[String]) -> Option<String> {
+/// The line of `report` that names the exception, and the name.
+fn exception_in(report: &[String]) -> Option<(usize, String)> {
     let first = &report[0];
-    let name = if let Some((_, rest)) = first.split_once("Exception in thread \"") {
-        rest.split_once("\" ")?
-            .1
-            .split(':')
-            .next()?
-            .rsplit('.')
-            .next()?
+    let (at, name) = if let Some((_, rest)) = first.split_once("Exception in thread \"") {
+        let class = rest.split_once("\" ")?.1.split(':').next()?;
+        (0, class.rsplit('.').next()?)
     } else if first.contains("Traceback") {
-        report[1..]
+        // One exception may be raised while another is handled; the last one ended the program.
+        let start = report
             .iter()
-            .find(|line| line.starts_with(char::is_alphabetic))?
-            .split(':')
-            .next()?
+            .rposition(|line| line.starts_with("Traceback"))?
+            + 1;
+        let at = start
+            + report[start..]
+                .iter()
+                .position(|line| line.starts_with(char::is_alphabetic))?;
+        (at, report[at].split(':').next()?)
     } else {
-        first
-            .split_once("instance of '")?
-            .1
-            .split('\'')
-            .next()?
-            .trim_start_matches("std::")
+        let class = first.split_once("instance of '")?.1.split('\'').next()?;
+        (0, class.trim_start_matches("std::"))
     };
-    Some(shortened(name.trim(), 60))
+    Some((at, shortened(name.trim(), LONGEST_NAME)))
 }
 
 fn explain_signal(signal: i32) -> String {
@@ -149,9 +206,9 @@ fn explain_signal(signal: i32) -> String {
             "illegal instruction",
             "a function that lacks its return is a likely cause",
         ),
-        other => return format!("it was ended by signal {other}"),
+        other => return format!(" (signal {other})"),
     };
-    format!("it crashed ({name}): {cause}")
+    format!(" ({name}): {cause}")
 }
 
 pub fn explain_limit(limit: Limit, limits: &Limits) -> String {

@@ -10,7 +10,7 @@ mod task;
 mod transcript;
 
 pub use memory::{MEMORY_FILE, MemoryResult};
-pub use script::{InputStrategy, Script};
+pub use script::{Aside, END_OF_INPUT, InputStrategy, Late, OneLine, Script};
 pub use talk::talk;
 pub use task::{Returned, TaskOrder, TaskResult};
 pub use transcript::{Transcript, Turn};

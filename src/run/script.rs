@@ -1,6 +1,9 @@
-//! What to give one run: a case of the spec, adapted to the program where it needs help.
+//! What to give one run: a case of the spec, adapted to the program by an input strategy.
 
 use crate::spec::{Assertion, Case, Spec};
+
+/// What a transcript has in place of a line where Ctrl-D was pressed.
+pub const END_OF_INPUT: &str = "\u{4}";
 
 /// A way of talking to one program. The default is what the spec says.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -9,10 +12,44 @@ pub struct InputStrategy {
     pub key: Option<String>,
     /// Typed whenever the program shows its first prompt, as at a menu.
     pub opening: Option<String>,
-    /// Type the input on one line, but for this many lines at its start and at its end.
-    pub one_line: Option<(usize, usize)>,
+    pub one_line: Option<OneLine>,
+    pub late: Option<Late>,
+    pub aside: Option<Aside>,
     /// Answer nothing that merely looks like a pause or a question.
     pub no_asides: bool,
+}
+
+/// Which of a case's lines are typed on one line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct OneLine {
+    /// How many lines stay apart at the start, and at the end.
+    pub first: usize,
+    pub last: usize,
+    /// The most lines that are joined.
+    pub most: usize,
+}
+
+/// How to get the answer of a program that gives it late.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Late {
+    /// Type one line ahead, with this line after the last: `scanf("%d\n")` waits to see the next.
+    Ahead(&'static str),
+    EndOfInput,
+}
+
+impl Late {
+    /// A program that only looks at the further line shows the same for both of these.
+    pub const PROBES: [Self; 2] = [Self::Ahead("987654"), Self::Ahead("-987653")];
+}
+
+/// A line for a question of the program's own.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Aside {
+    /// The signature of the question.
+    pub prompt: String,
+    /// If given, it is typed only where the question was just answered and the case has this line next.
+    pub before: Option<String>,
+    pub key: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -23,10 +60,12 @@ pub struct Script {
     pub files: Vec<(String, Vec<u8>)>,
     pub clock: Option<i64>,
     pub wanted_files: Vec<String>,
+    /// Press Ctrl-D after the last line.
+    pub end_input: bool,
     /// A check asks whether the program ends, so it is helped past a closing pause.
     pub should_end: bool,
     /// The case only presses Enter, and how often is the program's choice.
-    pub only_returns: bool,
+    pub only_enter: bool,
     pub strategy: InputStrategy,
 }
 
@@ -37,16 +76,16 @@ impl Script {
             .iter()
             .filter(|criterion| criterion.dialogue.has(&case.dialogue));
         let checks = users.flat_map(|criterion| &criterion.check);
-        let stuck_at = spec.input_strategy.as_ref().map(|help| &help.key);
+        let stuck_at = spec.input_strategy.as_ref().map(|stuck| &stuck.key);
         let texts = case.input.iter().map(|line| match &strategy.key {
             Some(key) if line.literal && Some(&line.text) == stuck_at => key.clone(),
             _ => line.text.clone(),
         });
         let mut lines: Vec<(String, usize)> = texts.zip(1..).collect();
-        if let Some((first, last)) = strategy.one_line
+        if let Some(OneLine { first, last, most }) = strategy.one_line
             && lines.len() > first + last + 1
         {
-            let end = lines.len() - last;
+            let end = (lines.len() - last).min(first.saturating_add(most));
             let texts: Vec<String> = lines.drain(first..end).map(|(text, _)| text).collect();
             lines.insert(first, (texts.join(" "), end));
         }
@@ -59,13 +98,15 @@ impl Script {
                 .clone()
                 .filter_map(|check| check.file.clone())
                 .collect(),
+            end_input: spec.dialogues[&case.dialogue].end_input
+                || strategy.late == Some(Late::EndOfInput),
             should_end: checks.clone().any(|check| {
                 matches!(
                     check.assertion,
                     Assertion::Ends {} | Assertion::ExitCode { .. }
                 )
             }),
-            only_returns: !case.input.is_empty()
+            only_enter: !case.input.is_empty()
                 && case.input.iter().all(|line| line.text.is_empty()),
             strategy: strategy.clone(),
         }

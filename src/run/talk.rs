@@ -5,16 +5,19 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::screen::Screen;
-use super::script::Script;
+use super::script::{END_OF_INPUT, Late, Script};
 use super::transcript::{Transcript, Turn};
 use crate::process::{Ending, Limit, Running, State};
 use crate::read::prompts::{
     confirms_leaving, is_farewell, is_pause, key_to_go_on, menu_key, yes_of,
 };
-use crate::text::{is_blank, signature};
+use crate::read::vocabulary::{NO_KEYS, YES_KEYS};
+use crate::text::{fold, is_blank, signature};
 
 /// The most lines that are typed in a row besides the script's.
 const MOST_ASIDES: usize = 6;
+/// A terminal's input can end more than once, and some programs read past the first end.
+const MOST_ENDS: usize = 3;
 /// A flood is read no further than this.
 const FLOOD_KEPT: usize = 32 * 1024;
 
@@ -37,7 +40,8 @@ pub fn talk(
     let mut by_key = false;
     loop {
         let mut output = Vec::new();
-        let state = answer_and_listen(&mut running, turn.typed.as_deref(), by_key, &mut output)?;
+        let keys = talk.keys_for(&turn);
+        let state = answer_and_listen(&mut running, keys.as_deref(), by_key, &mut output)?;
         if state == State::Ended(Ending::Stopped(Limit::Output)) {
             output.truncate(FLOOD_KEPT);
         }
@@ -76,6 +80,7 @@ fn answer_and_listen(
 ) -> Result<State> {
     match line {
         None => {}
+        Some(END_OF_INPUT) => running.type_keys(END_OF_INPUT)?,
         // A program that reads single keys would take the Enter for its next input.
         Some(key) if by_key && key.chars().count() == 1 => {
             running.type_keys(key)?;
@@ -104,6 +109,19 @@ struct Talk<'a> {
 }
 
 impl Talk<'_> {
+    /// What to type for `turn`. Typing ahead makes each reply come in the turn of its own line.
+    fn keys_for(&self, turn: &Turn) -> Option<String> {
+        let line = turn.typed.clone()?;
+        let (Some(Late::Ahead(further)), Some(_)) = (self.script.strategy.late, turn.step) else {
+            return Some(line);
+        };
+        let next = self.lines.get(self.next).map_or(further, |(next, _)| next);
+        Some(match self.next {
+            1 => format!("{line}\n{next}"),
+            _ => next.to_owned(),
+        })
+    }
+
     fn answer(
         &mut self,
         player: &dyn Fn(&Transcript) -> Result<Option<String>>,
@@ -119,7 +137,11 @@ impl Talk<'_> {
         }
         let aside = match self.lines.get(self.next) {
             _ if self.asides.len() >= MOST_ASIDES => None,
+            Some(_) if matches!(self.script.strategy.late, Some(Late::Ahead(_))) => None,
             Some((line, _)) => self.before_line(&prompt, line),
+            None if self.script.end_input => {
+                (self.asides.len() < MOST_ENDS).then(|| END_OF_INPUT.to_owned())
+            }
             None => self.after_script(&prompt),
         };
         if let Some(line) = aside {
@@ -147,13 +169,29 @@ impl Talk<'_> {
         {
             return Some(opening.clone());
         }
-        if line.is_empty() || self.script.only_returns || self.script.strategy.no_asides {
+        if let Some(aside) = &self.script.strategy.aside
+            && self.asides.is_empty()
+            && signature(prompt) == aside.prompt
+            && aside
+                .before
+                .as_ref()
+                .is_none_or(|before| before == line && self.is_asked_again(&aside.prompt))
+        {
+            return Some(aside.key.clone());
+        }
+        if line.is_empty() || self.script.only_enter || self.script.strategy.no_asides {
             return None;
         }
-        let is_answer = ["y", "n", "yes", "no"].contains(&line.to_lowercase().as_str());
+        let is_answer = YES_KEYS.has(&fold(line)) || NO_KEYS.has(&fold(line));
         let key =
             key_to_go_on(prompt).filter(|key| !is_answer && key != line && self.asides.len() < 2);
         key.or_else(|| self.past_pause(prompt))
+    }
+
+    /// Whether the last line was typed at a prompt with this signature too.
+    fn is_asked_again(&self, prompt: &str) -> bool {
+        let earlier = self.transcript.turns.len().checked_sub(2);
+        earlier.is_some_and(|turn| signature(self.transcript.prompt(turn)) == prompt)
     }
 
     fn menu_quits_with(&self, line: &str) -> bool {
@@ -191,7 +229,7 @@ impl Talk<'_> {
 
     fn after_script(&self, prompt: &str) -> Option<String> {
         let is_usual = self.usual_prompts.contains(&signature(prompt));
-        if self.script.only_returns {
+        if self.script.only_enter {
             let is_new = !is_usual && !self.asides.iter().any(|answered| answered == prompt);
             return (is_new && !is_blank(prompt) && yes_of(prompt).is_none()).then(String::new);
         }

@@ -179,10 +179,15 @@ impl Transcript {
 
     /// A crash or a limit, in a beginner's words.
     pub fn trouble(&self, limits: &Limits) -> Option<String> {
-        let crash = self.crash.as_ref().map(|crash| crash.explanation.clone());
+        let crash = self.crash.as_ref().map(Crash::explanation);
         self.limit()
             .map(|limit| crash::explain_limit(limit, limits))
             .or(crash)
+    }
+
+    /// The lines of a crash's report that are worth showing.
+    pub fn crash_lines(&self) -> &[usize] {
+        self.crash.as_ref().map_or(&[], |crash| &crash.key_lines)
     }
 
     /// Whether both runs printed the same, wherever the typing broke their lines.

@@ -40,6 +40,13 @@ pub struct Case {
     pub task: Option<Task>,
 }
 
+impl Case {
+    /// Whether a program gets the same from both cases.
+    pub fn is_given_same_as(&self, other: &Self) -> bool {
+        (&self.input, &self.args, &self.files) == (&other.input, &other.args, &other.files)
+    }
+}
+
 /// Lists the cases of a dialogue. An error with no span of its own points at `span`.
 pub fn expand(
     name: &str,

@@ -11,10 +11,10 @@ use super::task::Exceptions;
 define_checks! {
     // `Variant(key: Type) { its own options }`. A key with no type is written `key = true`.
     assertions {
-        /// The reply holds this number.
-        Number(number: Expr) { label: Names, tolerance: Option<f64> },
-        /// The reply holds these numbers, one after another.
-        Numbers(numbers: Expr) { tolerance: Option<f64>, any_order: bool, only: bool },
+        /// The reply gives this number as its answer.
+        Number(number: Expr) { label: Names, tolerance: Option<f64>, anywhere: bool },
+        /// The reply lists these numbers, one after another.
+        Numbers(numbers: Expr) { tolerance: Option<f64>, any_order: bool, only: bool, anywhere: bool },
         /// The reply holds each of these phrases, in any letter case and spacing.
         Text(text: Text) { any_order: bool },
         /// The reply holds at least one of these phrases.
@@ -26,7 +26,7 @@ define_checks! {
         /// The reply matches this regular expression.
         Regex(regex: Text),
         /// This expression is true.
-        That(that: Expr),
+        That(that: Expr) { anywhere: bool },
         /// This reader, or this item of a `fields` reader, finds something.
         Shows(shows: Expr),
         /// This `list` or `table` reader finds all that it should, in order, and nothing more.
@@ -77,6 +77,8 @@ define_checks! {
         any_order: bool,
         /// With `numbers` or `exact`: the reply holds nothing more of that kind, its prompt aside.
         only: bool,
+        /// With `number`, `numbers` or `that`: any place in the reply will do, even beside other answers.
+        anywhere: bool,
         /// With `cells`: the value at `row` and `column`, which count from 0.
         equal: Option<Expr>,
         /// With `same`: the dialogue whose case with the same variables is compared.
@@ -107,6 +109,37 @@ define_checks! {
 }
 
 impl Check {
+    /// Whether it asks for an answer, which one fixed output may happen to be in some case.
+    pub fn wants_answer(&self) -> bool {
+        use Assertion::*;
+        self.after != After::Line(0)
+            && matches!(
+                self.assertion,
+                Number { .. }
+                    | Numbers { .. }
+                    | Text { .. }
+                    | AnyText { .. }
+                    | Exact { .. }
+                    | Regex { .. }
+                    | Checker { .. }
+            )
+    }
+
+    /// Whether silence can satisfy it.
+    pub fn is_passive(&self) -> bool {
+        use Assertion::*;
+        matches!(
+            self.assertion,
+            Ends {}
+                | MemorySafe {}
+                | AsksAgain {}
+                | NoGrid {}
+                | NoText { .. }
+                | ExitCode { .. }
+                | Same { .. }
+        )
+    }
+
     /// Whether it takes an expected value from the model solution's output.
     pub fn uses_solution(&self) -> bool {
         self.formulas()

@@ -14,6 +14,8 @@ pub struct Dialogue {
     pub input: Text,
     /// In a submission with several programs: the file that starts this one, or with `[build] run`, its command.
     pub program: Option<String>,
+    /// End the input after the last line, as Ctrl-D does.
+    pub end_input: bool,
     /// The command-line arguments.
     pub args: Text,
     /// Code in the submission's language to run in place of its `main`: an expression, or a list of statements that ends with one.

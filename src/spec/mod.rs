@@ -4,6 +4,7 @@ mod build;
 mod cases;
 mod check;
 mod check_table;
+mod contrast;
 mod criterion;
 mod dialogue;
 mod error;
@@ -39,6 +40,7 @@ pub use dialogue::{Dialogue, InputStrategySettings, Play};
 pub use expr::{Expr, Formula, Line, Text, Variables, describe, from_toml, items_of};
 pub use functions::with_regex;
 pub use late::*;
+pub use name::Names;
 pub use query::compile_query;
 pub use reader::{Field, Reader, Shape};
 pub use source::*;
@@ -144,9 +146,14 @@ impl Spec {
         self.checks().any(Check::uses_solution)
     }
 
-    /// Whether grading reads the model solution: for expected values, or to try calls and tests on it.
+    /// Whether grading may read the model solution: for expected values, to try calls and tests on
+    /// it, or to settle a doubt.
     pub fn needs_solution(&self) -> bool {
-        self.uses_solution() || self.solution.is_some() && self.has_tasks()
+        let settles_doubts = || {
+            self.checks().any(Check::wants_answer)
+                && self.solution_path().is_some_and(|path| path.exists())
+        };
+        self.uses_solution() || self.solution.is_some() && self.has_tasks() || settles_doubts()
     }
 
     /// The first case of `dialogue` that agrees with `case` on the variables that both have.

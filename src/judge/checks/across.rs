@@ -5,13 +5,17 @@ use std::collections::BTreeSet;
 use minijinja::{Error, Value};
 
 use super::expression::shown;
-use super::{CheckOutcome, Checked, Failure, not_found};
-use crate::judge::view::{ReplyView, Scope};
+use super::{Checked, not_found};
+use crate::judge::outcome::{CheckOutcome, Failure};
+use crate::judge::reply::ReplyView;
+use crate::judge::scope::Scope;
 use crate::read::Span;
 use crate::spec::{Expr, items_of};
 
 /// Two values could be a coin toss on a fixed pair; twelve fair draws of a letter all but never give so few.
 const ENOUGH_VALUES: usize = 3;
+/// An item that is the same in more than this share of the runs is not drawn at random.
+const FIXED_SHARE: f64 = 0.75;
 
 fn values(view: &ReplyView, expr: &Expr) -> Result<(Vec<Value>, Scope), Error> {
     let scope = view.scope(expr)?;
@@ -25,8 +29,7 @@ fn values(view: &ReplyView, expr: &Expr) -> Result<(Vec<Value>, Scope), Error> {
 
 fn spans(scope: &Scope) -> Vec<Span> {
     scope
-        .readings
-        .iter()
+        .readings()
         .flat_map(|reading| reading.spans())
         .collect()
 }
@@ -58,8 +61,8 @@ pub fn same(view: &ReplyView, expr: &Expr, dialogue: &str) -> Checked {
             "it shows nothing like it",
         ));
         return Ok(scope
-            .missing
-            .map_or(lacking, |reader| not_found(view, &reader)));
+            .missing()
+            .map_or(lacking, |reader| not_found(view, reader)));
     };
     let found = format!(
         "it gives {}, where the other run gives {}",
@@ -81,8 +84,8 @@ pub fn varies(views: &[ReplyView], expr: &Expr) -> Checked {
     let Some(first) = seen.first() else {
         let lacking = CheckOutcome::Absent(Failure::new(expected, "no run shows it"));
         return Ok(scope
-            .missing
-            .map_or(lacking, |reader| not_found(&views[0], &reader)));
+            .missing()
+            .map_or(lacking, |reader| not_found(&views[0], reader)));
     };
     let distinct = seen.iter().collect::<BTreeSet<_>>().len();
     let lists: Vec<Vec<Value>> = seen.iter().filter_map(items_of).collect();
@@ -91,9 +94,8 @@ pub fn varies(views: &[ReplyView], expr: &Expr) -> Checked {
         lists
             .iter()
             .filter(|list| list.get(*at) == lists[0].get(*at))
-            .count()
-            * 4
-            > lists.len() * 3
+            .count() as f64
+            > lists.len() as f64 * FIXED_SHARE
     };
     let fixed = (0..length).filter(is_fixed).count();
     let runs = seen.len();

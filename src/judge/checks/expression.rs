@@ -2,47 +2,102 @@
 
 use minijinja::{Error, ErrorKind, Value};
 
-use super::{CheckOutcome, Checked, Failure, not_found};
+use super::{Checked, not_found};
+use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::reading::Reading;
-use crate::judge::view::{ReplyView, Scope};
+use crate::judge::reply::ReplyView;
+use crate::judge::scope::Scope;
+use crate::read::Finding;
 use crate::spec::{Expr, Formula, describe, items_of};
-use crate::text::shortened;
+use crate::text::{quoted, shortened};
 
-pub fn that(view: &ReplyView, claim: &Expr) -> Checked {
+/// A value is quoted up to this many characters.
+const LONGEST_VALUE: usize = 100;
+/// This many lines of a heading show what it lacks.
+const HEADING_LINES: usize = 8;
+
+pub const UNSETTLED: &str = "its wording does not settle which reply is the yes";
+pub const NAME_THE_SUBJECT: &str =
+    "Add the program's word for the subject to the reader's `about`.";
+
+pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
     let scope = view.scope(claim)?;
-    let mut trouble = None;
-    for variables in &scope.sets {
-        match claim.value(variables) {
-            Ok(value) if value.is_true() => return Ok(CheckOutcome::Pass),
-            Ok(_) => {}
-            Err(error) => trouble = Some(error),
-        }
-    }
+    view.note_answer(scope.readings().flat_map(Reading::answer_spans));
+    let results: Vec<_> = scope.sets.iter().map(|set| claim.value(set)).collect();
+    let holding = results
+        .iter()
+        .flatten()
+        .filter(|value| value.is_true())
+        .count();
     let mut failure = Failure::new(claim.source.clone(), found_in(&scope, claim));
-    for reading in &scope.readings {
-        failure = match **reading {
+    for reading in scope.readings() {
+        failure = match reading {
             Reading::Simple(..) | Reading::Verdict(_) => failure.at(reading.spans()),
             _ => failure.among(reading.spans()),
         };
     }
-    if scope.unsettled {
-        failure.found = "its wording does not settle which reply is the yes".into();
-        return Ok(CheckOutcome::Unsure(failure));
+    for (_, finding) in scope.findings.iter().filter(|_| !anywhere) {
+        let all = listed(finding.candidates().iter().flat_map(Reading::values), ", ");
+        match **finding {
+            Finding::Contradictory(_) => {
+                failure.found = format!("it gives several answers: {all}");
+                failure.keeps_its_words = true;
+                return Ok(CheckOutcome::Fail(failure));
+            }
+            Finding::Ambiguous(_) if (1..results.len()).contains(&holding) => {
+                failure.found = format!("its answer could be any of {all}");
+                let advice = "Make the reader's words more exact, or set `anywhere = true` if any of them will do.";
+                return Ok(failure.doubt(advice));
+            }
+            _ => {}
+        }
     }
-    if let Some(reader) = &scope.missing {
-        return Ok(not_found(view, reader));
+    if holding > 0 {
+        return Ok(CheckOutcome::Pass);
     }
-    match trouble {
+    if scope.readings().any(Reading::is_unsettled) {
+        failure.found = UNSETTLED.into();
+        return Ok(failure.doubt(NAME_THE_SUBJECT));
+    }
+    if let Some(reader) = scope.missing() {
+        return Ok(
+            in_other_words(view, &scope, claim, reader).unwrap_or_else(|| not_found(view, reader))
+        );
+    }
+    match results.into_iter().filter_map(Result::err).next_back() {
         Some(error) if is_specs_fault(&error) => Err(error),
         Some(error) if error.kind() != ErrorKind::UndefinedError && !lacks_a_value(&error) => {
             failure.found = format!(
                 "the check cannot be worked out for this reply: {}",
                 describe(&error)
             );
-            Ok(CheckOutcome::Unsure(failure))
+            Ok(
+                failure
+                    .doubt("Make the expression hold for any reply, for example with `default`."),
+            )
         }
         _ => Ok(CheckOutcome::Fail(failure)),
     }
+}
+
+/// A doubt, if the reply has a sentence of its own that may be the program's word for the right choice.
+fn in_other_words(
+    view: &ReplyView,
+    scope: &Scope,
+    claim: &Expr,
+    reader: &str,
+) -> Option<CheckOutcome> {
+    let (unsaid, span) = view.unknown_choice(reader)?;
+    let would_hold = |name: &&str| {
+        let mut variables = scope.sets[0].clone();
+        variables.insert(reader.to_owned(), (*name).into());
+        claim.value(&variables).is_ok_and(|value| value.is_true())
+    };
+    unsaid.into_iter().find(would_hold)?;
+    let said = quoted(view.whole()?.line(span.line));
+    let found = format!("it says {said}, which has none of the words that are looked for");
+    let failure = Failure::new(claim.source.clone(), found).at([span]);
+    Some(failure.doubt("Add the program's words to the `choice` reader."))
 }
 
 pub fn shows(view: &ReplyView, thing: &Expr) -> Checked {
@@ -50,16 +105,15 @@ pub fn shows(view: &ReplyView, thing: &Expr) -> Checked {
     if thing.value(&scope.sets[0]).is_ok() {
         return Ok(CheckOutcome::Pass);
     }
-    if let Some(reader) = &scope.missing {
+    if let Some(reader) = scope.missing() {
         return Ok(not_found(view, reader));
     }
     let item = thing.source.rsplit('.').next().unwrap_or_default();
     let mut failure = Failure::new(format!("the {item}"), format!("no line gives the {item}"));
-    failure.context.extend(
-        view.whole()
-            .into_iter()
-            .flat_map(|whole| whole.written().map(|(line, _)| line).take(8)),
-    );
+    let lines = view.whole().unwrap_or_default().written();
+    failure
+        .context
+        .extend(lines.map(|(line, _)| line).take(HEADING_LINES));
     Ok(CheckOutcome::Fail(failure))
 }
 
@@ -86,7 +140,7 @@ fn lacks_a_value(error: &Error) -> bool {
 
 /// The values that the claim took from the output.
 fn found_in(scope: &Scope, claim: &Expr) -> String {
-    if let Some(Reading::Grids(grids)) = scope.readings.first().map(|reading| &**reading) {
+    if let Some(Reading::Grids(grids)) = scope.readings().next() {
         let (height, width) = grids[0].shape();
         let mut values: Vec<f64> = grids[0].values().collect();
         values.sort_by(f64::total_cmp);
@@ -103,7 +157,7 @@ fn found_in(scope: &Scope, claim: &Expr) -> String {
         let mut parts = path.split('.');
         let root = scope.sets[0].get(parts.next()?)?.clone();
         let value = parts.try_fold(root, |value, part| value.get_attr(part).ok())?;
-        Some(format!("{path} is {}", shown(&value)))
+        Some(format!("`{path}` is {}", shown(&value)))
     };
     let values: Vec<String> = claim.paths().iter().filter_map(value_of).collect();
     if values.is_empty() {
@@ -125,7 +179,7 @@ pub fn shown(value: &Value) -> String {
             };
             items
                 .iter()
-                .take(100)
+                .take(LONGEST_VALUE)
                 .map(shown)
                 .collect::<Vec<_>>()
                 .join(gap)
@@ -134,5 +188,5 @@ pub fn shown(value: &Value) -> String {
         (None, Err(_)) if value.is_undefined() => "missing".to_owned(),
         (None, Err(_)) => value.to_string().replace('\n', " / "),
     };
-    shortened(&text, 100)
+    shortened(&text, LONGEST_VALUE)
 }

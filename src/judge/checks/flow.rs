@@ -1,15 +1,20 @@
 //! Checks on when the program waits and how it ends.
 
-use super::{CheckOutcome, Checked, Failure, not_found};
-use crate::judge::view::ReplyView;
+use super::{Checked, not_found, noun};
+use crate::judge::outcome::{CheckOutcome, Failure, listed};
+use crate::judge::reply::ReplyView;
 use crate::read::fields::{instructs, word_count};
+use crate::read::message::LONGEST_PAUSE;
 use crate::read::prompts::is_pause;
 use crate::read::{Passage, Span};
 use crate::run::Transcript;
 use crate::spec::{Expr, Pauses};
 use crate::text::quoted;
 
+/// Fewer words than this are a caption, and tell nobody what to do.
 const FEWEST_WORDS_OF_INSTRUCTIONS: usize = 4;
+/// This many last lines show how a run ended.
+const CLOSING_LINES: usize = 4;
 
 /// Why the program did not take all of its input.
 pub fn stopped_early(view: &ReplyView) -> String {
@@ -37,7 +42,7 @@ fn closing(transcript: &Transcript) -> Vec<Span> {
     let all = Passage::of(&transcript.lines, 0..transcript.lines.len());
     all.written()
         .rev()
-        .take(4)
+        .take(CLOSING_LINES)
         .map(|(line, text)| Span::line(line, text))
         .collect()
 }
@@ -99,11 +104,7 @@ pub fn exit_code(view: &ReplyView, codes: &Expr) -> Checked {
     Ok(CheckOutcome::of(
         code.is_some_and(|code| wanted.contains(&code.into())),
         || {
-            let wanted: Vec<String> = wanted.iter().map(f64::to_string).collect();
-            let expected = format!(
-                "the exit code {}",
-                crate::text::shortened(&wanted.join(" or "), 40)
-            );
+            let expected = format!("the exit code {}", listed(&wanted, " or "));
             Failure::new(
                 expected,
                 code.map_or("it did not end by itself".into(), |code| {
@@ -130,6 +131,7 @@ pub fn pauses(view: &ReplyView, pauses: &Pauses) -> Checked {
     ) else {
         return Ok(not_found(view, second));
     };
+    let (first, second) = (noun(view, first), noun(view, second));
     let expected = format!("the {first}, a wait, and the {second} only after a bare Enter");
     let answer_turn = transcript.turn_at(answer.line);
     let waits = transcript
@@ -162,7 +164,7 @@ pub fn pauses(view: &ReplyView, pauses: &Pauses) -> Checked {
         .iter()
         .filter(|line| instructs(line));
     let below = transcript.lines[bottom.line + 1..transcript.turns[answer_turn].lines.start].iter();
-    let says_more = |line: &&String| !is_pause(line) || word_count(line) > 6;
+    let says_more = |line: &&String| !is_pause(line) || word_count(line) > LONGEST_PAUSE;
     let words: usize = above
         .chain(below)
         .filter(says_more)

@@ -2,20 +2,23 @@
 
 use minijinja::Value;
 
-use super::{CheckOutcome, Checked, Failure, not_found};
+use super::{Checked, not_found};
+use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::reading::Reading;
-use crate::judge::view::ReplyView;
+use crate::judge::reply::ReplyView;
+use crate::read::expected::Expected;
 use crate::read::grid::{self, Grid};
-use crate::read::numbers::{is_near, listed};
-use crate::read::{Passage, Span, align};
+use crate::read::{Finding, Passage, Span, align};
 use crate::spec::{Expr, Reader};
 
 pub fn complete(view: &ReplyView, name: &str) -> Checked {
-    let Some(reading) = view.reading(name)? else {
+    let finding = view.finding(name)?;
+    let Finding::Found(reading) = &*finding else {
         return Ok(not_found(view, name));
     };
+    view.note_answer(reading.answer_spans());
     let wanted = view.numbers_of(view.judge.spec.readers[name].formulas()[0])?;
-    let shown: Vec<(f64, Span)> = match &*reading {
+    let shown: Vec<(f64, Span)> = match reading {
         Reading::List(list) if list.complete => return Ok(CheckOutcome::Pass),
         Reading::List(list) => list
             .items
@@ -34,7 +37,7 @@ pub fn complete(view: &ReplyView, name: &str) -> Checked {
         .take_while(|((value, _), wanted)| value == *wanted)
         .count();
     let (found, span) = match (shown.get(agreeing), wanted.get(agreeing)) {
-        (None, None) if matches!(*reading, Reading::Table(_)) => return Ok(CheckOutcome::Pass),
+        (None, None) if matches!(reading, Reading::Table(_)) => return Ok(CheckOutcome::Pass),
         (None, None) => (
             "the values are in rows, not on one line or one to a line".to_owned(),
             None,
@@ -50,12 +53,13 @@ pub fn complete(view: &ReplyView, name: &str) -> Checked {
             shown.last().map(|&(_, span)| span),
         ),
     };
-    let failure = Failure::new(format!("{}, in order", listed(wanted)), found);
+    let failure = Failure::new(format!("{}, in order", listed(wanted, " ")), found);
     Ok(CheckOutcome::Fail(failure.at(span).among(reading.spans())))
 }
 
 pub fn aligned(view: &ReplyView, name: &str) -> Checked {
-    let Some(reading) = view.reading(name)? else {
+    let finding = view.finding(name)?;
+    let Finding::Found(reading) = &*finding else {
         return Ok(not_found(view, name));
     };
     let expected = "the cells in each column share a left edge, a right edge or a centre";
@@ -97,7 +101,7 @@ pub fn aligned(view: &ReplyView, name: &str) -> Checked {
                 .among(starts),
         )
     };
-    let failure = match &*reading {
+    let failure = match reading {
         Reading::Grids(grids) => {
             let rows = |grid: &Grid| {
                 grid.rows
@@ -126,12 +130,13 @@ pub fn aligned(view: &ReplyView, name: &str) -> Checked {
 }
 
 pub fn cells(view: &ReplyView, name: &str, equal: &Expr) -> Checked {
-    let reading = view.reading(name)?;
-    let (Some(reading @ Reading::Grids(grids)), Reader::Grid { rows, columns, .. }) =
-        (reading.as_deref(), &view.judge.spec.readers[name])
+    let finding = view.finding(name)?;
+    let (Finding::Found(reading @ Reading::Grids(grids)), Reader::Grid { rows, columns, .. }) =
+        (&*finding, &view.judge.spec.readers[name])
     else {
         return Ok(not_found(view, name));
     };
+    view.note_answer(reading.answer_spans());
     let shape = (
         rows.number(&view.variables)? as usize,
         columns.number(&view.variables)? as usize,
@@ -153,13 +158,15 @@ pub fn cells(view: &ReplyView, name: &str, equal: &Expr) -> Checked {
         variables.insert("row".into(), Value::from(row));
         for column in 0..shape.1 {
             variables.insert("column".into(), Value::from(column));
-            wanted.push(equal.number(&variables)?);
+            wanted.push(equal.value(&variables)?);
         }
     }
     let first_wrong = |grid: &Grid| {
-        grid.values()
-            .zip(&wanted)
-            .position(|(value, wanted)| !is_near(value, *wanted, 0.0))
+        grid.cells().zip(&wanted).position(|(cell, wanted)| {
+            // Most cells are small whole numbers, which need no decimal arithmetic.
+            cell.to_value() != *wanted
+                && !Expected::new(wanted, None).is_some_and(|wanted| wanted.accepts(cell))
+        })
     };
     let Some(wrong) = grids
         .iter()
@@ -174,7 +181,7 @@ pub fn cells(view: &ReplyView, name: &str, equal: &Expr) -> Checked {
         "row {}, column {} holds {} and should hold {}",
         row + 1,
         column + 1,
-        cell.value,
+        cell.exact,
         wanted[wrong[0]]
     );
     Ok(CheckOutcome::Fail(failure(found).at([cell.span])))

@@ -1,10 +1,12 @@
 //! Applying one check to its cases.
 
 mod across;
+mod exact;
 mod expression;
 mod flow;
 mod layout;
 mod memory;
+mod number;
 mod numbers;
 mod task;
 mod wording;
@@ -13,77 +15,11 @@ use anyhow::{Result, anyhow};
 use minijinja::{Error, ErrorKind};
 
 use super::Judge;
-use super::view::ReplyView;
-use crate::read::Span;
+use super::outcome::{CheckOutcome, Failure, listed};
+use super::reply::ReplyView;
 use crate::run::MemoryResult;
-use crate::spec::{After, Assertion, Check, Criterion, Reader, Text, describe};
-
-#[derive(Debug, Clone)]
-pub enum CheckOutcome {
-    Pass,
-    Fail(Failure),
-    /// There was nothing to judge, as when the program is stuck.
-    Absent(Failure),
-    /// The case does not count; the failure says why, should no case count.
-    LeftOut(Failure),
-    /// Only a person can tell.
-    Unsure(Failure),
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Failure {
-    pub expected: String,
-    /// A clause that can follow "With n = 5, ".
-    pub found: String,
-    /// What to underline.
-    pub marks: Vec<Span>,
-    /// The lines to show besides; with neither these nor marks, the start of the reply.
-    pub context: Vec<usize>,
-}
-
-impl Failure {
-    pub fn new(expected: impl Into<String>, found: impl Into<String>) -> Self {
-        Self {
-            expected: expected.into(),
-            found: found.into(),
-            ..Self::default()
-        }
-    }
-
-    fn at(mut self, marks: impl IntoIterator<Item = Span>) -> Self {
-        self.marks.extend(marks);
-        self
-    }
-
-    fn among(mut self, spans: impl IntoIterator<Item = Span>) -> Self {
-        self.context.extend(spans.into_iter().map(|span| span.line));
-        self
-    }
-}
-
-impl CheckOutcome {
-    fn of(holds: bool, failure: impl FnOnce() -> Failure) -> Self {
-        if holds {
-            Self::Pass
-        } else {
-            Self::Fail(failure())
-        }
-    }
-
-    pub fn failure(&self) -> Option<&Failure> {
-        match self {
-            Self::Pass => None,
-            Self::Fail(failure)
-            | Self::Absent(failure)
-            | Self::LeftOut(failure)
-            | Self::Unsure(failure) => Some(failure),
-        }
-    }
-
-    pub fn is_lost(&self) -> bool {
-        matches!(self, Self::Fail(_) | Self::Absent(_))
-    }
-}
+use crate::spec::{Assertion, Check, Criterion, Reader, Text, describe};
+use crate::text::quoted;
 
 type Checked = Result<CheckOutcome, Error>;
 
@@ -107,11 +43,40 @@ pub fn apply(
     };
     let judged = match &check.assertion {
         Assertion::Varies { .. } if views.is_empty() => Vec::new(),
-        Assertion::Varies { varies } => vec![(&views[0], across::varies(&views, varies))],
-        _ => views
-            .iter()
-            .map(|view| (view, if_applicable(view, check)))
-            .collect(),
+        Assertion::Varies { varies } => vec![across::varies(&views, varies)],
+        Assertion::Number {
+            label, anywhere, ..
+        } => together(
+            &views,
+            check,
+            |view| Ok(number::expected(view, check)?.expect("it is a `number` check")),
+            |cases| number::outcomes(check, label, *anywhere, &cases),
+        ),
+        &Assertion::Numbers {
+            ref numbers,
+            tolerance,
+            any_order,
+            only,
+            anywhere,
+        } => together(
+            &views,
+            check,
+            |view| view.expected(numbers, tolerance),
+            |cases| {
+                numbers::NumbersCheck {
+                    any_order,
+                    only,
+                    anywhere,
+                }
+                .outcomes(cases)
+            },
+        ),
+        _ => together(
+            &views,
+            check,
+            |view| judged(view, check),
+            |cases| cases.into_iter().map(|(_, outcome)| outcome).collect(),
+        ),
     };
     let settle = |(view, outcome): (&ReplyView, Checked)| {
         Ok((
@@ -119,20 +84,54 @@ pub fn apply(
             reworded(view, check, outcome.map_err(blame_spec)?),
         ))
     };
-    judged.into_iter().map(settle).collect()
+    views.iter().zip(judged).map(settle).collect()
 }
 
-fn if_applicable(view: &ReplyView, check: &Check) -> Checked {
+/// Has `conclude` judge at once the cases that `check` applies to, after `prepare` has seen each.
+fn together<'a, T>(
+    views: &[ReplyView<'a>],
+    check: &Check,
+    prepare: impl Fn(&ReplyView) -> Result<T, Error>,
+    conclude: impl FnOnce(Vec<(ReplyView<'a>, T)>) -> Vec<CheckOutcome>,
+) -> Vec<Checked> {
+    let mut cases = Vec::new();
+    let mut settle = |view: &ReplyView<'a>| match inapplicable(view, check).transpose() {
+        Some(outcome) => Some(outcome),
+        None => match prepare(view) {
+            Ok(prepared) => {
+                cases.push((view.clone(), prepared));
+                None
+            }
+            // An expected value that rests on something that the program did not show.
+            Err(error) if error.kind() == ErrorKind::UndefinedError => {
+                Some(Ok(CheckOutcome::Absent(Failure::new(
+                    "an answer",
+                    "its reply lacks what this check needs",
+                ))))
+            }
+            Err(error) => Some(Err(error)),
+        },
+    };
+    let settled: Vec<Option<Checked>> = views.iter().map(&mut settle).collect();
+    let mut concluded = conclude(cases).into_iter().map(Ok);
+    settled
+        .into_iter()
+        .filter_map(|outcome| outcome.or_else(|| concluded.next()))
+        .collect()
+}
+
+/// The outcome of a case that `check` leaves out, or that has nothing for it to read.
+fn inapplicable(view: &ReplyView, check: &Check) -> Result<Option<CheckOutcome>, Error> {
     if let Some(condition) = &check.when {
-        match expression::that(view, condition)? {
+        match expression::that(view, condition, true)? {
             CheckOutcome::Pass => {}
-            unsure @ CheckOutcome::Unsure(_) => return Ok(unsure),
+            unsure @ CheckOutcome::Unsure(_) => return Ok(Some(unsure)),
             _ => {
                 let why = Failure::new(
                     format!("a case in which `{}`", condition.source),
                     "no run got as far as this",
                 );
-                return Ok(CheckOutcome::LeftOut(why));
+                return Ok(Some(CheckOutcome::LeftOut(why)));
             }
         }
     }
@@ -140,10 +139,10 @@ fn if_applicable(view: &ReplyView, check: &Check) -> Checked {
     if matches!(check.assertion, Assertion::MemorySafe {})
         && matches!(view.transcript().memory, Some(MemoryResult::Error(_)))
     {
-        return Ok(memory::is_safe(view.transcript()));
+        return Ok(Some(memory::is_safe(view.transcript())));
     }
     if let Some(outcome) = task::spoiled(view, check) {
-        return Ok(outcome);
+        return Ok(Some(outcome));
     }
     if view.passage().is_none() {
         let failure = match view.file {
@@ -152,31 +151,14 @@ fn if_applicable(view: &ReplyView, check: &Check) -> Checked {
             }
             None => Failure::new("that it goes on reading", flow::stopped_early(view)),
         };
-        return Ok(CheckOutcome::Absent(failure));
+        return Ok(Some(CheckOutcome::Absent(failure)));
     }
-    match judged(view, check) {
-        // An expected value that rests on something that the program did not show.
-        Err(error) if error.kind() == ErrorKind::UndefinedError => Ok(CheckOutcome::Absent(
-            Failure::new("an answer", "its reply lacks what this check needs"),
-        )),
-        outcome => outcome,
-    }
+    Ok(None)
 }
 
 fn judged(view: &ReplyView, check: &Check) -> Checked {
     use Assertion::*;
     match &check.assertion {
-        Number {
-            number,
-            label,
-            tolerance,
-        } => numbers::one(view, number, label, *tolerance),
-        Numbers {
-            numbers,
-            tolerance,
-            any_order,
-            only,
-        } => numbers::several(view, numbers, *tolerance, *any_order, *only),
         Text { text, any_order } => wording::all(view, &strings(view, text)?, *any_order),
         AnyText { any_text } => wording::any(view, &strings(view, any_text)?),
         NoText { no_text } => wording::none(view, &strings(view, no_text)?),
@@ -184,7 +166,7 @@ fn judged(view: &ReplyView, check: &Check) -> Checked {
             exact,
             any_order,
             only,
-        } => wording::exact(view, &strings(view, exact)?.join("\n"), *any_order, *only),
+        } => exact::lines(view, &strings(view, exact)?.join("\n"), *any_order, *only),
         Regex { regex } => wording::regex(view, &strings(view, regex)?.join("\n")),
         Message {
             unlike,
@@ -193,7 +175,7 @@ fn judged(view: &ReplyView, check: &Check) -> Checked {
         } => wording::message(view, unlike, about, *or_later),
         SaysYes { says_yes } => wording::says(view, says_yes, true),
         SaysNo { says_no } => wording::says(view, says_no, false),
-        That { that } => expression::that(view, that),
+        That { that, anywhere } => expression::that(view, that, *anywhere),
         Shows { shows } => expression::shows(view, shows),
         Complete { complete } => layout::complete(view, complete),
         Aligned { aligned } => layout::aligned(view, aligned),
@@ -206,7 +188,6 @@ fn judged(view: &ReplyView, check: &Check) -> Checked {
         ExitCode { exit_code } => flow::exit_code(view, exit_code),
         Pauses { pauses } => flow::pauses(view, pauses),
         Same { same, as_in } => across::same(view, same, as_in),
-        Varies { .. } => unreachable!("judged over all the cases at once"),
         Returns {
             returns,
             tolerance,
@@ -214,6 +195,9 @@ fn judged(view: &ReplyView, check: &Check) -> Checked {
         } => task::returns(view, returns, *tolerance, *any_order),
         Throws { throws } => task::throws(view, throws),
         PassesTest { passes_test } => task::passes_test(view, passes_test),
+        Number { .. } | Numbers { .. } | Varies { .. } => {
+            unreachable!("judged over all the cases at once")
+        }
         Checker { checker } => Ok(super::checker::outcome(view, checker)),
     }
 }
@@ -236,7 +220,9 @@ fn reworded(view: &ReplyView, check: &Check, outcome: CheckOutcome) -> CheckOutc
     match outcome {
         CheckOutcome::Pass => CheckOutcome::Pass,
         CheckOutcome::Fail(failure) => CheckOutcome::Fail(Failure {
-            found: own(&check.found).unwrap_or_else(|| failure.found.clone()),
+            found: own(&check.found)
+                .filter(|_| !failure.keeps_its_words)
+                .unwrap_or_else(|| failure.found.clone()),
             ..expecting(failure)
         }),
         CheckOutcome::Absent(failure) if !check.if_shown => {
@@ -249,19 +235,35 @@ fn reworded(view: &ReplyView, check: &Check, outcome: CheckOutcome) -> CheckOutc
     }
 }
 
-/// The outcome when `reader` finds nothing.
-fn not_found(view: &ReplyView, reader: &str) -> CheckOutcome {
-    let thing = match &view.judge.spec.readers[reader] {
-        Reader::Number { label } => format!(
-            "number labelled \"{}\"",
-            label.first().map_or(reader, String::as_str)
-        ),
+/// What `reader` looks for, as a noun. Its name is the spec author's, and may be no word at all.
+fn noun(view: &ReplyView, reader: &str) -> String {
+    match &view.judge.spec.readers[reader] {
+        Reader::Number { label } => format!("number labelled \"{}\"", listed(label.first(), "")),
         Reader::Grid { .. } => "grid of numbers".to_owned(),
         Reader::List { .. } => "list of the values".to_owned(),
         Reader::Table { .. } => "table of numbers and symbols".to_owned(),
         Reader::Verdict { .. } => "yes or no".to_owned(),
-        _ => reader.replace('_', " "),
-    };
+        Reader::Symbol { called, .. } => called
+            .first()
+            .map_or("character", String::as_str)
+            .to_owned(),
+        Reader::Choice(choices) => {
+            let phrases = choices.values().filter_map(|phrases| phrases.first());
+            format!(
+                "answer such as {}",
+                listed(phrases.map(|phrase| quoted(phrase)), " or ")
+            )
+        }
+        Reader::Regex(pattern) => format!("text that matches {}", &**pattern),
+        Reader::Fields { .. } => "heading".to_owned(),
+    }
+}
+
+/// The outcome when `reader` finds nothing.
+fn not_found(view: &ReplyView, reader: &str) -> CheckOutcome {
+    /// This many lines show what stands where a table should.
+    const TABLE_LINES: usize = 12;
+    let thing = noun(view, reader);
     let article = if thing.starts_with(['a', 'e', 'i', 'o', 'u']) {
         "an"
     } else {
@@ -269,12 +271,10 @@ fn not_found(view: &ReplyView, reader: &str) -> CheckOutcome {
     };
     let mut failure = Failure::new(format!("{article} {thing}"), format!("it shows no {thing}"));
     if matches!(view.judge.spec.readers[reader], Reader::Table { .. }) {
-        let whole = ReplyView::new(view.judge, view.index, After::All).passage();
-        failure.context.extend(
-            whole
-                .into_iter()
-                .flat_map(|whole| whole.written().map(|(line, _)| line).take(12)),
-        );
+        let lines = view.whole().unwrap_or_default().written();
+        failure
+            .context
+            .extend(lines.map(|(line, _)| line).take(TABLE_LINES));
     }
     CheckOutcome::Absent(failure)
 }

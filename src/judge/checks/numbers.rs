@@ -1,176 +1,240 @@
-//! Checks that a reply holds the right numbers.
+//! The `numbers` check: these numbers one after another, in a list that has no others.
 
-use super::{CheckOutcome, Checked, Failure};
-use crate::judge::view::ReplyView;
-use crate::read::labelled;
-use crate::read::numbers::{self, Number, Spelling, is_near, listed};
-use crate::spec::Expr;
+use std::collections::BTreeSet;
 
-const SPELLINGS: [Spelling; 3] = [Spelling::Grouped, Spelling::Plain, Spelling::DecimalComma];
+use crate::judge::Judge;
+use crate::judge::outcome::{CheckOutcome, Failure, listed};
+use crate::judge::reply::ReplyView;
+use crate::read::Span;
+use crate::read::expected::Expected;
+use crate::read::numbers::Notation;
+use crate::read::sequence::{self, Match};
+use crate::read::template::{Source, Value, given_numbers};
 
-pub fn one(view: &ReplyView, value: &Expr, label: &[String], tolerance: Option<f64>) -> Checked {
-    let wanted = value.number(&view.variables_for(value)?)?;
-    let tolerance = tolerance.unwrap_or(0.0);
-    let answer = view.answer().unwrap_or_default();
-    let candidates = |spelling| match label.is_empty() {
-        true => without_echo(view, numbers::in_passage(answer, spelling)),
-        false => labelled::find(answer, label, spelling),
-    };
-    // `1,234` is one number, so it holds no 234.
-    let spellings = [Spelling::Grouped, Spelling::DecimalComma].into_iter();
-    if spellings
-        .flat_map(candidates)
-        .filter(|number| {
-            !number.gap.ends_with('.') || number.gap.ends_with("..") || number.follows_words()
-        })
-        .any(|number| is_near(number.value, wanted, tolerance))
-    {
-        return Ok(CheckOutcome::Pass);
-    }
-    let labelled = match label.is_empty() {
-        true => String::new(),
-        false => format!(" labelled \"{}\"", label.join("\" or \"")),
-    };
-    let expected = format!(
-        "the number {}{labelled}{}",
-        listed([rounded(wanted, tolerance)]),
-        give_or_take(tolerance)
-    );
-    let shown = candidates(Spelling::Grouped);
-    if shown.is_empty() {
-        return Ok(CheckOutcome::Absent(Failure::new(
-            expected,
-            format!("it shows no number{labelled}"),
-        )));
-    }
-    Ok(CheckOutcome::Fail(showing(expected, &shown)))
+/// The most numbers whose lines one failure shows.
+const MOST_SHOWN: usize = 20;
+
+/// A case's reply, and the numbers that it should give.
+pub type Case<'a> = (ReplyView<'a>, Vec<Expected>);
+
+/// The outcome of one case, and where its answer was read.
+type Judged = (CheckOutcome, Vec<Span>);
+
+#[derive(Clone, Copy)]
+pub struct NumbersCheck {
+    pub any_order: bool,
+    pub only: bool,
+    pub anywhere: bool,
 }
 
-pub fn several(
-    view: &ReplyView,
-    values: &Expr,
-    tolerance: Option<f64>,
-    any_order: bool,
-    only: bool,
-) -> Checked {
-    let mut wanted = view.numbers_of(values)?;
-    if any_order {
-        wanted.sort_by(f64::total_cmp);
-    }
-    let tolerance = tolerance.unwrap_or(0.0);
-    let answer = view.answer().unwrap_or_default();
-    let matches = |window: &[Number]| {
-        let mut values: Vec<f64> = window.iter().map(|number| number.value).collect();
-        if any_order {
-            values.sort_by(f64::total_cmp);
-        }
-        values.len() == wanted.len()
-            && values
-                .iter()
-                .zip(&wanted)
-                .all(|(value, wanted)| is_near(*value, *wanted, tolerance))
-    };
-    let holds = |shown: &[Number]| match only || wanted.is_empty() {
-        true => matches(shown),
-        false => shown.windows(wanted.len()).any(matches),
-    };
-    let ways = SPELLINGS.into_iter().flat_map(|spelling| {
-        let shown = numbers::in_passage(answer, spelling);
-        [
-            without_echo(view, shown.clone()),
-            without_line_numbers(&shown),
-            shown,
-        ]
-    });
-    if ways
-        .filter(|shown| !shown.is_empty() || wanted.is_empty())
-        .any(|shown| holds(&shown))
-    {
-        return Ok(CheckOutcome::Pass);
-    }
-    let order = if any_order { ", in any order" } else { "" };
-    let only = if only { ", and no others" } else { "" };
-    let expected = match wanted.is_empty() {
-        true => "no numbers".to_owned(),
-        false => format!(
-            "the numbers {}{}{order}{only}",
-            listed(wanted.iter().map(|&value| rounded(value, tolerance))),
-            give_or_take(tolerance)
-        ),
-    };
-    let shown = numbers::in_passage(answer, Spelling::Plain);
-    if shown.is_empty() {
-        return Ok(CheckOutcome::Absent(Failure::new(
-            expected,
-            "it shows no numbers",
-        )));
-    }
-    Ok(CheckOutcome::Fail(showing(expected, &shown)))
-}
-
-/// With one more decimal than `tolerance` calls for.
-fn rounded(value: f64, tolerance: f64) -> f64 {
-    let scale = 10_f64.powf((1.0 - tolerance.log10().floor()).clamp(0.0, 9.0));
-    (value * scale).round() / scale
-}
-
-fn give_or_take(tolerance: f64) -> String {
-    if tolerance > 0.0 {
-        format!(", give or take {tolerance}")
-    } else {
-        String::new()
-    }
-}
-
-fn showing(expected: String, shown: &[Number]) -> Failure {
-    let found = format!(
-        "it shows {}",
-        listed(shown.iter().map(|number| number.value))
-    );
-    Failure::new(expected, found)
-        .at(shown.last().map(|number| number.span))
-        .among(shown.iter().take(20).map(|number| number.span))
-}
-
-/// Drops one repeat of the input, as in `3 + 4 = 7`, if there is an answer besides.
-fn without_echo(view: &ReplyView, mut shown: Vec<Number>) -> Vec<Number> {
-    let given = view
-        .case()
-        .input
+fn passes(judged: &[Judged]) -> usize {
+    judged
         .iter()
-        .map(|line| &line.text)
-        .chain(&view.case().args);
-    let given = given.flat_map(|text| numbers::in_line(0, text, Spelling::Plain));
-    let mut echo = Vec::new();
-    for number in given {
-        let from = echo.last().map_or(0, |last| last + 1);
-        match shown[from..]
-            .iter()
-            .position(|own| own.value == number.value)
-        {
-            Some(at) => echo.push(from + at),
-            None => return shown,
-        }
-    }
-    if echo.len() < shown.len() {
-        echo.into_iter().rev().for_each(|at| drop(shown.remove(at)));
-    }
-    shown
+        .filter(|(outcome, _)| outcome.is_pass())
+        .count()
 }
 
-/// The second number of each line that has two, where the first ones count up.
-fn without_line_numbers(shown: &[Number]) -> Vec<Number> {
-    let pairs: Vec<&[Number]> = shown
-        .chunk_by(|a, b| a.span.line == b.span.line)
-        .filter(|line| line.len() == 2)
-        .collect();
-    let counts = pairs.len() > 1
-        && pairs
-            .windows(2)
-            .all(|two| two[1][0].value == two[0][0].value + 1.0);
-    if counts {
-        pairs.iter().map(|pair| pair[1].clone()).collect()
-    } else {
-        shown.to_vec()
+impl NumbersCheck {
+    pub fn outcomes(self, mut cases: Vec<Case>) -> Vec<CheckOutcome> {
+        let Some(judge) = cases.first().map(|(view, _)| view.judge) else {
+            return Vec::new();
+        };
+        for (_, wanted) in cases.iter_mut().filter(|_| self.any_order) {
+            wanted.sort_by(|a, b| a.value().cmp(b.value()));
+        }
+        let mut judged = self.best(&cases);
+        if passes(&judged) < cases.len() {
+            let loosely = self.loose().best(&cases);
+            let means_anywhere = |model| self.means_anywhere(model, &cases);
+            if passes(&judged) < passes(&loosely) && judge.model().is_some_and(means_anywhere) {
+                judged = loosely;
+            }
+        }
+        let note = |((view, _), (outcome, spans)): (&Case, Judged)| {
+            view.note_answer(spans);
+            outcome
+        };
+        cases.iter().zip(judged).map(note).collect()
     }
+
+    fn loose(self) -> Self {
+        Self {
+            anywhere: true,
+            ..self
+        }
+    }
+
+    /// Whether the model solution itself has the numbers, but not as a whole list.
+    fn means_anywhere<'j>(self, model: &'j Judge<'j>, cases: &[Case<'j>]) -> bool {
+        let moved = |(view, wanted): &Case<'j>| (view.moved(model, view.index), wanted.clone());
+        let cases: Vec<Case> = cases.iter().map(moved).collect();
+        passes(&self.best(&cases)) < passes(&self.loose().best(&cases))
+    }
+
+    /// The outcomes in the program's own notation, which is the one that suits most cases.
+    fn best(self, cases: &[Case]) -> Vec<Judged> {
+        let mut best = self.judge(cases, Notation::Ungrouped);
+        if passes(&best) < cases.len() {
+            for notation in cases[0].0.notations() {
+                let other = self.judge(cases, notation);
+                if passes(&other) > passes(&best) {
+                    best = other;
+                }
+            }
+        }
+        best
+    }
+
+    fn judge(self, cases: &[Case], notation: Notation) -> Vec<Judged> {
+        let templates = cases[0].0.templates(notation);
+        let shown = |(view, _): &Case| view.outside_prompt(&templates.values[view.position()]);
+        let shown: Vec<Vec<&Value>> = cases.iter().map(shown).collect();
+        let mut matches: Vec<Vec<Match>> = (cases.iter().zip(&shown))
+            .map(|((_, wanted), shown)| match wanted.is_empty() {
+                true => Vec::new(),
+                false => sequence::find(shown, wanted, self.any_order),
+            })
+            .collect();
+        // A place that is right in fewer cases than another is right by luck, as an echo of sorted input is.
+        let slot = |found: &Match| found.items[found.items.len() - 1].place.slot;
+        let right_at = |own: usize| {
+            matches
+                .iter()
+                .filter(|all| all.iter().any(|one| slot(one) == own))
+                .count()
+        };
+        let slots: BTreeSet<usize> = matches.iter().flatten().map(slot).collect();
+        let usual = slots.into_iter().map(|own| (right_at(own), own)).max();
+        if let Some((count, usual)) = usual.filter(|_| !self.anywhere) {
+            for (matches, shown) in matches.iter_mut().zip(&shown) {
+                let is_copy = |found: &Match| {
+                    found
+                        .items
+                        .iter()
+                        .all(|item| item.source != Source::Computed)
+                };
+                let has_usual = count > 1 && shown.iter().any(|value| value.place.slot == usual);
+                matches.retain(|found| slot(found) == usual || !(has_usual && is_copy(found)));
+            }
+        }
+        let usual = usual.map(|(_, slot)| slot);
+        (cases.iter().zip(&shown).zip(&matches))
+            .map(|((case, shown), matches)| self.outcome(case, shown, matches, usual))
+            .collect()
+    }
+
+    /// `usual` is the slot in which the program's list most often ends.
+    fn outcome(
+        self,
+        (view, wanted): &Case,
+        shown: &[&Value],
+        matches: &[Match],
+        usual: Option<usize>,
+    ) -> Judged {
+        let failure = |found: String, marked: &[&Value]| {
+            Failure::new(self.expecting(wanted), found)
+                .at(spans(marked).into_iter().take(MOST_SHOWN))
+                .among(spans(shown).into_iter().take(MOST_SHOWN))
+        };
+        let mut own = shown.to_vec();
+        match usual {
+            Some(usual) if wanted.is_empty() && !self.only => {
+                own.retain(|value| value.place.slot == usual)
+            }
+            _ => own.retain(|value| value.source == Source::Computed || value.repeats > 1),
+        }
+        if wanted.is_empty() && own.is_empty() {
+            return (CheckOutcome::Pass, Vec::new());
+        }
+        let given = given_numbers(&view.given());
+        let is_input = |values: &[&Value]| {
+            let values = values.iter().map(|value| value.number.value);
+            values.eq(given.iter().map(|number| number.value))
+        };
+        let extras = |found: &Match<'_>| -> Vec<Span> {
+            let before = if is_input(&found.before) {
+                &[][..]
+            } else {
+                &found.before
+            };
+            let listed = before.iter().chain(&found.after).filter(|_| !self.anywhere);
+            let mut extras: Vec<Span> = listed.map(|value| value.number.span).collect();
+            if self.only && extras.is_empty() {
+                extras = strays(shown, found, &is_input);
+            }
+            extras
+        };
+        let Some((best, extras)) = matches
+            .iter()
+            .map(|found| (found, extras(found)))
+            .min_by_key(|(found, extras)| (extras.len(), found.before.len()))
+        else {
+            let own = if own.is_empty() { shown } else { &own };
+            let outcome = match own.last() {
+                None => CheckOutcome::Absent(failure("it shows no numbers".into(), &[])),
+                Some(&last) => {
+                    CheckOutcome::Fail(failure(format!("it shows {}", written(own)), &[last]))
+                }
+            };
+            return (outcome, spans(own));
+        };
+        let mut extra = shown.to_vec();
+        extra.retain(|value| extras.binary_search(&value.number.span).is_ok());
+        let outcome = match &best.before[..] {
+            _ if !extra.is_empty() => CheckOutcome::Fail(failure(
+                format!("it shows them, but also {}", written(&extra)),
+                &extra,
+            )),
+            [first] if !self.anywhere => {
+                let found = format!(
+                    "the {} before them may be the input again, or one too many",
+                    first.number.exact
+                );
+                failure(found, &[first]).doubt("Set `anywhere = true` if more numbers do no harm.")
+            }
+            _ => CheckOutcome::Pass,
+        };
+        (outcome, spans(&best.items))
+    }
+
+    fn expecting(self, wanted: &[Expected]) -> String {
+        let Some(first) = wanted.first() else {
+            return "no numbers".to_owned();
+        };
+        let order = if self.any_order { ", in any order" } else { "" };
+        let only = if self.only { ", and no others" } else { "" };
+        format!(
+            "the numbers {}{}{order}{only}",
+            listed(wanted, " "),
+            first.give_or_take()
+        )
+    }
+}
+
+/// The computed numbers besides those `found`, unless they are the input or the lines' numbers.
+fn strays(shown: &[&Value], found: &Match, is_input: &dyn Fn(&[&Value]) -> bool) -> Vec<Span> {
+    let items = spans(&found.items);
+    let mut rest = shown.to_vec();
+    rest.retain(|value| {
+        value.source == Source::Computed && items.binary_search(&value.number.span).is_err()
+    });
+    let lines = |spans: &[Span]| spans.iter().map(|span| span.line).collect::<Vec<_>>();
+    let counts = rest
+        .windows(2)
+        .all(|two| two[1].number.value == two[0].number.value + 1.0);
+    let are_line_numbers = counts
+        && lines(&spans(&rest)) == lines(&items)
+        && rest.first().is_some_and(|first| first.column == 0);
+    if are_line_numbers || is_input(&rest) {
+        rest.clear();
+    }
+    spans(&rest)
+}
+
+fn spans(values: &[&Value]) -> Vec<Span> {
+    values.iter().map(|value| value.number.span).collect()
+}
+
+fn written(values: &[&Value]) -> String {
+    listed(values.iter().map(|value| &value.number.exact), " ")
 }

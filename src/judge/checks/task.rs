@@ -1,9 +1,10 @@
 //! Checks on what became of a call or a unit test.
 
-use super::{CheckOutcome, Checked, Failure};
+use super::Checked;
 use crate::files::File;
+use crate::judge::outcome::{CheckOutcome, Failure};
+use crate::judge::reply::ReplyView;
 use crate::judge::values;
-use crate::judge::view::ReplyView;
 use crate::run::{Returned, TaskResult};
 use crate::spec::{Assertion, Check, Exceptions, Expr, Target, Text};
 use crate::text::{is_blank, shortened};

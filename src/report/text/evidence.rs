@@ -7,7 +7,7 @@ use crate::report::{Evidence, Excerpt, Status, excerpt, one_line, wording};
 use crate::text::shortened;
 
 /// How many failed cases a criterion shows. Further ones seldom show another fault.
-const CASES_SHOWN: usize = 2;
+const CASES_SHOWN: usize = 1;
 const FINDINGS_SHOWN: usize = 20;
 const LONGEST_FIELD: usize = 2000;
 const NARROWEST_EXCERPT: usize = 30;
@@ -26,6 +26,9 @@ pub fn list(page: &mut Page, evidence: &[Evidence]) {
             && quoted.replace(excerpt) != Some(excerpt)
         {
             quote(page, excerpt);
+        }
+        if let Some(advice) = &one.advice {
+            page.field("for staff", advice);
         }
     }
     for one in findings.iter().take(shown(FINDINGS_SHOWN)) {

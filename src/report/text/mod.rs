@@ -32,7 +32,7 @@ pub fn render(report: &Report, layout: Layout) -> String {
     }
     let explained = wording::to_explain(report);
     let (lost, rest): (Vec<_>, Vec<_>) = explained.iter().partition(|one| one.status.is_lost());
-    sections.extend(lost.into_iter().map(|one| criterion(one, layout)));
+    sections.extend(lost_criteria(&lost, layout));
     sections.extend(report.deductions.iter().map(|one| deduction(one, layout)));
     sections.extend(rest.into_iter().map(|one| criterion(one, layout)));
     if !report.notes.is_empty() {
@@ -59,6 +59,34 @@ fn own_title(criterion: &CriterionResult) -> String {
 /// `text` without its colours.
 pub fn plain(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
+}
+
+/// Explains each of the `lost` criteria, or names it under the one that tells its cause.
+fn lost_criteria(lost: &[&CriterionResult], layout: Layout) -> Vec<String> {
+    let told_by = |one: &CriterionResult| {
+        let cause = one
+            .same_cause_as
+            .as_ref()
+            .filter(|_| one.manual.is_none() && !layout.verbose)?;
+        lost.iter().position(|other| other.id == *cause)
+    };
+    let explain = |(at, one): (usize, &&CriterionResult)| {
+        let others = lost.iter().filter(|other| told_by(other) == Some(at));
+        let ids: Vec<&str> = others.map(|other| other.id.as_str()).collect();
+        let mut page = Page::new(layout);
+        if !ids.is_empty() {
+            page.field(
+                "also lost",
+                &format!("{}, for the same cause", ids.join(", ")),
+            );
+        }
+        criterion(one, layout) + &page.into_text()
+    };
+    let explained = lost
+        .iter()
+        .enumerate()
+        .filter(|(_, one)| told_by(one).is_none());
+    explained.map(explain).collect()
 }
 
 /// A criterion's heading and its explanation.

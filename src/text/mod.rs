@@ -1,39 +1,16 @@
 //! Words and columns in a line of output.
 
+mod token;
+
 use std::sync::LazyLock;
 
 use regex::Regex;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 use unicode_width::UnicodeWidthChar;
 
-/// `text` in lower case, with no accents or apostrophes: `Isn't` becomes `isnt`.
-pub fn fold(text: &str) -> String {
-    let is_apostrophe = |c: &char| matches!(c, '\'' | '’' | '`');
-    if text.is_ascii() {
-        return text.to_ascii_lowercase().replace(|c| is_apostrophe(&c), "");
-    }
-    let bare = text
-        .nfd()
-        .filter(|c| !is_combining_mark(*c) && !is_apostrophe(c));
-    bare.nfc().collect::<String>().to_lowercase()
-}
+pub use token::{Kind, Token, fold, is_apostrophe, is_unspaced, tokens, words};
 
-/// The folded words of `text`. A token with a digit, such as `2nd` or `a5`, is no word.
-pub fn words(text: &str) -> Vec<String> {
-    if !has_letters(text) {
-        return Vec::new();
-    }
-    fold(text)
-        .split(|c: char| !c.is_alphanumeric() || (c.is_numeric() && !c.is_ascii()))
-        .flat_map(|token| match token.chars().any(is_unspaced) {
-            true => token.split(|c: char| c.is_ascii_digit()).collect(),
-            false => vec![token],
-        })
-        .filter(|token| !token.is_empty() && !token.contains(|c: char| c.is_ascii_digit()))
-        .map(str::to_owned)
-        .collect()
-}
+/// The most words of a prompt that [`signature`] sees piled up on one line.
+const LONGEST_PROMPT: usize = 20;
 
 /// The words and plain decimal numbers of `text`, as they are written.
 pub fn words_and_numbers(text: &str) -> impl Iterator<Item = &str> {
@@ -46,17 +23,14 @@ pub fn has_letters(text: &str) -> bool {
     text.chars().any(char::is_alphabetic)
 }
 
-/// A letter of a script, such as Chinese or Korean, that is written against digits and Latin letters.
-pub fn is_unspaced(c: char) -> bool {
-    c.is_alphabetic() && c.width() == Some(2)
-}
-
 /// What stays the same when a line is printed again with other numbers in it.
 pub fn signature(line: &str) -> String {
     let mut words = words(line);
     // A prompt with no newline piles up where several values are typed on one line.
     let opens_twice = |words: &[String], length| words[length..].starts_with(&words[..length]);
-    if let Some(length) = (1..=(words.len() / 2).min(20)).find(|&n| opens_twice(&words, n)) {
+    if let Some(length) =
+        (1..=(words.len() / 2).min(LONGEST_PROMPT)).find(|&n| opens_twice(&words, n))
+    {
         let repeats = words
             .chunks(length)
             .take_while(|one| **one == words[..length]);
@@ -78,15 +52,6 @@ pub fn signature(line: &str) -> String {
             .filter(|&c| "?!>".contains(c) || is_pictograph(c))
             .collect(),
     }
-}
-
-/// Whether one of `words` is in `list`, which has spaces between its entries.
-pub fn any_of(words: &[String], list: &str) -> bool {
-    words.iter().any(|word| is_in(word, list))
-}
-
-pub fn is_in(word: &str, list: &str) -> bool {
-    list.contains(word) && list.split(' ').any(|entry| entry == word)
 }
 
 /// Each character of `line` with its screen column, counted from 0.

@@ -1,0 +1,84 @@
+//! The model solution's runs, which are made once and only when a grading needs them.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use anyhow::{Context, Result, bail};
+
+use super::Grader;
+use super::runner::{Recorded, Runner, all_cases};
+use crate::build::BuildOutcome;
+use crate::error::GradeError;
+use crate::run::InputStrategy;
+use crate::spec::Spec;
+
+type Known = Mutex<Option<Result<Arc<Recorded>, GradeError>>>;
+
+#[derive(Default)]
+pub struct SolutionRuns {
+    cases: Known,
+    contrasts: Known,
+    contrasting_spec: OnceLock<Spec>,
+}
+
+impl Grader {
+    /// The spec with its contrasting cases in place of its own.
+    pub(super) fn contrasting(&self) -> &Spec {
+        self.solution
+            .contrasting_spec
+            .get_or_init(|| self.spec.contrasting())
+    }
+
+    /// The solution's runs of the spec's cases. A spec that takes no values from them can do without.
+    pub(super) fn solution_runs(&self, parallel: usize) -> Result<Option<Arc<Recorded>>> {
+        let spec = &self.spec;
+        if !spec.uses_solution() && !spec.solution_path().is_some_and(|path| path.exists()) {
+            return Ok(None);
+        }
+        let runs = once(&self.solution.cases, || {
+            let runs = self.run_solution(spec, parallel)?;
+            match runs.values().find_map(|run| run.trouble(&spec.limits)) {
+                Some(trouble) => bail!(GradeError::Spec(trouble)),
+                None => Ok(runs),
+            }
+        });
+        match runs {
+            Err(GradeError::Spec(_)) if !spec.uses_solution() => Ok(None),
+            runs => Ok(Some(runs?)),
+        }
+    }
+
+    /// The solution's contrasting runs. Their input may be invalid, so it may crash in them.
+    pub(super) fn solution_contrasts(&self, parallel: usize) -> Result<Arc<Recorded>> {
+        Ok(once(&self.solution.contrasts, || {
+            self.run_solution(self.contrasting(), parallel)
+        })?)
+    }
+
+    fn run_solution(&self, spec: &Spec, parallel: usize) -> Result<Recorded> {
+        let solution = self.model_solution()?.context("the spec names none")?;
+        match self.build(solution)? {
+            BuildOutcome::Built(built) => {
+                Runner::new(spec, &built, parallel).run(&all_cases(spec), &InputStrategy::default())
+            }
+            BuildOutcome::Failed(error) => bail!(GradeError::Spec(format!(
+                "{}\n{}",
+                error.summary, error.output
+            ))),
+        }
+    }
+}
+
+fn once(
+    known: &Known,
+    run: impl FnOnce() -> Result<Recorded>,
+) -> Result<Arc<Recorded>, GradeError> {
+    let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
+    // A fault of the machine may pass, so the next grading tries again.
+    known.take_if(|runs| matches!(runs, Err(GradeError::Machine(_) | GradeError::Cancelled)));
+    let runs = known.get_or_insert_with(|| {
+        Ok(Arc::new(run().context(
+            "the model solution cannot give the expected values",
+        )?))
+    });
+    runs.clone()
+}

@@ -1,0 +1,125 @@
+//! The `exact` check: lines letter for letter, among free text.
+
+use std::collections::HashSet;
+
+use super::Checked;
+use super::wording::lacking;
+use crate::judge::outcome::{CheckOutcome, Failure};
+use crate::judge::reply::ReplyView;
+use crate::read::Span;
+use crate::spec::After;
+use crate::text::{has_letters, is_blank, shortened, signature};
+
+/// A line is quoted up to this many characters.
+const LONGEST_QUOTE: usize = 80;
+/// The picture's start is found by this many of its first lines, which bounds the work.
+const LEADING_LINES: usize = 40;
+
+/// A line of the reply: its index in the output, and its text without spaces at its end.
+type Line<'a> = (usize, &'a str);
+
+/// What is wrong, and on which line.
+type Fault<'a> = (String, Option<Line<'a>>);
+
+pub fn lines(view: &ReplyView, text: &str, any_order: bool, only: bool) -> Checked {
+    let wanted: Vec<&str> = text.trim_matches('\n').lines().map(str::trim_end).collect();
+    let lines = without_prompts(view, &wanted);
+    let used = match any_order {
+        true => in_any_order(&lines, &wanted),
+        false => in_order(&lines, &wanted),
+    };
+    // Free text may stand round the lines, but not more lines that are made like them.
+    let alphabet: HashSet<char> = text.chars().chain([' ']).collect();
+    let is_alike = |text: &str| !has_letters(text) && text.chars().all(|c| alphabet.contains(&c));
+    let fault = used.and_then(|used| {
+        let is_extra = |(line, text): &&Line| {
+            !used.contains(line) && !is_blank(text) && (only || is_alike(text))
+        };
+        match lines.iter().find(is_extra) {
+            Some(extra) => Err(("it shows a line too many".into(), Some(*extra))),
+            None => Ok(used),
+        }
+    });
+    let span = |&(line, text): &Line| Span::line(line, text);
+    let (found, at) = match fault {
+        Ok(used) => {
+            view.note_answer(
+                lines
+                    .iter()
+                    .filter(|(line, _)| used.contains(line))
+                    .map(span),
+            );
+            return Ok(CheckOutcome::Pass);
+        }
+        Err(fault) => fault,
+    };
+    let expected = match wanted[..] {
+        [] => "nothing".to_owned(),
+        [line] => format!("exactly the line \"{line}\""),
+        [first, ..] => format!("exactly {} lines, starting \"{first}\"", wanted.len()),
+    };
+    let written = lines.iter().filter(|(_, text)| !is_blank(text));
+    let failure = Failure::new(expected, found).at(at.as_ref().map(span));
+    Ok(lacking(
+        view,
+        failure.among(written.take(LEADING_LINES).map(span)),
+    ))
+}
+
+/// The reply's lines. In a whole run, the prompts between the answers are left out.
+fn without_prompts<'a>(view: &ReplyView<'a>, wanted: &[&str]) -> Vec<Line<'a>> {
+    let transcript = view.transcript();
+    let is_whole_run = view.after == After::All && view.file.is_none();
+    let opening = signature(transcript.prompt(0));
+    let is_prompt = |&(line, text): &Line| {
+        let is_typed_on = transcript.typed_at(line).is_some();
+        let is_above_typing = transcript.typed_at(line + 1).is_some() && signature(text) == opening;
+        is_whole_run
+            && (is_typed_on || is_above_typing && !opening.is_empty())
+            && (is_blank(text) || !wanted.contains(&text))
+    };
+    let lines = view.answer().unwrap_or_default().numbered();
+    let lines = lines.map(|(line, text)| (line, text.trim_end()));
+    lines.filter(|line| !is_prompt(line)).collect()
+}
+
+fn missing<'a>(line: &str) -> Fault<'a> {
+    (format!("the line \"{line}\" is missing"), None)
+}
+
+/// The lines that are the wanted ones.
+fn in_any_order<'a>(lines: &[Line<'a>], wanted: &[&str]) -> Result<HashSet<usize>, Fault<'a>> {
+    let mut used = HashSet::new();
+    for wanted in wanted.iter().filter(|line| !is_blank(line)) {
+        let own = lines
+            .iter()
+            .find(|(line, text)| text == wanted && !used.contains(line));
+        used.insert(own.ok_or_else(|| missing(wanted))?.0);
+    }
+    Ok(used)
+}
+
+fn in_order<'a>(lines: &[Line<'a>], wanted: &[&str]) -> Result<HashSet<usize>, Fault<'a>> {
+    let agreeing = |top: &usize| {
+        let pairs = lines[*top..].iter().zip(wanted).take(LEADING_LINES);
+        let alike = pairs.filter(|((_, own), wanted)| own.trim() == wanted.trim());
+        alike
+            .map(|((_, own), wanted)| 1 + usize::from(own == wanted))
+            .sum::<usize>()
+    };
+    let first_written = lines.iter().position(|(_, text)| !is_blank(text));
+    let tops = first_written.unwrap_or(0)..lines.len();
+    let rest = &lines[tops.rev().max_by_key(agreeing).unwrap_or(0)..];
+    for (offset, wanted) in wanted.iter().enumerate() {
+        let goes_on = || rest[offset..].iter().any(|(_, text)| !text.is_empty());
+        let shown = match rest.get(offset) {
+            Some((_, own)) if own == wanted => continue,
+            Some((_, "")) if goes_on() => "a blank line".to_owned(),
+            Some((_, "")) | None => return Err(missing(wanted)),
+            Some((_, own)) => format!("\"{}\"", shortened(own, LONGEST_QUOTE)),
+        };
+        let found = format!("it shows {shown} where \"{wanted}\" should be");
+        return Err((found, Some(rest[offset])));
+    }
+    Ok(rest[..wanted.len()].iter().map(|(line, _)| *line).collect())
+}

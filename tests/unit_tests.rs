@@ -311,9 +311,38 @@ unittest.main()
 }
 
 #[test]
+fn a_students_tests_find_the_solution_in_place_of_their_own_module() {
+    let tests = "import unittest
+from src.lab5 import count, extra
+from names import NAME
+class Mine(unittest.TestCase):
+    def test_count(self): self.assertEqual(count(NAME), 2)
+input('Press Enter')
+";
+    let files = [
+        ("words.py", WORDS),
+        ("miscounts.py", &WORDS.replace("len(", "1 + len(")),
+        ("student/src/lab5.py", &format!("{WORDS}extra = 1")),
+        ("student/names.py", "NAME = open('name.txt').read()"),
+        ("student/name.txt", "bo li"),
+        ("student/tests/lab5.test.py", tests),
+    ];
+    let keys = "points = 1\nstudent_tests.faulty = ['miscounts.py']";
+    assert_result(&graded("solution = 'words.py'", keys, &files), 1, &[]);
+
+    let broken = [
+        &files[..2],
+        &[("student/test_it.py", "def test_a(): pass\nx = = 1")],
+    ]
+    .concat();
+    let report = graded("solution = 'words.py'", keys, &broken);
+    assert_result(&report, 0, &["test_it.py has a syntax error near line 2"]);
+}
+
+#[test]
 fn a_students_junit_tests_expose_a_fault() {
     let tests = format!(
-        "package mine; {JUNIT_4}{}",
+        "package mine; import lab.*; {JUNIT_4}{}",
         JUNIT.replace("s.pop();", "s.drop();")
     );
     let (no_push, no_pop) = (STACK.replace("size++;", ""), STACK.replace("size--;", ""));
@@ -321,7 +350,8 @@ fn a_students_junit_tests_expose_a_fault() {
         ("Stack.java", STACK),
         ("NoPush.java", &no_push),
         ("NoPop.java", &no_pop),
-        ("student/StackTest.java", &tests),
+        ("student/StackTest-1.java", &tests),
+        ("student/Stack.java", &format!("package lab; {STACK}")),
     ];
     let report = graded(
         "solution = 'Stack.java'",

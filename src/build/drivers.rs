@@ -22,6 +22,8 @@ const NEAR_NAME: f64 = 0.8;
 pub struct DriverJob<'a> {
     pub tasks: Vec<Task>,
     pub test_files: Vec<File>,
+    /// As in [`DriverRequest`].
+    pub written_for: Option<&'a [File]>,
     /// The source files of the model solution, if the spec has one.
     pub solution: &'a [File],
 }
@@ -37,6 +39,7 @@ impl Builder {
         let DriverJob {
             mut tasks,
             test_files,
+            written_for,
             solution,
         } = job;
         let (language, target) = match &*submission.content {
@@ -98,6 +101,7 @@ impl Builder {
                 program,
                 tasks: &tasks.iter().collect::<Vec<_>>(),
                 test_files: &test_files,
+                written_for,
                 expected_files: &expected_files,
             };
             let mut outcome = (language.driver.build)(&request)?;

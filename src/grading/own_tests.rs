@@ -7,7 +7,7 @@ use crate::build::{DriverJob, NotBuilt, Programs, TargetBuild};
 use crate::error::GradeError;
 use crate::files::File;
 use crate::language::SourceFile;
-use crate::language::driver::{Task, tests_in};
+use crate::language::driver::{Task, counterpart, tests_in, tree_of};
 use crate::process::Sandbox;
 use crate::run::TaskResult;
 use crate::spec::Target;
@@ -24,6 +24,14 @@ pub struct OwnTests {
     files: Vec<File>,
     valid: Result<Vec<Task>, NotBuilt>,
     notes: Vec<String>,
+}
+
+/// Says where a file of tests does not parse. The runner's own words cannot be shown.
+fn syntax_error(file: &File) -> Option<String> {
+    let tree = tree_of(file).filter(|tree| tree.has_errors() && !tests_in(file).is_empty())?;
+    let error = tree.walk(|_| true).find(|node| node.kind() == "ERROR");
+    let place = error.map_or(String::new(), |node| format!(" near line {}", node.line()));
+    Some(format!("{} has a syntax error{place}", file.name()))
 }
 
 impl Grader {
@@ -54,7 +62,9 @@ impl Grader {
             .context("the spec names no solution")?;
         let build = self.with_own_tests(solution, &all, &files, sandbox)?;
         let first_refusal = all.iter().find_map(|test| build.refused.get(test));
-        let mut why = first_refusal.cloned();
+        let mut why = first_refusal
+            .cloned()
+            .or_else(|| files.iter().find_map(syntax_error));
         let mut valid = Vec::new();
         match build.program {
             Ok(built) => {
@@ -178,9 +188,14 @@ impl Grader {
         files: &[File],
         sandbox: &Sandbox,
     ) -> Result<TargetBuild> {
+        let is_replaced = |file: &File| {
+            tests_in(file).is_empty() && counterpart(file, &program.sources).is_some()
+        };
+        let (replaced, test_files): (Vec<_>, _) = files.iter().cloned().partition(is_replaced);
         let job = DriverJob {
             tasks: tests.to_vec(),
-            test_files: files.to_vec(),
+            test_files,
+            written_for: Some(&replaced),
             solution: &program.sources,
         };
         self.builder.build_driver(program, job, &self.spec, sandbox)

@@ -43,6 +43,7 @@ impl Grader {
                 let job = DriverJob {
                     tasks: tasks.iter().copied().cloned().collect(),
                     test_files: spec.origin.files_at(paths),
+                    written_for: None,
                     solution: self.model_solution()?.map_or(&[], |model| &model.sources),
                 };
                 self.builder.build_driver(submission, job, spec, sandbox)

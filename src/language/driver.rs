@@ -37,6 +37,9 @@ pub struct DriverRequest<'a> {
     pub tasks: &'a [&'a Task],
     /// The files of the tests, and what they need.
     pub test_files: &'a [File],
+    /// If the tests are a student's: that student's versions of the program's files, for which
+    /// they were written. Those may have other names, folders or packages.
+    pub written_for: Option<&'a [File]>,
     /// The names that the assignment gives its source files.
     pub expected_files: &'a [String],
 }
@@ -280,6 +283,21 @@ pub fn users_of<'a>(name: &'a str, trees: &'a [Tree]) -> BTreeSet<&'a str> {
         next.extend(users.remove(name).unwrap_or_default());
     }
     found
+}
+
+/// The file of `program` that `file` is another version of: its namesake, or the one that
+/// defines most of the same names.
+pub fn counterpart<'a>(file: &File, program: &'a [File]) -> Option<&'a File> {
+    let own = defined_in(file);
+    let likeness = |other: &File| {
+        let shared = defined_in(other)
+            .into_iter()
+            .filter(|name| own.contains(name));
+        let shared = shared.filter(|name| name != "main" && !name.starts_with("__"));
+        (other.name() == file.name(), shared.count())
+    };
+    let best = program.iter().max_by_key(|other| likeness(other));
+    best.filter(|other| likeness(other) > (false, 0))
 }
 
 /// The unit tests in a file.

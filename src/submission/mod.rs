@@ -43,7 +43,7 @@ pub struct Upload {
 pub struct Submission {
     /// The program's own source and header files, decoded to UTF-8, with no stale copies.
     pub sources: Vec<File>,
-    /// The unit tests that the student wrote, for a spec that has calls or tests.
+    /// The unit tests that the student wrote, for a spec that has calls or tests, and what they use.
     pub tests: Vec<File>,
     pub notes: Vec<String>,
     /// What the spec's naming rule takes off.
@@ -98,7 +98,9 @@ impl Submission {
         submission.tests = tests;
         submission.notes.extend(latest.notes);
         naming::note_other_names(&mut submission, spec);
-        latest.files.extend(submission.tests.iter().cloned());
+        let is_new = |test: &&File| latest.files.iter().all(|file| file.name() != test.name());
+        let taken = Vec::from_iter(submission.tests.iter().filter(is_new).cloned());
+        latest.files.extend(taken);
         if let Some(rule) = &spec.hand_in.naming {
             naming::judge(&mut submission, rule, upload, &latest.files);
         }

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{Used, modifiers, own_file};
-use crate::files::File;
+use super::{Used, blank, modifiers, own_file, without_package};
+use crate::files::{File, name_of};
+use crate::language::SourceFile;
 use crate::language::driver::{DriverRequest, Framework, UnitTest, tests_in, tree_of, users_of};
 use crate::language::syntax::{Node, Tree};
 use crate::toolchain::BuildTarget;
@@ -70,10 +71,6 @@ pub fn add_tests(
     target.libraries.splice(..0, libraries);
     for file in code.iter().filter(|file| file.language().is_some()) {
         let tree = tree_of(file).context("a test file cannot be parsed")?;
-        let package = tree
-            .root()
-            .parts()
-            .filter(|part| part.kind() == "package_declaration");
         // A test that is not wanted may be one that does not compile.
         let (wanted, unwanted): (Vec<_>, Vec<_>) = tests_in(file)
             .into_iter()
@@ -81,11 +78,23 @@ pub fn add_tests(
         if wanted.is_empty() && !unwanted.is_empty() {
             continue;
         }
-        let mut bytes = tree.text.clone().into_bytes();
-        for range in package
-            .map(Node::bytes)
-            .chain(unwanted.into_iter().map(|test| test.bytes))
-        {
+        let mut bytes = without_package(file);
+        // The heading imports the program's classes from wherever they are.
+        let is_for_program = |part: &Node| {
+            let path = part
+                .text()
+                .trim_start_matches("import")
+                .trim()
+                .trim_end_matches(';');
+            let class = path.rsplit('.').next().unwrap_or_default();
+            part.kind() == "import_declaration"
+                && !["java", "org.junit", "static "]
+                    .iter()
+                    .any(|start| path.starts_with(start))
+                && used.files.iter().any(|one| one.file.stem() == class)
+        };
+        let imports = tree.root().parts().filter(is_for_program).map(Node::bytes);
+        for range in imports.chain(unwanted.into_iter().map(|test| test.bytes)) {
             blank(&mut bytes[range]);
         }
         blank_unused_helpers(&tree, &mut bytes);
@@ -100,7 +109,7 @@ pub fn add_tests(
             .split_inclusive('\n')
             .map(|line| used.with_outers(line));
         let code = used.heading() + import + &String::from_iter(lines);
-        target.added.push(own_file(file.name(), &code));
+        target.added.push(own_file(&name_for_javac(file), &code));
     }
     target.added.push(match framework {
         Framework::JUnit4 => own_file("RunJUnit4.java", include_str!("RunJUnit4.java")),
@@ -109,9 +118,9 @@ pub fn add_tests(
     Ok(())
 }
 
-fn blank(code: &mut [u8]) {
-    let bytes = code.iter_mut().filter(|byte| **byte != b'\n');
-    bytes.for_each(|byte| *byte = b' ');
+/// The name of a file's public class, which an LMS's renaming may have left behind.
+fn name_for_javac(file: &File) -> String {
+    name_of(&SourceFile::read(file).build_path).to_owned()
 }
 
 /// The methods of a file's own classes that have no annotation, and so run only if they are called.
@@ -146,7 +155,11 @@ fn blank_unused_helpers(tree: &Tree, bytes: &mut [u8]) {
 
 /// The numbers of the tests that an error on this line spoils: one, those that use a helper, or all in the file.
 pub fn tests_at(request: &DriverRequest, name: &str, line: usize) -> Vec<usize> {
-    let file = request.test_files.iter().find(|file| file.name() == name);
+    let file = request
+        .test_files
+        .iter()
+        .find(|file| name_for_javac(file) == name);
+    let name = file.map_or(name, File::name);
     let text = file.map(File::text).unwrap_or_default();
     let line_at = |offset| {
         text.bytes()
@@ -161,6 +174,10 @@ pub fn tests_at(request: &DriverRequest, name: &str, line: usize) -> Vec<usize> 
             .enumerate()
             .filter(|(_, test)| test.file == name)
     };
+    // Any test may need a file that has only helpers.
+    if file.is_some() && in_file().next().is_none() {
+        return (0..request.tasks.len()).collect();
+    }
     let is_around =
         |bytes: &Range<usize>| (line_at(bytes.start)..=line_at(bytes.end)).contains(&line);
     if let Some((number, _)) = in_file().find(|(_, test)| is_around(&test.bytes)) {
@@ -194,8 +211,20 @@ pub fn find_tests(tree: &Tree) -> Vec<UnitTest> {
             .filter(|outer| outer.kind() == "class_declaration")
             .collect();
         let is_off = |node: &Node| has(*node, &MARKS_SKIP) || has(*node, &["abstract"]);
+        // JUnit 4 also runs tests in the style of JUnit 3, which DrJava writes.
+        let extends_test_case = |class: &Node| {
+            class
+                .field("superclass")
+                .is_some_and(|base| base.text().ends_with("TestCase"))
+        };
+        let is_old_test = || {
+            classes.first().is_some_and(extends_test_case)
+                && method
+                    .field("name")
+                    .is_some_and(|name| name.text().starts_with("test"))
+        };
         if method.kind() != "method_declaration"
-            || !has(method, &MARKS_TEST)
+            || !(has(method, &MARKS_TEST) || is_old_test())
             || classes.iter().chain([&method]).any(is_off)
         {
             return None;
@@ -208,7 +237,7 @@ pub fn find_tests(tree: &Tree) -> Vec<UnitTest> {
             .collect();
         Some(UnitTest {
             framework,
-            file: crate::files::name_of(&tree.path).to_owned(),
+            file: name_of(&tree.path).to_owned(),
             class: names.join("$"),
             name: method.field("name")?.text().to_owned(),
             bytes: method.bytes(),

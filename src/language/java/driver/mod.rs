@@ -105,6 +105,17 @@ impl Used {
         }) {
             files.push(rest.remove(at));
         }
+        // A student's tests import the program from the package that the student gave it.
+        let mut own = request.written_for.into_iter().flatten();
+        if let Some(package) = own.find_map(|file| SourceFile::read(file).package)
+            && files.iter().all(|one| one.package == files[0].package)
+        {
+            for one in &mut files {
+                let code = String::from_utf8_lossy(&without_package(&one.file)).into_owned();
+                one.file.bytes = format!("package {package}; {code}").into_bytes();
+                one.package = Some(package.clone());
+            }
+        }
         Self {
             files,
             owners,
@@ -137,6 +148,27 @@ impl Used {
         }
         heading
     }
+}
+
+/// The text of `file` with spaces in place of its package.
+fn without_package(file: &File) -> Vec<u8> {
+    let mut bytes = file.text().into_owned().into_bytes();
+    for tree in tree_of(file).iter() {
+        for part in tree
+            .root()
+            .parts()
+            .filter(|part| part.kind() == "package_declaration")
+        {
+            blank(&mut bytes[part.bytes()]);
+        }
+    }
+    bytes
+}
+
+/// Fills `code` with spaces, and keeps its lines.
+fn blank(code: &mut [u8]) {
+    let bytes = code.iter_mut().filter(|byte| **byte != b'\n');
+    bytes.for_each(|byte| *byte = b' ');
 }
 
 /// A method or a class in one of the student's classes.

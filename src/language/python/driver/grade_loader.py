@@ -25,7 +25,9 @@ ALIASES = [ALIAS] if ALIAS else []
 HERE = os.path.dirname(__file__)
 ROOT = os.path.dirname(HERE)
 MAIN = os.path.join(ROOT, MAIN)
+OWN_TESTS = os.path.join(HERE, "own_tests")
 FOLDERS = [os.path.dirname(MAIN), *(os.path.join(ROOT, folder) for folder in sys.argv[5:-1])]
+FOLDERS += [OWN_TESTS] if os.path.isdir(OWN_TESTS) else []
 WORKING_FOLDER = os.getcwd()
 USUAL_INPUT = input
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -152,6 +154,19 @@ def absolute(statement: ast.stmt) -> ast.stmt:
     return ast.copy_location(new, statement)
 
 
+def supply_packages(statement: ast.stmt) -> None:
+    """Makes up the packages in `from src.lab import f`, if the student's `lab` is here but `src` is not."""
+    if not isinstance(statement, IMPORTS):
+        return
+    start = getattr(statement, "module", None)
+    for parts in (f"{start or ''}.{alias.name}".strip(".").split(".") for alias in statement.names):
+        at = next((at for at, part in enumerate(parts) if PathFinder.find_spec(part, FOLDERS)), 0)
+        if at and parts[0] not in sys.modules and not PathFinder.find_spec(parts[0]):
+            for name in itertools.accumulate(parts[:at], "{}.{}".format):
+                sys.modules[name] = ModuleType(name)
+                sys.modules[name].__path__ = FOLDERS
+
+
 class Loader(SourceFileLoader):
     """Loads a student's module one statement at a time, so that its program is no obstacle."""
 
@@ -182,8 +197,9 @@ class Loader(SourceFileLoader):
             if program_began and not defines:
                 continue
             try:
-                code = [*futures, statement if names["__package__"] else absolute(statement)]
-                self.run(code, names, 0 if defines else float(SECONDS))
+                code = statement if names["__package__"] else absolute(statement)
+                supply_packages(code)
+                self.run([*futures, code], names, 0 if defines else float(SECONDS))
             except (Interrupted, SystemExit):
                 program_began |= not defines
             except Exception as error:
@@ -214,7 +230,9 @@ class Finder:
         if name in ALIASES:
             return ModuleSpec(name, Loader(name, MAIN), origin=MAIN)
         spec = PathFinder.find_spec(name, path or FOLDERS)
-        if not spec or not spec.origin or not spec.origin.startswith(ROOT) or spec.origin.startswith(HERE):
+        if not spec or not spec.origin or not spec.origin.startswith(ROOT):
+            return None
+        if spec.origin.startswith(HERE) and not spec.origin.startswith(OWN_TESTS):
             return None
         spec.loader = Loader(name, spec.origin)
         return spec

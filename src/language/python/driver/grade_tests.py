@@ -14,7 +14,9 @@ from typing import Any, NamedTuple, NoReturn
 
 import grade_loader
 
-FOLDER = os.path.join(os.path.dirname(__file__), "tests")
+ARE_OWN = os.path.isdir(grade_loader.OWN_TESTS)
+"""A student's tests are loaded like the student's other modules, since they too may hold a program."""
+FOLDER = grade_loader.OWN_TESTS if ARE_OWN else os.path.join(grade_loader.HERE, "tests")
 
 
 class Test(NamedTuple):
@@ -171,6 +173,7 @@ def run_pytest(tests: list[Test], driver: Any) -> None:
 
     unneeded = ["cacheprovider", "stepwise", "doctest", "pastebin", "junitxml", "faulthandler"]
     options = ["-c", os.devnull, "--rootdir", FOLDER, "--confcutdir", FOLDER, "--capture=sys", "--tb=short"]
+    options += ["--assert=plain"] if ARE_OWN else []
     options += [f"-pno:{name}" for name in unneeded]
     with open(os.devnull, "w") as sys.stdout:
         pytest.main([*options, *sorted({os.path.join(FOLDER, test.file) for test in tests})], [Plugin()])

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use super::environment;
 use crate::files::{File, name_of};
-use crate::language::driver::{DriverRequest, DriverRules, Framework, UnitTest};
+use crate::language::driver::{DriverRequest, DriverRules, Framework, UnitTest, counterpart};
 use crate::language::syntax::{Node, Tree};
 use crate::process::Program;
 use crate::toolchain::{BuildDir, BuildOutcome, BuildRequest, Installed};
@@ -94,12 +94,23 @@ fn build(request: &DriverRequest) -> Result<BuildOutcome> {
     let script = own("grade_driver.py", include_bytes!("grade_driver.py"))?;
     own("grade_loader.py", include_bytes!("grade_loader.py"))?;
     own("grade_tests.py", include_bytes!("grade_tests.py"))?;
+    // The driver knows a student's tests by their folder.
+    let tests = request.written_for.map_or("tests", |_| "own_tests");
     for file in request
         .test_files
         .iter()
         .filter(|file| file.language().is_some())
     {
-        own(&format!("tests/{}", file.name()), file.text().as_bytes())?;
+        own(&format!("{tests}/{}", file.name()), file.text().as_bytes())?;
+    }
+    for file in request.written_for.unwrap_or_default() {
+        if let Some(meant) = counterpart(file, sources).filter(|one| one.name() != file.name()) {
+            let alias = format!(
+                "import sys\nsys.modules[__name__] = __import__({:?})\n",
+                meant.stem()
+            );
+            own(&format!("{tests}/{}", file.name()), alias.as_bytes())?;
+        }
     }
 
     // If one file has another name than it should, the student's main file answers to that name.

@@ -7,12 +7,15 @@ use toml::{Table, Value};
 
 use super::bundle::{self, Bundle, PLAIN};
 use super::document::{self, CRITERIA, tables_in};
-use crate::spec::{Assertion, Check, Criterion, Formula, Reader, Spec};
+use crate::spec::{Assertion, Check, Criterion, Reader, Spec};
 
 /// The keys of a criterion that say how the program is run and judged.
-const RUN_KEYS: [&str; 11] = [
+const RUN_KEYS: [&str; 14] = [
     "dialogue",
     "input",
+    "stdin",
+    "stdin_file",
+    "copy_files",
     "args",
     "cases",
     "check",
@@ -162,18 +165,7 @@ fn applies_in_public(check: &Check, criterion: &Criterion, spec: &Spec) -> bool 
     };
     let cases = spec.cases.iter();
     let mut public = cases.filter(|case| !case.hidden && criterion.dialogue.has(&case.dialogue));
-    let judges = public.any(|case| {
-        let is_known = |name: &&str| case.variables.contains_key(*name);
-        let when = check
-            .when
-            .as_ref()
-            .filter(|when| when.names().iter().all(is_known));
-        when.is_none_or(|when| {
-            when.value(&case.variables)
-                .is_ok_and(|holds| holds.is_true())
-        })
-    });
-    compares && judges
+    compares && public.any(|case| check.may_apply_to(case))
 }
 
 /// Whether `check` loads without the solution and the hidden cases. The loader is the one that

@@ -144,7 +144,7 @@ impl<'a> Runner<'a> {
         let start = Start {
             args: script.args.clone(),
             files: built.files_for(&script.files, &script.wanted_files),
-            stdin: None,
+            stdin: script.stdin.clone(),
             clock: script.clock,
             seed: self.seed(case, script),
         };
@@ -166,7 +166,8 @@ impl<'a> Runner<'a> {
         let case = &self.spec.cases[index];
         let title = self.has_own_run(case).then_some(&case.title);
         let given = serde_json::json!([case.clock, script.args, script.lines, title]);
-        let hash = blake3::hash(given.to_string().as_bytes());
+        let piped = script.stdin.as_deref().unwrap_or_default();
+        let hash = blake3::hash(&[given.to_string().as_bytes(), piped].concat());
         u32::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at]))
     }
 

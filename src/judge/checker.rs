@@ -62,6 +62,7 @@ fn question(view: &ReplyView, command: &[String]) -> Question {
         "format_version": 1,
         "variables": view.variables,
         "args": view.case().args,
+        "stdin": view.judge.spec.stdin_of(view.case()).map(String::from_utf8_lossy),
         "turns": transcript.turns.iter().map(turn).collect::<Vec<_>>(),
         "reply": view.answer().map(|answer| answer.text()),
         "files": files,

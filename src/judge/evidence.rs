@@ -7,7 +7,7 @@ use super::outcome::Failure;
 use super::reply::ReplyView;
 use crate::report::{Evidence, Excerpt, ExcerptLine};
 use crate::run::END_OF_INPUT;
-use crate::spec::Check;
+use crate::spec::{Check, Stdin};
 use crate::text::{is_blank, shortened};
 
 /// An excerpt has this many lines, each cut this far after its mark, so that a report fits a screen.
@@ -28,17 +28,26 @@ pub fn evidence(judge: &Judge, check: &Check, case: usize, failure: &Failure) ->
         found = format!("{found}; {trouble}");
     }
     Evidence {
-        input: transcript
-            .typed()
-            .iter()
-            .map(|line| as_typed(line))
-            .collect(),
+        input: input(&view),
         args: view.case().args.clone(),
         expected: failure.expected.clone(),
         found,
         excerpt: excerpt(&view, failure),
         advice: failure.advice.map(str::to_owned),
         hidden: view.case().hidden,
+    }
+}
+
+fn input(view: &ReplyView) -> Vec<String> {
+    match &view.case().stdin {
+        Some(Stdin::File(path)) => vec![format!("(the file {path}, through a pipe)")],
+        Some(Stdin::Text(_)) => view.piped().map(str::to_owned).collect(),
+        None => view
+            .transcript()
+            .typed()
+            .iter()
+            .map(|line| as_typed(line))
+            .collect(),
     }
 }
 

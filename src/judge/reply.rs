@@ -107,7 +107,14 @@ impl<'a> ReplyView<'a> {
             .iter()
             .map(String::as_str)
             .chain(typed)
+            .chain(self.piped())
             .collect()
+    }
+
+    /// The lines of the case's piped input, if that is text.
+    pub fn piped(&self) -> std::str::Lines<'a> {
+        let bytes = self.judge.spec.stdin_of(self.case()).unwrap_or_default();
+        str::from_utf8(bytes).unwrap_or_default().lines()
     }
 
     /// All that the run showed, or all of the file.

@@ -110,7 +110,6 @@ pub struct Artifacts {
     /// The wanted files that exist as regular files.
     pub files: Vec<(String, Vec<u8>)>,
     /// All that went to a piped standard output.
-    #[expect(dead_code)]
     pub stdout: Option<Vec<u8>>,
     /// The program ended by itself and left a process running.
     pub left_processes: bool,

@@ -172,7 +172,6 @@ impl Running {
     }
 
     /// What has gone to a piped standard output so far.
-    #[expect(dead_code)]
     pub fn piped_output(&self) -> &[u8] {
         self.pipes.as_ref().map_or(&[], |(_, stdout)| &stdout.bytes)
     }

@@ -56,10 +56,14 @@ pub struct Aside {
 pub struct Script {
     /// Each line with the number of the case's lines that are typed once it is.
     pub lines: Vec<(String, usize)>,
+    /// The whole input, if it comes through a pipe.
+    pub stdin: Option<Vec<u8>>,
     pub args: Vec<String>,
     pub files: Vec<(String, Vec<u8>)>,
     pub clock: Option<i64>,
     pub wanted_files: Vec<String>,
+    /// Those of them whose bytes are compared; `None` is the piped output.
+    pub wanted_bytes: Vec<Option<String>>,
     /// Press Ctrl-D after the last line.
     pub end_input: bool,
     /// A check asks whether the program ends, so it is helped past a closing pause.
@@ -92,7 +96,14 @@ impl Script {
         Self {
             lines,
             args: case.args.clone(),
-            files: case.files.clone(),
+            stdin: spec.stdin_of(case).map(<[u8]>::to_vec),
+            files: (spec.files_of(case))
+                .map(|(name, bytes)| (name.to_owned(), bytes.to_vec()))
+                .collect(),
+            wanted_bytes: (checks.clone())
+                .filter(|check| matches!(check.assertion, Assertion::SameBytes { .. }))
+                .map(|check| check.file.clone())
+                .collect(),
             clock: Some(case.clock),
             wanted_files: checks
                 .clone()

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::screen::Screen;
 use super::script::{END_OF_INPUT, Late, Script};
-use super::transcript::{Transcript, Turn};
+use super::transcript::{Transcript, Turn, readable};
 use crate::process::{Ending, Limit, Running, State};
 use crate::read::prompts::{
     confirms_leaving, is_farewell, is_pause, key_to_go_on, menu_key, yes_of,
@@ -42,6 +42,15 @@ pub fn talk(
         let mut output = Vec::new();
         let keys = talk.keys_for(&turn);
         let state = answer_and_listen(&mut running, keys.as_deref(), by_key, &mut output)?;
+        if script.stdin.is_some() {
+            let is_compared = script.wanted_bytes.contains(&None);
+            output.splice(
+                ..0,
+                readable(running.piped_output(), is_compared)
+                    .iter()
+                    .copied(),
+            );
+        }
         if state == State::Ended(Ending::Stopped(Limit::Output)) {
             output.truncate(FLOOD_KEPT);
         }
@@ -52,6 +61,7 @@ pub fn talk(
         }
         talk.transcript.record(turn, shown);
         match state {
+            State::Waiting { .. } if script.stdin.is_some() => break,
             State::Waiting { by_key: raw } => by_key = raw,
             State::Ended(ending) => {
                 tracing::debug!(?ending, "ends");
@@ -68,7 +78,7 @@ pub fn talk(
     let remains = running.finish(&script.wanted_files)?;
     let mut transcript = talk.transcript;
     transcript.took_all_input = talk.next == talk.lines.len();
-    transcript.keep(remains);
+    transcript.keep(remains, &script.wanted_bytes);
     Ok(transcript)
 }
 

@@ -1,5 +1,6 @@
 //! The record of one run.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -22,6 +23,9 @@ pub struct Transcript {
     pub took_all_input: bool,
     /// The lines of each file that a check reads, if the program wrote it.
     pub files: BTreeMap<String, Vec<String>>,
+    /// The bytes that a check compares: of a file, or under "" of the piped output.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    bytes: BTreeMap<String, Vec<u8>>,
     pub left_processes: bool,
     /// What the sanitizer found, in a case whose memory is checked.
     pub memory: Option<super::MemoryResult>,
@@ -80,13 +84,24 @@ impl Transcript {
         self.ending = Some(ending);
     }
 
-    pub(super) fn keep(&mut self, artifacts: Artifacts) {
+    pub(super) fn keep(&mut self, artifacts: Artifacts, wanted_bytes: &[Option<String>]) {
         self.left_processes = artifacts.left_processes;
         for (name, bytes) in artifacts.files {
-            let text = encoding_rs::UTF_8.decode(&bytes).0;
-            self.files
-                .insert(name, text.lines().map(str::to_owned).collect());
+            let is_compared = wanted_bytes.contains(&Some(name.clone()));
+            let shown = readable(&bytes, is_compared);
+            let text = encoding_rs::UTF_8.decode(&shown).0;
+            let lines = text.lines().map(str::to_owned).collect();
+            self.files.insert(name.clone(), lines);
+            self.bytes.extend(is_compared.then_some((name, bytes)));
         }
+        let stdout = artifacts.stdout.filter(|_| wanted_bytes.contains(&None));
+        self.bytes
+            .extend(stdout.map(|bytes| (String::new(), bytes)));
+    }
+
+    /// The bytes of a written `file`, or of the piped output, if a check compares them.
+    pub fn bytes_of(&self, file: Option<&str>) -> Option<&[u8]> {
+        self.bytes.get(file.unwrap_or_default()).map(Vec::as_slice)
     }
 
     /// Takes the scratch folder's random name out of stack traces and usage messages.
@@ -217,6 +232,17 @@ impl Transcript {
             .as_deref()
             .filter(|_| next.lines.start == line + 1)
     }
+}
+
+/// `bytes`, or a line that stands for them if they are binary data that a check compares.
+pub(super) fn readable(bytes: &[u8], is_compared: bool) -> Cow<'_, [u8]> {
+    if !is_compared || !bytes.contains(&0) && str::from_utf8(bytes).is_ok() {
+        return bytes.into();
+    }
+    // With the checksum, different outputs still read differently.
+    let (size, checksum) = (bytes.len(), blake3::hash(bytes).to_hex());
+    let line = format!("({size} bytes of binary data, checksum {checksum:.8})\n");
+    line.into_bytes().into()
 }
 
 #[cfg(test)]

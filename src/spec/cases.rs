@@ -4,6 +4,7 @@ use std::io::Read;
 
 use minijinja::Value;
 
+use super::data_files::Stdin;
 use super::dialogue::{Dialogue, Draw, Random};
 use super::error::SpecError;
 use super::expr::{Expr, Formula, Line, Variables, describe, from_toml, items_of};
@@ -29,8 +30,11 @@ pub struct Case {
     pub title: String,
     pub variables: Variables,
     pub input: Vec<Line>,
+    pub stdin: Option<Stdin>,
     pub args: Vec<String>,
     pub files: Vec<(String, Vec<u8>)>,
+    /// Each name in the working folder, with its file's path from the spec's folder.
+    pub copied_files: Vec<(String, String)>,
     /// What the program's clock reads at the start, in Unix seconds.
     pub clock: i64,
     pub hidden: bool,
@@ -44,6 +48,7 @@ impl Case {
     /// Whether a program gets the same from both cases.
     pub fn is_given_same_as(&self, other: &Self) -> bool {
         (&self.input, &self.args, &self.files) == (&other.input, &other.args, &other.files)
+            && (&self.stdin, &self.copied_files) == (&other.stdin, &other.copied_files)
     }
 }
 
@@ -203,6 +208,8 @@ pub fn make_case(
             &variables,
             dialogue.args.strings(&variables),
         )?,
+        stdin: dialogue.stdin_for(&variables)?,
+        copied_files: dialogue.copies_for(&variables)?,
         variables,
         input,
         files,
@@ -218,6 +225,7 @@ fn title_of(dialogue: &Dialogue, variables: &Variables) -> String {
         return String::new();
     }
     let mut given = [dialogue.input.names(), dialogue.args.names()].concat();
+    given.extend(dialogue.data().flat_map(Formula::names));
     given.extend(dialogue.each.keys().map(String::as_str));
     let shown = variables
         .iter()
@@ -228,7 +236,7 @@ fn title_of(dialogue: &Dialogue, variables: &Variables) -> String {
 }
 
 /// Turns an error from `formula` into a spec error that points at it.
-fn located<T>(
+pub(super) fn located<T>(
     formula: &dyn Formula,
     variables: &Variables,
     result: Result<T, minijinja::Error>,

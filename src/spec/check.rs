@@ -25,6 +25,8 @@ define_checks! {
         Exact(exact: Text) { any_order: bool, only: bool },
         /// The reply matches this regular expression.
         Regex(regex: Text),
+        /// The `file`, or a piped output, has the bytes of this file; "solution" for those that the model solution writes.
+        SameBytes(same_bytes: Text) { tolerance: Option<f64> },
         /// This expression is true.
         That(that: Expr) { anywhere: bool },
         /// This reader, or this item of a `fields` reader, finds something.
@@ -71,7 +73,7 @@ define_checks! {
     own_options {
         /// With `number`: the words that may label it.
         label: Names,
-        /// With `number`, `numbers` or `returns`: how far off a number may be.
+        /// With `number`, `numbers` or `returns`: how far off a number may be. With `same_bytes`: each byte.
         tolerance: Option<f64>,
         /// With `numbers`, `text`, `exact` or `returns`: the order does not matter.
         any_order: bool,
@@ -121,6 +123,7 @@ impl Check {
                     | AnyText { .. }
                     | Exact { .. }
                     | Regex { .. }
+                    | SameBytes { .. }
                     | Checker { .. }
             )
     }
@@ -145,6 +148,7 @@ impl Check {
         self.formulas()
             .iter()
             .any(|formula| formula.names().contains(&"solution"))
+            || self.wants_solution_bytes()
     }
 }
 
@@ -161,6 +165,7 @@ impl Assertion {
                 | NoText { .. }
                 | Exact { .. }
                 | Regex { .. }
+                | SameBytes { .. }
                 | That { .. }
                 | Shows { .. }
                 | Complete { .. }

@@ -42,6 +42,7 @@ impl Spec {
     fn changed(&self, case: &Case, change: Change) -> Option<Case> {
         let dialogue = &self.dialogues[&case.dialogue];
         let mut names = [dialogue.input.names(), dialogue.args.names()].concat();
+        names.extend(dialogue.stdin.iter().flat_map(Formula::names));
         names.retain(|name| {
             case.variables.contains_key(*name) && !dialogue.define.contains_key(*name)
         });
@@ -59,7 +60,8 @@ impl Spec {
             **text = change.of(&text.as_str().into()).to_string();
         }
         other.hidden = true;
-        ((&other.input, &other.args) != (&case.input, &case.args)).then_some(other)
+        // Another value may name a data file that does not exist.
+        (!other.is_given_same_as(case) && other.copied_files == case.copied_files).then_some(other)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The `[[criterion]]` tables: one row of the rubric each.
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -37,6 +38,13 @@ pub struct Criterion {
     pub program: Option<String>,
     /// The lines to type, for a dialogue of this criterion's own.
     pub input: Option<Text>,
+    /// The whole input through a pipe, for a dialogue of this criterion's own.
+    pub stdin: Option<Text>,
+    /// A file to pipe in, for a dialogue of this criterion's own.
+    pub stdin_file: Option<Text>,
+    /// Files to copy to the working folder, for a dialogue of this criterion's own.
+    #[serde(default)]
+    pub copy_files: IndexMap<String, Text>,
     /// The command-line arguments, for a dialogue of this criterion's own.
     pub args: Option<Text>,
     /// The code that calls the student's functions, for a dialogue of this criterion's own.

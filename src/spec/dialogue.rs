@@ -16,12 +16,18 @@ pub struct Dialogue {
     pub program: Option<String>,
     /// End the input after the last line, as Ctrl-D does.
     pub end_input: bool,
+    /// The whole input, through a pipe and with no terminal: a text, or a list of lines.
+    pub stdin: Option<Text>,
+    /// A file beside the spec to pipe in.
+    pub stdin_file: Option<Text>,
     /// The command-line arguments.
     pub args: Text,
     /// Code in the submission's language to run in place of its `main`: an expression, or a list of statements that ends with one.
     pub call: Option<Text>,
     /// Files to put in the working folder: each name with its content.
     pub files: IndexMap<String, Text>,
+    /// Files of any kind to copy to the working folder: each name with a path from the spec's folder.
+    pub copy_files: IndexMap<String, Text>,
     /// The variables of each case. `title` names a case, and `hidden = true` hides it from students.
     #[schemars(with = "Vec<serde_json::Map<String, serde_json::Value>>")]
     pub cases: Vec<toml::Table>,

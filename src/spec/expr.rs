@@ -92,6 +92,7 @@ impl Expr {
 #[derive(Debug, Clone, Default)]
 pub struct Text {
     parts: Vec<Part>,
+    is_written_as_list: bool,
     paths: Vec<String>,
     span: Range<usize>,
 }
@@ -134,6 +135,20 @@ impl Text {
     pub fn strings(&self, variables: &Variables) -> Result<Vec<String>, Error> {
         let lines = self.lines(variables)?;
         Ok(lines.into_iter().map(|line| line.text).collect())
+    }
+
+    /// The text letter for letter or, of a list, each line with a line break.
+    pub fn stream(&self, variables: &Variables) -> Result<String, Error> {
+        let ending = match &self.parts[..] {
+            _ if self.is_written_as_list => "\n",
+            [Part::Spread(expr)] if items_of(&expr.value(variables)?).is_some() => "\n",
+            // Rendering drops a template's last line break.
+            [Part::Template(source)] if source.ends_with("\r\n") => "\r\n",
+            [Part::Template(source)] if source.ends_with('\n') => "\n",
+            _ => "",
+        };
+        let lines = self.strings(variables)?;
+        Ok(lines.iter().flat_map(|line| [line, ending]).collect())
     }
 
     pub fn joined(&self, variables: &Variables) -> Result<String, Error> {
@@ -260,6 +275,7 @@ impl<'de> Deserialize<'de> for Text {
         let written = Spanned::<toml::Value>::deserialize(deserializer)?;
         let mut text = Self {
             span: written.span(),
+            is_written_as_list: written.get_ref().is_array(),
             ..Self::default()
         };
         for item in one_or_many(written.into_inner()) {

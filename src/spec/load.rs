@@ -88,6 +88,7 @@ impl Spec {
         spec.fill_in_names(root);
         spec.read_files(root)?;
         spec.expand_dialogues(root)?;
+        spec.read_data_files()?;
         spec.find_wanted_values();
         let is_memory_check = |check: &Check| matches!(check.assertion, Assertion::MemorySafe {});
         let checks_memory = spec.checks().any(is_memory_check);
@@ -129,6 +130,7 @@ impl Spec {
                     .push(toml::from_str("passes_test = '*'").expect("the check is valid"));
             }
             let has_own = criterion.input.is_some()
+                || criterion.has_data()
                 || criterion.args.is_some()
                 || criterion.call.is_some()
                 || !criterion.cases.is_empty();
@@ -142,6 +144,9 @@ impl Spec {
             let own = Dialogue {
                 input: criterion.input.clone().unwrap_or_default(),
                 args: criterion.args.clone().unwrap_or_default(),
+                stdin: criterion.stdin.clone(),
+                stdin_file: criterion.stdin_file.clone(),
+                copy_files: criterion.copy_files.clone(),
                 call: criterion.call.clone(),
                 program: criterion.program.clone(),
                 cases: criterion.cases.clone(),

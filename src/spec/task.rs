@@ -248,6 +248,7 @@ impl Spec {
         );
         let others = [
             criterion.input.is_some(),
+            criterion.stdin.is_some() || criterion.stdin_file.is_some(),
             criterion.args.is_some(),
             criterion.call.is_some(),
             criterion.review,

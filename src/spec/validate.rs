@@ -231,6 +231,8 @@ impl Spec {
         );
         extra.extend((case.target == Target::Calls).then_some("returned"));
         self.validate_task(check, case)
+            .map_err(str::to_owned)
+            .and_then(|()| self.validate_streams(check, case))
             .map_err(|why| SpecError::new(location.span(), why))?;
         if matches!(check.assertion, Assertion::Cells { .. }) {
             extra.extend(["row", "column"]);

@@ -1,6 +1,7 @@
 //! Applying one check to its cases.
 
 mod across;
+mod bytes;
 mod exact;
 mod expression;
 mod flow;
@@ -168,6 +169,10 @@ fn judged(view: &ReplyView, check: &Check) -> Checked {
             only,
         } => exact::lines(view, &strings(view, exact)?.join("\n"), *any_order, *only),
         Regex { regex } => wording::regex(view, &strings(view, regex)?.join("\n")),
+        SameBytes {
+            same_bytes,
+            tolerance,
+        } => bytes::same(view, check, same_bytes, *tolerance),
         Message {
             unlike,
             about,

@@ -93,6 +93,10 @@ impl Container {
         results
     }
 
+    fn written(&self) -> Value {
+        serde_json::from_slice(&fs::read(self.path("results/results.json")).unwrap()).unwrap()
+    }
+
     fn score(&self, source: Option<&str>) -> Value {
         self.results(&mut self.hand_in(source))["score"].take()
     }
@@ -135,7 +139,48 @@ fn lateness_comes_from_the_metadata_and_a_fault_gives_no_score() {
     container.describe(json!({"created_at": "yesterday"}));
     let failure = container.hand_in(Some(&correct)).assert().code(2);
     failure.stderr(contains("cannot read Gradescope's metadata"));
-    assert!(!container.path("results/results.json").exists());
+    let results = container.written();
+    assert!(results.get("score").is_none() && results["extra_data"]["graded"] == false);
+}
+
+#[test]
+fn a_student_is_told_why_their_hand_in_cannot_be_graded() {
+    let container = Container::new();
+    let mut command = container.hand_in(None);
+    for (name, source) in [("one.c", "answer/sums.c"), ("two.c", "subtracts.c")] {
+        fs::write(container.path("submission").join(name), fixture(source)).unwrap();
+    }
+    command.assert().success();
+    let output = container.written()["output"].to_string();
+    assert!(
+        ["Not graded", "one.c", "two.c"]
+            .iter()
+            .all(|part| output.contains(part)),
+        "{output}"
+    );
+}
+
+#[test]
+fn the_image_gets_the_versions_and_the_memory_that_the_spec_needs() {
+    let spec = "format = 1\nlimits.memory_mb = 1024\n\
+        build.needs = { python = '3.12', java = 19, pip = ['numpy'], apt = ['libgmp-dev'] }\n\
+        [[criterion]]\nid = 'ends'\npoints = 1\ncheck = [{ ends = true }]";
+    let folder = folder_with(&[("spec.toml", spec)]);
+    let words = "export gradescope --no-binary-check --spec spec.toml --out a.zip";
+    let export = grade().current_dir(&folder).args(words.split(' ')).assert();
+    export.success().stderr(contains("1280 MB"));
+    let mut archive =
+        zip::ZipArchive::new(fs::File::open(folder.path().join("a.zip")).unwrap()).unwrap();
+    let setup = std::io::read_to_string(archive.by_name("setup.sh").unwrap()).unwrap();
+    for part in [
+        "python3.12-venv",
+        "openjdk-21-jdk-headless",
+        "libgmp-dev",
+        " numpy\n",
+    ] {
+        assert!(setup.contains(part), "{setup}");
+    }
+    assert!(!setup.contains("openjdk-17"));
 }
 
 #[test]

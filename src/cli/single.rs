@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use super::watch::watch;
 use crate::built_in;
+use crate::error::GradeError;
 use crate::export::late_by_metadata;
 use crate::grading::{Grader, Options, Progress};
 use crate::process::{Sandbox, SandboxOptions, interrupt};
@@ -63,7 +64,13 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let first = grader(&args)?;
     if !args.watch {
-        return grade(&first, &args);
+        return grade(&first, &args).inspect_err(|error| {
+            if let Some(GradeError::Submission(_)) = error.downcast_ref()
+                && args.format == Format::Gradescope
+            {
+                let _ = super::print(&report::not_graded(&format!("{error:#}")));
+            }
+        });
     }
     // An error in the command ends it at once; one in a later save is only shown.
     submission(&args, &first.spec)?;
@@ -110,7 +117,11 @@ fn grade(grader: &Grader, args: &Args) -> Result<ExitCode> {
         }
     };
     let options = Options {
-        parallel_runs: crate::parallel::cores(),
+        // Gradescope's container may show many cores, but has the memory for one run.
+        parallel_runs: match args.gradescope_metadata {
+            Some(_) => 1,
+            None => crate::parallel::cores(),
+        },
         transcripts: args.verbose,
         progress: Some(&show_progress),
         cancel: None,

@@ -6,12 +6,14 @@ use anyhow::{Result, ensure};
 
 use super::binary::{Binary, System};
 use super::bundle::{self, Bundle, EXECUTABLE, PLAIN};
-use super::{document, packages, student};
+use super::{document, installation, student};
 use crate::spec::Spec;
+use crate::toolchain::Version;
 
 const SYSTEM: System = System {
     name: "Ubuntu 24.04",
     glibc: 39,
+    python: Version(3, 12),
 };
 const WORKFLOW: &str = include_str!("templates/workflow.yml");
 const WORKFLOWS: &str = ".github/workflows";
@@ -41,8 +43,10 @@ pub fn actions(spec: &Spec, out: &Path, from: Installation, extra: &[String]) ->
     };
     let is_one_line = !install.is_empty() && !install.contains(['\n', '\r']);
     ensure!(is_one_line, "--install takes a command of one line");
+    let commands = installation::commands(spec, &SYSTEM, extra)?;
+    let commands: Vec<_> = commands.iter().map(|line| format!("sudo {line}")).collect();
     let workflow = WORKFLOW
-        .replace("@PACKAGES@", &packages::needed(spec, extra)?)
+        .replace("@INSTALLATION@", &commands.join("\n          "))
         .replace("@SPEC@", &format!("{SUPPORT}/{name}"))
         .replace("@INSTALL@", &install);
     bundle.add(&path, workflow, PLAIN)?;
@@ -51,7 +55,7 @@ pub fn actions(spec: &Spec, out: &Path, from: Installation, extra: &[String]) ->
         "Wrote {} and {}.\nCommit them to the students' repository, in {WORKFLOWS} and as {SUPPORT}.\n{remarks}{}",
         path.display(),
         support.display(),
-        packages::reminder(spec, extra),
+        installation::reminder(spec, extra),
     ))
 }
 

@@ -29,6 +29,7 @@ const GLIBC_FOR_RELR: u32 = 36;
 pub struct System {
     pub name: &'static str,
     /// The 35 of glibc 2.35.
+    pub python: crate::toolchain::Version,
     pub glibc: u32,
 }
 

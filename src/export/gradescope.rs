@@ -8,14 +8,20 @@ use walkdir::WalkDir;
 
 use super::binary::{Binary, System};
 use super::bundle::{self, Bundle, EXECUTABLE, PLAIN};
-use super::{document, packages};
+use super::{document, installation};
 use crate::points::Points;
 use crate::spec::Spec;
+use crate::toolchain::Version;
 
 const SYSTEM: System = System {
     name: "Ubuntu 22.04",
     glibc: 35,
+    python: Version(3, 10),
 };
+/// The memory of a container whose size was not chosen.
+const USUAL_MEMORY_MB: u64 = 768;
+/// What the grader and the system take beside one run.
+const OWN_MEMORY_MB: u64 = 256;
 const SETUP: &str = include_str!("templates/setup.sh");
 const RUN_AUTOGRADER: &str = include_str!("templates/run_autograder.sh");
 const SPEC_FOLDER: &str = "spec";
@@ -23,7 +29,10 @@ const SPEC_FOLDER: &str = "spec";
 /// Writes the zip, and says what to do with it.
 pub fn gradescope(spec: &Spec, out: &Path, binary: &Binary, extra: &[String]) -> Result<String> {
     let name = document::file_name(spec);
-    let setup = SETUP.replace("@PACKAGES@", &packages::needed(spec, extra)?);
+    let setup = SETUP.replace(
+        "@INSTALLATION@",
+        &installation::commands(spec, &SYSTEM, extra)?.join("\n"),
+    );
     let mut content = Bundle::default();
     content.add("setup.sh", setup, EXECUTABLE)?;
     content.add(
@@ -42,7 +51,7 @@ pub fn gradescope(spec: &Spec, out: &Path, binary: &Binary, extra: &[String]) ->
     let mut zip = Bundle::default();
     zip.add(&path, content.zipped()?, PLAIN)?;
     zip.write(spec)?;
-    Ok(advice(spec, &path) + packages::reminder(spec, extra))
+    Ok(advice(spec, &path) + installation::reminder(spec, extra))
 }
 
 /// The spec as it was written where that works, so that reports point at the right lines.
@@ -85,6 +94,12 @@ fn advice(spec: &Spec, path: &Path) -> String {
     );
     if by_hand > Points::ZERO {
         advice += &format!("Turn on manual grading for the other {by_hand}.\n");
+    }
+    let memory_mb = spec.limits.memory_mb.saturating_add(OWN_MEMORY_MB);
+    if memory_mb > USUAL_MEMORY_MB {
+        advice += &format!(
+            "In the assignment's settings, give the container {memory_mb} MB of memory or more.\n"
+        );
     }
     advice
 }

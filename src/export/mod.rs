@@ -5,8 +5,8 @@ mod binary;
 mod bundle;
 mod document;
 mod gradescope;
+mod installation;
 mod metadata;
-mod packages;
 mod student;
 
 pub use actions::{Installation, actions};

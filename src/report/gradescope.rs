@@ -53,6 +53,22 @@ pub fn render(report: &Report, layout: Layout) -> Result<String> {
     Ok(serde_json::to_string_pretty(&results)? + "\n")
 }
 
+/// The results for a submission that cannot be graded as it is. Gradescope shows none without a score.
+pub fn not_graded(reason: &str) -> String {
+    let output = format!(
+        "Not graded: {}.\nThe 0 is no mark. Correct this and submit again, or ask the course staff.",
+        one_line(reason).trim_end_matches('.')
+    );
+    let results = serde_json::json!({
+        "score": 0,
+        "output": output,
+        "output_format": PLAIN_TEXT,
+        "stdout_visibility": "hidden",
+        "extra_data": {"graded": false},
+    });
+    format!("{results:#}\n")
+}
+
 fn summary(report: &Report, layout: Layout) -> String {
     let mut lines = vec![wording::score(report)];
     for deduction in &report.deductions {

@@ -14,6 +14,7 @@ mod text;
 pub mod wording;
 
 pub use feedback::feedback;
+pub use gradescope::not_graded;
 pub use model::*;
 pub use printable::{one_line, printable};
 pub use redaction::StudentReport;

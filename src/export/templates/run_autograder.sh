@@ -8,16 +8,23 @@ results=$root/results/results.json
 # This keeps that user from the spec, the metadata and the results.
 mkdir -p "$root/results"
 chmod 700 "$root" "$root/source" "$root/results" "$root/source/grade"
-rm -f "$results"
+
+# This stands if grading fails or is killed. It has no score, so that no zero is recorded.
+cat >"$results" <<'END'
+{
+  "output": "Not graded: the autograder failed, through no fault of yours. Please tell the course staff.",
+  "stdout_visibility": "hidden",
+  "extra_data": {"graded": false}
+}
+END
 
 status=0
 "$root/source/grade" --spec "$root/source/spec/@SPEC@" --format gradescope \
     --gradescope-metadata "$root/submission_metadata.json" \
     "$root/submission" >"$results.part" || status=$?
 
-# 1 means lost points. Above that grading failed, and with no results Gradescope says so
-# instead of recording a zero.
-if ((status > 1)); then
+# 1 means lost points. With 2 there are results only if the student can mend the cause.
+if ((status > 2)) || [[ ! -s $results.part ]]; then
     exit "$status"
 fi
 mv "$results.part" "$results"

@@ -3,8 +3,7 @@
 set -euo pipefail
 root=${AUTOGRADER_ROOT:-/autograder}
 
-apt-get update
-DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends @PACKAGES@
+@INSTALLATION@
 
 # A binary that cannot start here should fail the image, not a student.
 chmod 700 "$root/source/grade"

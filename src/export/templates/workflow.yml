@@ -18,8 +18,7 @@ jobs:
           persist-credentials: false
       - name: Install the compilers
         run: |
-          sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends @PACKAGES@
+          @INSTALLATION@
       - name: Install grade
         run: |
           @INSTALL@

@@ -27,6 +27,15 @@ pub struct NumbersCheck {
     pub anywhere: bool,
 }
 
+/// How a program sets out its list, as all its runs show.
+#[derive(Clone, Copy)]
+struct Layout {
+    /// The slot in which the list most often ends.
+    slot: Option<usize>,
+    /// No run rules out that the list starts with the input again.
+    may_echo: bool,
+}
+
 fn passes(judged: &[Judged]) -> usize {
     judged
         .iter()
@@ -117,19 +126,23 @@ impl NumbersCheck {
                 matches.retain(|found| slot(found) == usual || !(has_usual && is_copy(found)));
             }
         }
-        let usual = usual.map(|(_, slot)| slot);
+        let starts_bare =
+            |all: &Vec<Match>| !all.is_empty() && all.iter().all(|one| one.before.is_empty());
+        let layout = Layout {
+            slot: usual.map(|(_, slot)| slot),
+            may_echo: !matches.iter().any(starts_bare),
+        };
         (cases.iter().zip(&shown).zip(&matches))
-            .map(|((case, shown), matches)| self.outcome(case, shown, matches, usual))
+            .map(|((case, shown), matches)| self.outcome(case, shown, matches, layout))
             .collect()
     }
 
-    /// `usual` is the slot in which the program's list most often ends.
     fn outcome(
         self,
         (view, wanted): &Case,
         shown: &[&Value],
         matches: &[Match],
-        usual: Option<usize>,
+        layout: Layout,
     ) -> Judged {
         let failure = |found: String, marked: &[&Value]| {
             Failure::new(self.expecting(wanted), found)
@@ -137,7 +150,7 @@ impl NumbersCheck {
                 .among(spans(shown).into_iter().take(MOST_SHOWN))
         };
         let mut own = shown.to_vec();
-        match usual {
+        match layout.slot {
             Some(usual) if wanted.is_empty() && !self.only => {
                 own.retain(|value| value.place.slot == usual)
             }
@@ -152,7 +165,7 @@ impl NumbersCheck {
             values.eq(given.iter().map(|number| number.value))
         };
         let extras = |found: &Match<'_>| -> Vec<Span> {
-            let before = if is_input(&found.before) {
+            let before = if layout.may_echo && is_input(&found.before) {
                 &[][..]
             } else {
                 &found.before

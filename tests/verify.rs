@@ -10,10 +10,10 @@ use predicates::prelude::*;
 use predicates::str::contains;
 
 macro_rules! without_holes {
-    ($($name:ident: $spec:literal,)*) => {$(
+    ($($name:ident: $spec:literal $($option:literal)*,)*) => {$(
         #[test]
         fn $name() {
-            let verified = grade().args(["verify", "--spec", $spec]).assert();
+            let verified = grade().args(["verify", "--spec", $spec $(, $option)*]).assert();
             verified.success().stdout(contains(": no hole found.").and(contains(" 0 escaped")));
         }
     )*};
@@ -28,6 +28,12 @@ without_holes! {
     pyramid_has_no_hole: "specs/examples/pyramid.toml",
     statistics_has_no_hole: "specs/examples/statistics.toml",
     word_count_has_no_hole: "specs/examples/word-count.toml",
+    add_has_no_hole: "specs/examples/add.toml",
+    // Each mutant of these takes several builds, or a framework's start for each test.
+    cipher_has_no_hole: "specs/examples/cipher.toml" "--mutants=4",
+    queue_has_no_hole: "specs/examples/queue.toml" "--mutants=2",
+    account_has_no_hole: "specs/examples/account.toml" "--mutants=1",
+    dates_has_no_hole: "specs/examples/dates.toml" "--mutants=1",
 }
 
 #[test]
@@ -124,8 +130,11 @@ fn a_sample_that_keeps_its_points_is_a_hole() {
 
 #[test]
 fn a_spec_with_no_solution_cannot_be_tested() {
-    let command = ["verify", "--spec", "specs/examples/add.toml"];
+    let command = ["verify", "--spec", "spec.toml"];
+    let spec = "format = 1\n[[criterion]]\nid = 'it'\npoints = 1\nreview = true";
+    let folder = folder_with(&[("spec.toml", spec)]);
     grade()
+        .current_dir(&folder)
         .args(command)
         .assert()
         .code(2)

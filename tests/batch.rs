@@ -180,6 +180,22 @@ fn shards_and_jobs_change_nothing() {
 }
 
 #[test]
+fn a_shard_that_missed_a_new_submission_is_not_merged() {
+    let class = Class::new();
+    let shard = |part: u8| format!("batch --spec add.toml in --shard {part}/2 --out part{part}");
+    class.write("in/ada.c", RIGHT);
+    class.write("in/ben.c", WRONG);
+    class.run(&shard(2)).success();
+    class.write("in/ben.c", RIGHT);
+    class.run(&shard(1)).success();
+    let run = class.run("merge part1 part2 --out out");
+    run.code(2).stderr(contains("different downloads"));
+    class.run(&shard(2)).success();
+    class.run("merge part1 part2 --out out").success();
+    assert_eq!(class.scores(), "ada=10 ben=10");
+}
+
+#[test]
 fn a_killed_batch_resumes_and_keeps_every_mark() {
     let class = class_of(8);
     for out in ["one", "out"] {

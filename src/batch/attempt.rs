@@ -125,6 +125,16 @@ impl SubmissionFiles {
     }
 }
 
+/// Hashes the files of every attempt of every student.
+pub fn digest_of_all(download: &Download) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for attempt in download.students.iter().flat_map(|one| &one.attempts) {
+        // One that cannot be read is reported when its student is graded.
+        hash_files(&mut hasher, &download.read(attempt).unwrap_or_default());
+    }
+    short_hash(hasher.finalize())
+}
+
 fn hash_files(hasher: &mut blake3::Hasher, files: &[File]) {
     hasher.update(&(files.len() as u64).to_le_bytes());
     for part in files

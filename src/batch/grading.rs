@@ -1,4 +1,4 @@
-//! Grading the students whose submission, spec or grader has changed.
+//! Grading the students whose submission, spec, grader or toolchain has changed.
 
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -13,6 +13,7 @@ use super::plan::{BatchPlan, StudentEntry};
 use super::record::{
     Details, GradingOutcome, GradingRecord, InputHashes, SubmissionVersion, grader_identity,
 };
+use super::toolchains::Toolchains;
 use crate::grading::{Grader, Options};
 use crate::lms::{Download, Student};
 use crate::parallel;
@@ -28,7 +29,8 @@ struct ClassGrading<'a> {
     download: &'a Download,
     folder: &'a BatchFolder,
     cancel: &'a Cancel,
-    /// The hashes of the spec and the grader; each student adds their submission's.
+    toolchains: Toolchains<'a>,
+    /// The hashes of the spec and the grader; each student adds the others.
     inputs: InputHashes,
 }
 
@@ -41,15 +43,16 @@ pub fn grade_what_changed(
     cancel: &Cancel,
 ) -> Result<usize> {
     let inputs = InputHashes {
-        submission: String::new(),
         spec: plan.rubric.fingerprint.clone(),
         grader: grader_identity(),
+        ..InputHashes::default()
     };
     let run = ClassGrading {
         request,
         download,
         folder,
         cancel,
+        toolchains: Toolchains::new(&request.spec),
         inputs,
     };
     let own: Vec<_> = plan
@@ -152,9 +155,11 @@ impl ClassGrading<'_> {
     fn is_current(&self, student: &Student, entry: &StudentEntry) -> bool {
         let is_current = || -> Result<bool> {
             let record = GradingRecord::load(self.folder, entry)?;
-            let mut inputs = self.inputs.clone();
-            inputs.submission = self.load(student, entry)?.digest();
-            Ok(matches!(record.outcome, GradingOutcome::Report(_)) && record.inputs == inputs)
+            let old = record.inputs;
+            Ok(matches!(record.outcome, GradingOutcome::Report(_))
+                && (&old.spec, &old.grader) == (&self.inputs.spec, &self.inputs.grader)
+                && old.submission == self.load(student, entry)?.digest()
+                && !self.toolchains.differ_from(&old.toolchain))
         };
         !self.request.run.no_cache && is_current().unwrap_or(false)
     }
@@ -175,6 +180,7 @@ impl ClassGrading<'_> {
             inputs.submission = loaded.digest();
             let submission;
             (submission, version) = loaded.open(&entry.id, &grader.spec)?;
+            inputs.toolchain = self.toolchains.id_for(&submission);
             details = Details::of(&submission.sources);
             anyhow::Ok(grader.grade(&submission, options)?)
         });

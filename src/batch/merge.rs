@@ -92,13 +92,14 @@ impl InputBatch {
             .filter(|(a, b)| a.pin == b.pin);
         let versions_differ = ours.grade_version != theirs.grade_version;
         let counts_differ = self.shard().count != other.shard().count;
+        let files_differ = ours.download != theirs.download;
         let gradebooks_differ = ours.gradebook != theirs.gradebook;
         let students_differ = unpinned.into_iter().any(|(a, b)| a != b);
         let differences = [
             (ours.rubric != theirs.rubric, "specs"),
             (versions_differ, "versions of grade"),
             (counts_differ, "numbers of shards"),
-            (ids(ours) != ids(theirs), "downloads"),
+            (ids(ours) != ids(theirs) || files_differ, "downloads"),
             (ours.due != theirs.due, "due times"),
             (gradebooks_differ, "gradebooks or gradebook options"),
             (students_differ, "downloads, time zones or extensions"),
@@ -157,7 +158,7 @@ fn by_shard(sources: &[InputBatch]) -> Result<BTreeMap<usize, &InputBatch>> {
 
 fn whole_plan(shards: &BTreeMap<usize, &InputBatch>) -> BatchPlan {
     let mut plan = shards[&1].plan.clone();
-    plan.shard = None;
+    (plan.shard, plan.download) = (None, None);
     for (position, entry) in shards.values().flat_map(|source| source.plan.own()) {
         plan.students[position] = entry.clone();
     }

@@ -24,6 +24,7 @@ mod record;
 mod review;
 mod similarity;
 mod student_result;
+mod toolchains;
 
 use std::fs;
 use std::path::PathBuf;

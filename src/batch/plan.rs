@@ -35,6 +35,9 @@ pub struct BatchPlan {
     pub lms: Option<Lms>,
     pub due: Option<Timestamp>,
     pub shard: Option<Part>,
+    /// In a shard, a hash of every student's files, by which a merge knows a shard that is out of date.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub download: Option<String>,
     /// The whole class, sorted by id, in a shard as well.
     pub students: Vec<StudentEntry>,
     /// The files that belong to nobody.

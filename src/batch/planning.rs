@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::attempt::SelectedAttempt;
+use super::attempt::{SelectedAttempt, digest_of_all};
 use super::due_times::{self, StudentTimes};
 use super::folder::{FORMAT_VERSION, short_hash};
 use super::marks::MarkLog;
@@ -69,6 +69,7 @@ impl<'a> Planner<'a> {
             lms: download.lms,
             due: request.due,
             shard: request.shard,
+            download: request.shard.map(|_| digest_of_all(download)),
             students,
             unclaimed_files: download.unclaimed_files.clone(),
             gradebook: export.map(|export| GradebookPlan {

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::{self, BatchFolder, FORMAT_VERSION, short_hash};
 use super::plan::StudentEntry;
+use super::toolchains::ToolchainId;
 use crate::report::{Report, RunLog};
 use crate::submission::File;
 
@@ -62,6 +63,8 @@ pub struct InputHashes {
     pub submission: String,
     pub spec: String,
     pub grader: String,
+    #[serde(default)]
+    pub toolchain: ToolchainId,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use super::Language;
 use super::driver::DriverRules;
 use super::project::ProjectRules;
 use super::syntax::SyntaxRules;
-use crate::toolchain::Toolchain;
+use crate::toolchain::{BuildSettings, Toolchain};
 
 #[allow(dead_code)]
 pub struct Profile {
@@ -18,6 +18,8 @@ pub struct Profile {
     pub project: ProjectRules,
     pub driver: DriverRules,
     pub toolchain: fn() -> Box<dyn Toolchain>,
+    /// Gives a hash of each installed tool that a build may use, to tell when one is replaced.
+    pub identify_tools: fn(&BuildSettings) -> Vec<String>,
     /// Whether the language itself rules out leaks and stray pointers.
     pub manages_memory: bool,
     pub packages: Packages,

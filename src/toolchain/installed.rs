@@ -57,6 +57,11 @@ impl Installed {
         String::from_utf8(output.stdout).ok()
     }
 
+    /// Gives a hash that changes when the program is replaced, or the one that it is a wrapper for.
+    pub fn identity(&self) -> String {
+        super::cache::fingerprint(&[&self.version().unwrap_or_default()], [&self.path])
+    }
+
     pub fn at(path: PathBuf) -> Self {
         let real = path.canonicalize().unwrap_or_else(|_| path.clone());
         let mut readable: Vec<_> = [&path, &real]

@@ -114,6 +114,9 @@ impl PublishedScores {
 
 fn explain(old: &PublishedScore, new: &PublishedScore) -> String {
     let late_changed = old.parts.get(LATE) != new.parts.get(LATE);
+    let is_same_work = (&old.inputs.submission, &old.inputs.grader)
+        == (&new.inputs.submission, &new.inputs.grader);
+    let toolchain_changed = is_same_work && old.inputs.toolchain != new.inputs.toolchain;
     let causes = [
         (
             old.inputs.submission != new.inputs.submission,
@@ -121,6 +124,7 @@ fn explain(old: &PublishedScore, new: &PublishedScore) -> String {
         ),
         (old.inputs.spec != new.inputs.spec, "the spec"),
         (old.inputs.grader != new.inputs.grader, "the grader"),
+        (toolchain_changed, "the toolchain"),
         (old.marks != new.marks, "a mark"),
         (late_changed && old.marks == new.marks, "the lateness"),
     ];

@@ -48,12 +48,14 @@ pub struct Compiler {
 }
 
 impl Compilers {
+    pub fn installed() -> impl Iterator<Item = Installed> {
+        let found = [C_NAMES, CPP_NAMES].map(|names| names.iter().find_map(Installed::find));
+        found.into_iter().flatten()
+    }
+
     /// What a workspace must show for either compiler, since a build may turn to the other.
     pub fn readable() -> Vec<PathBuf> {
-        let found = [C_NAMES, CPP_NAMES].map(|names| names.iter().find_map(Installed::find));
-        found
-            .into_iter()
-            .flatten()
+        Self::installed()
             .flat_map(|compiler| compiler.readable)
             .collect()
     }

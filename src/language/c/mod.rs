@@ -32,6 +32,7 @@ pub const CPP: Profile = Profile {
     project: project::RULES,
     driver: driver::RULES,
     toolchain: || Box::<compiler::Compilers>::default(),
+    identify_tools: |_| Vec::from_iter(compiler::Compilers::installed().map(|one| one.identity())),
     manages_memory: false,
     packages: Packages {
         apt: "g++",

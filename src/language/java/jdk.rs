@@ -12,8 +12,7 @@ use super::archives::{self, Purpose};
 use super::classes::Class;
 use crate::limits::Limits;
 use crate::process::Sandbox;
-use crate::toolchain::Cache;
-use crate::toolchain::{Installed, Version};
+use crate::toolchain::{Cache, Installed, Version, cache};
 
 /// Leaves out what never pays in a short run, and keeps the JVM's own remarks off the terminal.
 const QUICK_START: &[&str] = &[
@@ -76,16 +75,7 @@ impl Jdk {
         let Some(Version(least, _)) = least else {
             return usual;
         };
-        let homes = fs::read_dir(INSTALLED_JDKS)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path());
-        let compilers = homes
-            .chain(env::var_os("JAVA_HOME").map(PathBuf::from))
-            .map(|home| home.join("bin/javac"));
-        let mut others: Vec<_> = compilers
-            .filter(|javac| javac.exists())
+        let mut others: Vec<_> = other_compilers()
             .map(|javac| Self::beside(&javac, sandbox))
             .collect();
         others.sort_by_key(Self::release);
@@ -187,6 +177,28 @@ impl Jdk {
         );
         Ok(())
     }
+}
+
+/// Lists the compilers of the JDKs that need not be on `PATH`.
+fn other_compilers() -> impl Iterator<Item = PathBuf> {
+    let installed = fs::read_dir(INSTALLED_JDKS).into_iter().flatten().flatten();
+    let homes = installed.map(|entry| entry.path());
+    let homes = homes.chain(env::var_os("JAVA_HOME").map(PathBuf::from));
+    homes
+        .map(|home| home.join("bin/javac"))
+        .filter(|javac| javac.exists())
+}
+
+/// Gives a hash of each Java that may be chosen for a spec that needs at least `least`.
+pub fn identify(least: Option<Version>) -> Vec<String> {
+    let on_path = ["javac", "java"].into_iter().filter_map(Installed::find);
+    let others = other_compilers().filter(|_| least.is_some());
+    let identity = |tool: PathBuf| {
+        let tool = tool.canonicalize().unwrap_or(tool);
+        let version = version_of(&tool.with_file_name("java")).unwrap_or_default();
+        cache::fingerprint(&[&version], [tool])
+    };
+    Vec::from_iter(on_path.map(|tool| tool.path).chain(others).map(identity))
 }
 
 /// The version of `java`, from its installation's `release` file if it has one, which is quicker.

@@ -25,6 +25,7 @@ pub const JAVA: Profile = Profile {
     project: project::RULES,
     driver: driver::RULES,
     toolchain: || Box::<service::Services>::default(),
+    identify_tools: |settings| jdk::identify(settings.needs.java),
     manages_memory: true,
     packages: Packages {
         apt: "default-jdk-headless",

@@ -21,6 +21,10 @@ pub const PYTHON: Profile = Profile {
     project: project::RULES,
     driver: driver::RULES,
     toolchain: || Box::new(build::Python),
+    identify_tools: |settings| {
+        let python = build::interpreter(settings.needs.python);
+        Vec::from_iter(python.map(|python| python.identity()))
+    },
     manages_memory: true,
     packages: Packages {
         apt: "python3",

@@ -42,5 +42,8 @@ mod verify;
 
 /// Runs `grade` with the process's arguments.
 pub fn main() -> std::process::ExitCode {
+    if let Some(chore) = process::background::own_chore() {
+        return u8::from(language::Recipe::make(&chore).is_none()).into();
+    }
     process::act_as_supervisor_if_asked().unwrap_or_else(cli::main)
 }

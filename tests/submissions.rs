@@ -383,6 +383,9 @@ fn a_precompiled_header_changes_no_grade() {
     let cold = grade(&broken);
     assert!(precompiled().is_none(), "a first build makes nothing");
     assert_full_marks(&grade(&source));
+    common::wait_until(|| {
+        precompiled().is_some_and(|path| !path.to_string_lossy().contains("build-1/.tmp"))
+    });
     let header = precompiled().expect("a second build makes the header");
     assert_eq!(grade(&broken), cold);
     assert_not_built(&grade(&source.replace("#include <string>", "")), "string");

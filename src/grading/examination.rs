@@ -75,6 +75,9 @@ impl<'a> Examination<'a> {
                 if judge.wants().contrasts && self.contrasts.is_none() {
                     return Ok(Next::Contrasts);
                 }
+                if !(self.runner).confirms(outcomes.costly_cases(), &runs, &self.strategy)? {
+                    return Ok(Next::Afresh);
+                }
                 report(judge, outcomes, &self.strategy);
                 Ok(Next::Done)
             })?;
@@ -106,6 +109,7 @@ impl<'a> Examination<'a> {
                         .map(|_| grader.solution_contrasts(parallel));
                     self.contrasts = Some((own, model.transpose()?));
                 }
+                Next::Afresh => return Self::new(grader, self.runner).conclude(report),
                 Next::Done => return Ok(()),
             }
         }
@@ -244,5 +248,7 @@ enum Next {
     /// Run these cases on the real clock.
     RealClock(Vec<usize>),
     Contrasts,
+    /// Begin again with plain starts, since a warm run was not confirmed.
+    Afresh,
     Done,
 }

@@ -10,6 +10,7 @@ mod runner_tasks;
 mod solution;
 mod stray_memory;
 mod targets;
+mod warm;
 
 use std::sync::{Mutex, OnceLock};
 
@@ -109,6 +110,9 @@ impl Grader {
                 report.toolchain = built.built().find_map(|one| one.toolchain.clone());
                 let mut runner = Runner::new(spec, &built, options.parallel_runs);
                 runner.progress = options.progress;
+                if sandbox.allows_warm_starts() {
+                    runner.allow_warm_starts();
+                }
                 Examination::new(self, runner).conclude(|judge, outcomes, strategy| {
                     report.criteria = judge::mark(spec, Some((judge, outcomes)), sources.as_ref());
                     report.notes.extend(built.notes());

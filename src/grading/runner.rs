@@ -8,10 +8,11 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 
 use super::faults;
+use super::warm::WarmStarts;
 use crate::build::{Built, Programs};
 use crate::judge::{Runs, play};
 use crate::parallel;
-use crate::process::Start;
+use crate::process::{Running, Start};
 use crate::run::{self, InputStrategy, Script, Transcript};
 use crate::spec::{Case, Limits, Spec, Target};
 
@@ -41,6 +42,7 @@ pub struct Runner<'a> {
     pub(super) spec: &'a Spec,
     pub(super) programs: &'a Programs,
     pub(super) parallel: usize,
+    pub(super) warm: WarmStarts,
     done: Mutex<HashMap<RunKey, Arc<Transcript>>>,
 }
 
@@ -51,6 +53,7 @@ impl<'a> Runner<'a> {
             spec,
             programs,
             parallel,
+            warm: WarmStarts::default(),
             done: Mutex::default(),
         }
     }
@@ -121,8 +124,10 @@ impl<'a> Runner<'a> {
 
     fn key(&self, index: usize, strategy: &InputStrategy) -> RunKey {
         let case = &self.spec.cases[index];
+        let mut script = Script::new(self.spec, case, strategy);
+        script.may_start_warm = self.may_start_warm(case);
         (
-            super::memory::ask_if_needed(self.spec, case, Script::new(self.spec, case, strategy)),
+            super::memory::ask_if_needed(self.spec, case, script),
             self.has_own_run(case).then_some(index),
         )
     }
@@ -148,14 +153,22 @@ impl<'a> Runner<'a> {
             clock: script.clock,
             seed: self.seed(case, script),
         };
-        let mut transcript = faults::unspoiled(*hidden, || {
-            let running = built.workspace.start(&built.program, &start, limits)?;
+        let talk = |running: &mut Running| {
             let folder = format!("{}/", running.folder().display());
             let mut transcript = run::talk(running, script, &|so_far| {
                 play::next_line(self.spec, case, so_far)
             })?;
             transcript.hide_folder(&folder);
             Ok(transcript)
+        };
+        let mut transcript = faults::unspoiled(*hidden, || {
+            if script.may_start_warm
+                && let Some(transcript) =
+                    self.run_warm(&self.spec.cases[case], (built, &start, limits), talk)?
+            {
+                return Ok(transcript);
+            }
+            talk(&mut built.workspace.start(&built.program, &start, limits)?)
         })?;
         transcript.hide_folder(&format!("{}/", built.workspace.folder().display()));
         Ok(transcript)

@@ -71,6 +71,20 @@ pub struct Outcomes(Vec<Vec<CaseOutcomes>>);
 type CaseOutcomes = Vec<(usize, CheckOutcome)>;
 
 impl Outcomes {
+    /// The cases that may cost points: those that fail or leave a doubt, and those of a check that none passes.
+    pub fn costly_cases(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().flatten().flat_map(|cases| {
+            let has_pass = cases.iter().any(|(_, outcome)| outcome.is_pass());
+            cases
+                .iter()
+                .filter_map(move |(case, outcome)| match outcome {
+                    CheckOutcome::Pass => None,
+                    CheckOutcome::LeftOut(_) if has_pass => None,
+                    _ => Some(*case),
+                })
+        })
+    }
+
     fn by_check<'a>(
         &self,
         spec: &'a Spec,

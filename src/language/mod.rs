@@ -6,6 +6,7 @@ pub mod java;
 mod profile;
 mod project;
 pub mod python;
+mod recipe;
 pub mod syntax;
 
 use std::collections::HashMap;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use profile::Profile;
 pub use project::{SourceFile, without_clashes};
+pub use recipe::Recipe;
 
 use crate::files::File;
 

@@ -5,6 +5,7 @@
 //! and stops everything when the grader goes away. The grader holds each run's terminal.
 //! All Unix-only and all `unsafe` code is in this module.
 
+pub mod background;
 mod bubblewrap;
 mod cancel;
 #[cfg_attr(not(target_os = "linux"), path = "confine/portable.rs")]
@@ -24,6 +25,7 @@ mod tool;
 mod user;
 mod visible_files;
 mod waiting;
+mod warm;
 mod workspace;
 
 use std::ffi::OsString;
@@ -36,6 +38,7 @@ pub use sandbox::{Backend, Sandbox, SandboxOptions};
 pub use supervisor::act_as_supervisor_if_asked;
 pub use tool::Service;
 pub use visible_files::is_system;
+pub use warm::{WarmProgram, WarmRuntime};
 pub use workspace::Workspace;
 
 /// A compiler or a checker, and its input.

@@ -11,6 +11,7 @@ use super::pipes::{Capture, Feed};
 use super::protocol::poll_any;
 use super::terminal::Terminal;
 use super::waiting::{Activity, WaitDetector};
+use super::warm::{self, WarmRun};
 use super::{Artifacts, Cancel, Ending, Limit, State, scratch};
 use crate::limits::Limits;
 
@@ -43,6 +44,8 @@ pub struct Running {
     printed: usize,
     slept: Duration,
     ending: Option<Ending>,
+    /// The state of its current run, if the program is a warm runtime.
+    pub(super) warm_run: Option<WarmRun>,
 }
 
 impl Running {
@@ -66,6 +69,7 @@ impl Running {
             printed: 0,
             slept: Duration::ZERO,
             ending: None,
+            warm_run: None,
         }
     }
 
@@ -78,8 +82,24 @@ impl Running {
         if let State::Ended(ending) = state {
             self.job.stop()?;
             self.ending = Some(ending);
+        } else if self.warm_run.is_some()
+            && let Some((run, ending)) = warm::take_exit(output)
+        {
+            self.warm_run = Some(run);
+            return Ok(State::Ended(blame_memory(ending, output)));
         }
         Ok(state)
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    /// Counts output and sleep from nothing again, for a warm runtime's next run.
+    pub(super) fn begin_warm_run(&mut self) {
+        (self.printed, self.slept) = (0, Duration::ZERO);
+        self.warm_run = Some(WarmRun::Going);
+        self.detector.is_warm = true;
     }
 
     fn follow(&mut self, output: &mut Vec<u8>) -> Result<State> {
@@ -193,7 +213,11 @@ impl Running {
     }
 
     /// Stops whatever still runs, and reads the `wanted` files from the working folder.
-    pub fn finish(mut self, wanted: &[String]) -> Result<Artifacts> {
+    pub fn finish(&mut self, wanted: &[String]) -> Result<Artifacts> {
+        // A warm runtime lives on. A run of its that leaves anything does not count.
+        if self.warm_run.is_some() {
+            return Ok(Artifacts::default());
+        }
         let left_processes = self.job.stop()?.left_processes;
         scratch::check_room(
             self.folder.parent().unwrap_or(&self.folder),

@@ -25,6 +25,9 @@ pub struct SandboxOptions {
         hide_env_values = true
     )]
     pub sandbox: Option<Backend>,
+    /// Start Java or Python afresh for every run
+    #[arg(long, env = "GRADE_NO_WARM_STARTS", hide_env_values = true, value_parser = clap::builder::FalseyValueParser::new())]
+    pub no_warm_starts: bool,
     /// Act as on a machine that lacks these
     #[arg(long, env = "GRADE_WITHOUT", value_delimiter = ',', hide = true)]
     pub without: Vec<Feature>,
@@ -66,6 +69,7 @@ pub struct Sandbox {
     /// Settled by the first workspace, since opening one is the only sure test and takes time.
     backend: Arc<OnceLock<Backend>>,
     without: Vec<Feature>,
+    no_warm_starts: bool,
     hidden: Arc<Mutex<Vec<PathBuf>>>,
     /// Stops all that runs in the workspaces which this value opens.
     pub cancel: Cancel,
@@ -81,6 +85,7 @@ impl Sandbox {
         let sandbox = Self {
             backend: Arc::new(forced.map(OnceLock::from).unwrap_or_default()),
             without: options.without.clone(),
+            no_warm_starts: options.no_warm_starts,
             hidden: Arc::default(),
             cancel,
         };
@@ -100,6 +105,13 @@ impl Sandbox {
     /// Whether a program's addresses are the same in each grading, and with them its stray memory.
     pub fn fixes_addresses(&self) -> bool {
         !self.without.contains(&Feature::FixedAddresses) && confine::can_fix_addresses()
+    }
+
+    /// Whether runs may start in a warm runtime. That takes seeing exactly when a program waits.
+    pub fn allows_warm_starts(&self) -> bool {
+        !self.no_warm_starts
+            && !self.without.contains(&Feature::Proc)
+            && Path::new("/proc/self/syscall").exists()
     }
 
     fn backend(&self) -> Backend {

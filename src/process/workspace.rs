@@ -95,6 +95,26 @@ impl Workspace {
 
     /// Starts a fresh process on a terminal, in a fresh working folder.
     pub fn start(&self, program: &Program, start: &Start, limits: &Limits) -> Result<Running> {
+        self.start_with(
+            preload::environment(&self.library(), start),
+            program,
+            start,
+            limits,
+        )
+    }
+
+    pub(super) fn library(&self) -> PathBuf {
+        self.scratch.path().join(LIBRARY)
+    }
+
+    /// `preloading` is the part of the environment that is for the preloaded library.
+    pub(super) fn start_with(
+        &self,
+        preloading: Vec<(OsString, OsString)>,
+        program: &Program,
+        start: &Start,
+        limits: &Limits,
+    ) -> Result<Running> {
         self.cancel.check()?;
         let number = self.runs.fetch_add(1, Ordering::Relaxed);
         // The name has a fixed length, since the size of the environment moves the stack.
@@ -104,10 +124,7 @@ impl Workspace {
         let mut argv = program.argv.clone();
         argv.extend(start.args.iter().map(OsString::from));
         let mut env = environment(&argv, &folder);
-        env.extend(preload::environment(
-            &self.scratch.path().join(LIBRARY),
-            start,
-        ));
+        env.extend(preloading);
         env.extend(program.env.iter().cloned());
         let user = self.user_for(&program.argv);
         let request = JobRequest {

@@ -70,6 +70,8 @@ pub struct Script {
     pub should_end: bool,
     /// The case only presses Enter, and how often is the program's choice.
     pub only_enter: bool,
+    /// The run may be made in a warm runtime.
+    pub may_start_warm: bool,
     pub strategy: InputStrategy,
 }
 
@@ -119,6 +121,7 @@ impl Script {
             }),
             only_enter: !case.input.is_empty()
                 && case.input.iter().all(|line| line.text.is_empty()),
+            may_start_warm: false,
             strategy: strategy.clone(),
         }
     }

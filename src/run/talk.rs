@@ -23,7 +23,7 @@ const FLOOD_KEPT: usize = 32 * 1024;
 
 /// Types `script` and then whatever `player` makes of the transcript so far.
 pub fn talk(
-    mut running: Running,
+    running: &mut Running,
     script: &Script,
     player: &dyn Fn(&Transcript) -> Result<Option<String>>,
 ) -> Result<Transcript> {
@@ -41,7 +41,7 @@ pub fn talk(
     loop {
         let mut output = Vec::new();
         let keys = talk.keys_for(&turn);
-        let state = answer_and_listen(&mut running, keys.as_deref(), by_key, &mut output)?;
+        let state = answer_and_listen(running, keys.as_deref(), by_key, &mut output)?;
         if script.stdin.is_some() {
             let is_compared = script.wanted_bytes.contains(&None);
             output.splice(

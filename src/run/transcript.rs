@@ -32,11 +32,14 @@ pub struct Transcript {
     /// What became of the case's call or test, or why it had no program to run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub task: Option<TaskResult>,
+    /// It was made in a warm runtime, so it cannot cost a point until a plain run confirms it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_warm: bool,
     crash: Option<Crash>,
 }
 
 /// A line typed, and what was shown from then until the next wait.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Turn {
     pub typed: Option<String>,
     /// How many of the case's lines are typed by now; `None` for a line that the case does not have.
@@ -203,6 +206,12 @@ impl Transcript {
     /// The lines of a crash's report that are worth showing.
     pub fn crash_lines(&self) -> &[usize] {
         self.crash.as_ref().map_or(&[], |crash| &crash.key_lines)
+    }
+
+    /// Whether both runs went alike, from the first line to the ending.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (&self.lines, &self.turns, self.ending, &self.files)
+            == (&other.lines, &other.turns, other.ending, &other.files)
     }
 
     /// Whether both runs printed the same, wherever the typing broke their lines.

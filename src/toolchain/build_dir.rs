@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use super::message::{self, BuildError};
 use crate::error::GradeError;
 use crate::files::{File, name_of};
-use crate::process::{Ending, Limit, Program, Sandbox, Service, Tool, Workspace, os};
+use crate::process::{Ending, Limit, Program, Sandbox, Service, Tool, WarmProgram, Workspace, os};
 
 /// What compilers say when the machine, not the source, is at fault.
 const MACHINE_FAULTS: &[&str] = &[
@@ -42,6 +42,8 @@ pub enum BuildOutcome<T = Built> {
 pub struct Built {
     pub workspace: Workspace,
     pub program: Program,
+    /// A quicker way to start it many times, if it cannot tell the difference.
+    pub warm: Option<WarmProgram>,
     /// Data files that came with the submission, for each run's working folder.
     pub data: Vec<(String, Vec<u8>)>,
     pub notes: Vec<String>,
@@ -111,6 +113,8 @@ impl BuildOutcome {
 
 pub struct BuildDir {
     workspace: Workspace,
+    /// Becomes [`Built::warm`].
+    pub warm: Option<WarmProgram>,
     /// Becomes [`Built::toolchain`].
     pub toolchain: Option<String>,
     /// Becomes [`Built::script_folder`].
@@ -127,6 +131,7 @@ impl BuildDir {
     pub fn open(sandbox: &Sandbox, readable: &[PathBuf]) -> Result<Self> {
         Ok(Self {
             workspace: sandbox.open(readable)?,
+            warm: None,
             toolchain: None,
             script_folder: String::new(),
         })
@@ -209,6 +214,7 @@ impl BuildDir {
     pub fn finish(self, program: Program, data: &[File], notes: Vec<String>) -> BuildOutcome {
         BuildOutcome::Built(Box::new(Built {
             workspace: self.workspace,
+            warm: self.warm,
             toolchain: self.toolchain,
             script_folder: self.script_folder,
             memory: MemoryChecker::None,

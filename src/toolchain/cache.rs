@@ -18,6 +18,7 @@ const RETRY_AFTER: u64 = 25;
 const GRACE: Duration = Duration::from_secs(3600);
 
 /// The shared cache. Each entry is a folder, which appears whole or not at all and never changes.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Cache {
     folder: PathBuf,
 }
@@ -70,9 +71,27 @@ impl Cache {
         if let Some(entry) = self.get(key) {
             return Some(entry);
         }
-        let tally = self.folder.join(format!("{key}.asked"));
-        if count(&tally).ok()?.checked_sub(nth)? % RETRY_AFTER != 0 || !self.make_space() {
-            return None;
+        self.is_due(key, nth).then(|| self.make(key, make))?
+    }
+
+    /// Counts a request for a missing entry, and tells whether this one should have it made.
+    pub fn is_due(&self, key: &str, nth: u64) -> bool {
+        let beyond = count(&self.tally(key))
+            .ok()
+            .and_then(|asked| asked.checked_sub(nth));
+        beyond.is_some_and(|beyond| beyond % RETRY_AFTER == 0)
+    }
+
+    fn tally(&self, key: &str) -> PathBuf {
+        self.folder.join(format!("{key}.asked"))
+    }
+
+    /// Has `make` fill the entry, unless another process is making it or has made it.
+    pub fn make(&self, key: &str, make: impl FnOnce(&Path) -> Option<()>) -> Option<PathBuf> {
+        let tally = fs::File::open(self.tally(key)).ok()?;
+        let is_taken = matches!(tally.try_lock(), Err(fs::TryLockError::WouldBlock));
+        if is_taken || self.get(key).is_some() || !self.make_space() {
+            return self.get(key);
         }
         let draft = tempfile::tempdir_in(&self.folder).ok()?;
         make(draft.path())?;
@@ -85,7 +104,7 @@ impl Cache {
         }
         share(draft.path()).ok()?;
         fs::rename(draft.path(), self.folder.join(key)).ok()?;
-        fs::remove_file(tally).ok();
+        fs::remove_file(self.tally(key)).ok();
         self.get(key)
     }
 

@@ -39,6 +39,15 @@ pub fn folder_with<T: AsRef<[u8]>>(files: &[(&str, T)]) -> TempDir {
     folder
 }
 
+/// Waits for what a background process will do, such as filling the cache.
+pub fn wait_until(mut is_done: impl FnMut() -> bool) {
+    let began = std::time::Instant::now();
+    while !is_done() {
+        assert!(began.elapsed().as_secs() < 300, "it never happened");
+        std::thread::sleep(std::time::Duration::from_millis(200));
+    }
+}
+
 /// The JSON report that `command` prints.
 pub fn json_of(command: &mut Command) -> Value {
     let output = command.output().unwrap();

@@ -9,7 +9,6 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use super::compiler::Compiler;
 use crate::toolchain::cache;
 
 pub const OBJECT: &str = "conversions.o";
@@ -29,13 +28,8 @@ const NAMES: &[&str] = &[
 ];
 
 /// Makes [`OBJECT`] in `folder`, and in `overlay` a copy of the header without their bodies.
-pub fn set_apart(
-    folder: &Path,
-    overlay: &Path,
-    compiler: &Compiler,
-    flags: &[String],
-) -> Option<()> {
-    let mut command = Command::new(compiler.path());
+pub fn set_apart(folder: &Path, overlay: &Path, compiler: &Path, flags: &[String]) -> Option<()> {
+    let mut command = Command::new(compiler);
     command
         .args(flags)
         .args(["-c", "-x", "c++", "/dev/null", "-include", "string"]);

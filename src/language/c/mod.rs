@@ -19,6 +19,8 @@ mod syntax;
 mod windows;
 
 use super::Language;
+pub use precompiled::HeaderRecipe;
+
 use super::profile::{Costs, Packages, Profile};
 use super::syntax::SyntaxRules;
 

@@ -7,9 +7,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde::{Deserialize, Serialize};
+
 use super::compiler::Compiler;
 use super::{conversions, includes, standard, windows};
 use crate::files::File;
+use crate::language::Recipe;
 use crate::toolchain::cache::{self, Cache};
 
 const HEADER: &str = "standard.h";
@@ -64,7 +67,7 @@ const PORTABLE_FLAGS: &[&str] = &[
 ];
 
 /// A set of headers, with a bit for each of [`known`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Headers(u32);
 
 impl Headers {
@@ -133,10 +136,14 @@ pub fn find(
         .max_by_key(|set| (set.count_ones(), *set));
     // With a part of the set at hand, less is to be gained, so more builds must ask first.
     let nth = if best_part.is_some() { 3 } else { 2 };
-    let entry = cache
-        .get_or_make(&key(wanted.0), nth, |folder| {
-            make(folder, compiler, flags, wanted)
-        })
+    let recipe = HeaderRecipe {
+        compiler: compiler.path().to_owned(),
+        has_gold: compiler.has_gold,
+        flags: flags.to_vec(),
+        headers: wanted,
+    };
+    let entry = Recipe::Headers(recipe)
+        .get_or_order(cache, &key(wanted.0), nth)
         .or_else(|| cache.get(&key(best_part?)))?;
     if !is_current(&entry) {
         cache.discard(&entry);
@@ -146,43 +153,60 @@ pub fn find(
     Some(entry.join(HEADER))
 }
 
-fn make(folder: &Path, compiler: &Compiler, flags: &[String], headers: Headers) -> Option<()> {
-    let text: String = headers
-        .names()
-        .map(|name| format!("#include <{name}>\n"))
-        .collect();
-    fs::write(folder.join(HEADER), text).ok()?;
-    let precompile = |overlay: Option<&Path>| {
-        let mut command = Command::new(compiler.path());
-        command
-            .args(flags)
-            .args(["-c", "-x", "c++-header", HEADER, "-MD", "-MF", INPUTS]);
-        command.args(
-            overlay
-                .iter()
-                .flat_map(|overlay| [Path::new("-isystem"), overlay]),
-        );
-        cache::run_in(folder, &mut command)
-    };
-    let overlay = tempfile::tempdir_in(folder).ok()?;
-    let has_strings = headers.names().any(|name| WITH_STRINGS.contains(&name));
-    let is_lean = compiler.has_gold
-        && has_strings
-        && conversions::set_apart(folder, overlay.path(), compiler, flags).is_some()
-        && precompile(Some(overlay.path())).is_some();
-    if !is_lean {
-        precompile(None)?;
-    }
+#[derive(Serialize, Deserialize)]
+pub struct HeaderRecipe {
+    compiler: PathBuf,
+    has_gold: bool,
+    flags: Vec<String>,
+    headers: Headers,
+}
 
-    let rule = fs::read_to_string(folder.join(INPUTS)).ok()?;
-    let is_lasting = |word: &&str| word.starts_with('/') && !Path::new(word).starts_with(folder);
-    let inputs: Vec<_> = rule.split_whitespace().filter(is_lasting).collect();
-    let stamp = cache::fingerprint(&[], &inputs);
-    fs::write(
-        folder.join(INPUTS),
-        format!("{stamp}\n{}", inputs.join("\n")),
-    )
-    .ok()
+impl HeaderRecipe {
+    pub fn make(&self, folder: &Path) -> Option<()> {
+        let Self {
+            compiler,
+            has_gold,
+            flags,
+            headers,
+        } = self;
+        let text: String = headers
+            .names()
+            .map(|name| format!("#include <{name}>\n"))
+            .collect();
+        fs::write(folder.join(HEADER), text).ok()?;
+        let precompile = |overlay: Option<&Path>| {
+            let mut command = Command::new(compiler);
+            command
+                .args(flags)
+                .args(["-c", "-x", "c++-header", HEADER, "-MD", "-MF", INPUTS]);
+            command.args(
+                overlay
+                    .iter()
+                    .flat_map(|overlay| [Path::new("-isystem"), overlay]),
+            );
+            cache::run_in(folder, &mut command)
+        };
+        let overlay = tempfile::tempdir_in(folder).ok()?;
+        let has_strings = headers.names().any(|name| WITH_STRINGS.contains(&name));
+        let is_lean = *has_gold
+            && has_strings
+            && conversions::set_apart(folder, overlay.path(), compiler, flags).is_some()
+            && precompile(Some(overlay.path())).is_some();
+        if !is_lean {
+            precompile(None)?;
+        }
+
+        let rule = fs::read_to_string(folder.join(INPUTS)).ok()?;
+        let is_lasting =
+            |word: &&str| word.starts_with('/') && !Path::new(word).starts_with(folder);
+        let inputs: Vec<_> = rule.split_whitespace().filter(is_lasting).collect();
+        let stamp = cache::fingerprint(&[], &inputs);
+        fs::write(
+            folder.join(INPUTS),
+            format!("{stamp}\n{}", inputs.join("\n")),
+        )
+        .ok()
+    }
 }
 
 /// Whether the system's headers are unchanged. GCC notices only its own upgrades.

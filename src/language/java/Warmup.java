@@ -27,7 +27,7 @@ public class Warmup {
     public static void main(String[] args) throws Exception {
         read();
         collect();
-        print(args.length);
+        Warmup.class.getMethod("print", int.class).invoke(null, args.length);
     }
 
     private static void read() throws Exception {
@@ -67,7 +67,7 @@ public class Warmup {
         System.out.println(new StringJoiner(",").add(Arrays.toString(array)).add(counts.toString()));
     }
 
-    private static void print(int number) {
+    public static void print(int number) {
         String text = "text" + number;
         System.out.println(text + " ");
         System.out.println(text + text);

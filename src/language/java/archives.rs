@@ -1,16 +1,21 @@
 //! Class-data archives: the JDK's own classes, parsed once instead of at every start.
+//! Beside the archive for running lie the classes of the warm runtime.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde::{Deserialize, Serialize};
+
+use super::warm;
+use crate::language::Recipe;
 use crate::toolchain::cache::{self, Cache};
 
 const WARMUP: &str = include_str!("Warmup.java");
 const ARCHIVE: &str = "classes.jsa";
 const LIST: &str = "classes.list";
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub enum Purpose {
     Compiling,
     Running,
@@ -20,62 +25,90 @@ pub enum Purpose {
 pub fn find(cache: &Cache, home: &Path, purpose: Purpose) -> Option<PathBuf> {
     let parts = ["lib/modules", "lib/server/libjvm.so", "release"].map(|part| home.join(part));
     let name = format!("{purpose:?}").to_lowercase();
-    let key = format!("java-{name}-{}", cache::fingerprint(&[WARMUP], parts));
-    let entry = cache.get_or_make(&key, 2, |folder| make(folder, home, purpose))?;
+    let key = format!(
+        "java-{name}-{}",
+        cache::fingerprint(&[WARMUP, warm::SOURCE], parts)
+    );
+    let entry = Recipe::JavaArchive(ArchiveRecipe {
+        home: home.to_owned(),
+        purpose,
+    })
+    .get_or_order(cache, &key, 2)?;
     cache::touch(&entry);
     Some(entry.join(ARCHIVE))
 }
 
-fn make(folder: &Path, home: &Path, purpose: Purpose) -> Option<()> {
-    let stage = tempfile::tempdir_in(folder).ok()?;
-    let run = |tool: &str, args: &[&str]| {
-        cache::run_in(
-            stage.path(),
-            Command::new(home.join("bin").join(tool)).args(args),
-        )
-    };
-    let record = format!("-XX:DumpLoadedClassList={LIST}");
-    fs::write(stage.path().join("Warmup.java"), WARMUP).ok()?;
-    run(
-        "javac",
-        &[
-            &format!("-J{record}"),
-            "-J-XX:TieredStopAtLevel=1",
-            "-d",
-            "out",
-            "Warmup.java",
-        ],
-    )?;
-    if let Purpose::Running = purpose {
+#[derive(Serialize, Deserialize)]
+pub struct ArchiveRecipe {
+    home: PathBuf,
+    purpose: Purpose,
+}
+
+impl ArchiveRecipe {
+    pub fn make(&self, folder: &Path) -> Option<()> {
+        let Self { home, purpose } = self;
+        let stage = tempfile::tempdir_in(folder).ok()?;
+        let run = |tool: &str, args: &[&str]| {
+            cache::run_in(
+                stage.path(),
+                Command::new(home.join("bin").join(tool)).args(args),
+            )
+        };
+        let record = format!("-XX:DumpLoadedClassList={LIST}");
+        fs::write(stage.path().join("Warmup.java"), WARMUP).ok()?;
         run(
-            "java",
+            "javac",
             &[
-                &record,
-                "-Duser.language=en",
-                "-Duser.country=US",
-                "-cp",
+                &format!("-J{record}"),
+                "-J-XX:TieredStopAtLevel=1",
+                "-d",
                 "out",
-                "Warmup",
+                "Warmup.java",
             ],
         )?;
+        if let Purpose::Running = purpose {
+            let source = format!("{}.java", warm::RUNTIME);
+            fs::write(stage.path().join(&source), warm::SOURCE).ok()?;
+            run(
+                "javac",
+                &[
+                    "-J-XX:TieredStopAtLevel=1",
+                    "-XDstringConcat=inline",
+                    "-d",
+                    "..",
+                    &source,
+                ],
+            )?;
+            run(
+                "java",
+                &[
+                    &record,
+                    "-Duser.language=en",
+                    "-Duser.country=US",
+                    "-cp",
+                    "out",
+                    "Warmup",
+                ],
+            )?;
+        }
+
+        // Later JDKs number each list's lines, and the numbers of two lists would clash.
+        let recorded = fs::read_to_string(stage.path().join(LIST)).ok()?;
+        let usual = fs::read_to_string(home.join("lib/classlist")).unwrap_or_default();
+        let lines = usual.lines().chain(recorded.lines());
+        let lines = lines.filter(|line| !line.contains("Warmup") && !line.contains(" source: "));
+        let list: Vec<_> = lines
+            .filter_map(|line| line.split(" id: ").next())
+            .collect();
+        fs::write(stage.path().join(LIST), list.join("\n") + "\n").ok()?;
+
+        let (from, to) = (
+            format!("-XX:SharedClassListFile={LIST}"),
+            format!("-XX:SharedArchiveFile=../{ARCHIVE}"),
+        );
+        run(
+            "java",
+            &["-Xshare:dump", "-XX:+UseG1GC", "-Xmx128m", &from, &to],
+        )
     }
-
-    // Later JDKs number each list's lines, and the numbers of two lists would clash.
-    let recorded = fs::read_to_string(stage.path().join(LIST)).ok()?;
-    let usual = fs::read_to_string(home.join("lib/classlist")).unwrap_or_default();
-    let lines = usual.lines().chain(recorded.lines());
-    let lines = lines.filter(|line| !line.contains("Warmup") && !line.contains(" source: "));
-    let list: Vec<_> = lines
-        .filter_map(|line| line.split(" id: ").next())
-        .collect();
-    fs::write(stage.path().join(LIST), list.join("\n") + "\n").ok()?;
-
-    let (from, to) = (
-        format!("-XX:SharedClassListFile={LIST}"),
-        format!("-XX:SharedArchiveFile=../{ARCHIVE}"),
-    );
-    run(
-        "java",
-        &["-Xshare:dump", "-XX:+UseG1GC", "-Xmx128m", &from, &to],
-    )
 }

@@ -10,6 +10,7 @@ use super::classes::{Class, main_class};
 use super::diagnosis::{COMPACT_PROGRAMS, check_is_real_error};
 use super::jdk::Jdk;
 use super::service::{Services, read_classes};
+use super::warm;
 use crate::files::File;
 use crate::language::SourceFile;
 use crate::limits::Limits;
@@ -105,6 +106,8 @@ impl Toolchain for Services {
             class_path.push(":.");
         }
         let program = program(&jdk, class_path, &main, settings, limits);
+        build_dir.warm =
+            warm::program(&program, &classes, &build_dir.folder().join(CLASSES), &main);
         Ok(build_dir.finish(program, &data, Vec::new()))
     }
 }
@@ -172,6 +175,7 @@ pub fn prebuilt(
         settings,
         limits,
     );
+    build_dir.warm = warm::program(&program, &classes, &build_dir.folder().join(CLASSES), &main);
     Ok(build_dir.finish(program, &[], Vec::new()))
 }
 

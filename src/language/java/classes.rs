@@ -1,7 +1,7 @@
 //! Which of a program's compiled classes starts it.
 
 use anyhow::{Result, bail};
-use cafebabe::{MethodAccessFlags, ParseOptions};
+use cafebabe::{ClassFile, MethodAccessFlags, ParseOptions};
 
 use crate::files::File;
 
@@ -20,12 +20,13 @@ pub struct Class<'a> {
 }
 
 impl<'a> Class<'a> {
+    pub fn parse(file: &'a File) -> Option<ClassFile<'a>> {
+        let mut options = ParseOptions::default();
+        cafebabe::parse_class_with_options(&file.bytes, options.parse_bytecode(false)).ok()
+    }
+
     pub fn read(file: &'a File) -> Option<Self> {
-        let class = cafebabe::parse_class_with_options(
-            &file.bytes,
-            ParseOptions::default().parse_bytecode(false),
-        )
-        .ok()?;
+        let class = Self::parse(file)?;
         let has_main = class.methods.iter().any(|method| {
             let signature = method.descriptor.to_string();
             method.name == "main"

@@ -42,6 +42,7 @@ pub const COMPILER_FLAGS: &[&str] = &[
     "-XDstringConcat=inline",
 ];
 const INSTALLED_JDKS: &str = "/usr/lib/jvm";
+pub const ARCHIVE_OPTION: &str = "-XX:SharedArchiveFile=";
 const SMALLEST_HEAP_MB: u64 = 16;
 /// The same text and numbers on every machine.
 const LOCALE: &[&str] = &[
@@ -153,7 +154,7 @@ impl Jdk {
             .map(str::to_owned);
         let archive = self
             .archive(purpose)
-            .map(|path| format!("-XX:SharedArchiveFile={}", path.display()));
+            .map(|path| format!("{ARCHIVE_OPTION}{}", path.display()));
         fixed.chain(archive).collect()
     }
 

@@ -9,7 +9,9 @@ mod jdk;
 mod project;
 mod service;
 mod syntax;
+mod warm;
 
+pub use archives::ArchiveRecipe;
 pub use build::prebuilt;
 pub use jdk::Jdk;
 

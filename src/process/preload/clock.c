@@ -63,17 +63,23 @@ void restart_date(void) { date_started = false; }
 /* The date starts when it is first read, so a seed from it does not depend on the machine's speed. */
 static int64_t shifted_date(int64_t real) {
     const char *start = date_started ? NULL : getenv("GRADE_CLOCK_NS");
-    if (start)
+    if (start) {
         date_shift = leading_number(start) - real;
-    date_started = true;
+        date_started = true;
+    }
     return real + date_shift;
 }
 
 bool has_one_thread(void) { return &__libc_single_threaded && __libc_single_threaded; }
 
+bool is_warm_run(void) {
+    const char *first = getenv("GRADE_RUN_PID");
+    return first && leading_number(first) == getpid();
+}
+
 bool is_forked(void) {
     start_clock();
-    return getpid() != first_pid;
+    return getpid() != first_pid && !is_warm_run();
 }
 
 int64_t shift_of(clockid_t clock) {
@@ -141,7 +147,7 @@ static int64_t steady_date(void) {
     int64_t now = real_time(CLOCK_REALTIME), used = real_time(CLOCK_PROCESS_CPUTIME_ID);
     if (!shift) {
         const char *start = getenv("GRADE_CLOCK_NS");
-        shift = start ? leading_number(start) - now : 1;
+        shift = start ? leading_number(start) - now : 0;
     } else if (now - last_look < SECOND && left_out < MOST_LEFT_OUT && has_one_thread() &&
                !is_forked() && !has_children()) {
         left_out += now - last_look - (used - last_used);

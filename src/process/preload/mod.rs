@@ -31,33 +31,38 @@ pub fn install(path: &Path) -> io::Result<()> {
     super::os::set_mode(path, 0o555)
 }
 
-/// What a program's environment needs for the library at `path` to act.
+/// What a run's environment needs for the library at `path` to act.
 pub fn environment(path: &Path, start: &Start) -> Vec<(OsString, OsString)> {
-    let hash_seed = ("PYTHONHASHSEED".into(), start.seed.to_string().into());
-    if LIBRARY.is_none() {
-        return vec![hash_seed];
-    }
+    let mut env = for_any_run(path, start.clock);
     // The zeros in front move the stack, so that a seed that is taken from an address varies too.
     let width = STACK_STEP * (1 + start.seed as usize % STACK_PLACES);
-    let mut env = vec![
-        hash_seed,
-        (
-            "GRADE_SEED".into(),
-            format!("{:0width$}", start.seed).into(),
-        ),
-        ("LD_PRELOAD".into(), path.into()),
+    env.push((
+        "GRADE_SEED".into(),
+        format!("{:0width$}", start.seed).into(),
+    ));
+    let reading = start.clock.map(clock_reading);
+    env.extend(reading.map(|reading| ("GRADE_CLOCK_NS".into(), reading.into())));
+    env
+}
+
+/// The part of [`environment`] that all runs with this `clock` have in common.
+pub fn for_any_run(path: &Path, clock: Option<i64>) -> Vec<(OsString, OsString)> {
+    // Python takes its hash seed as it starts, so the seed may not follow from a run's input.
+    let hash_seed = clock.map_or_else(|| fastrand::u32(..), |seconds| seconds as u32);
+    let mut env = vec![("PYTHONHASHSEED".into(), hash_seed.to_string().into())];
+    if LIBRARY.is_some() {
+        env.push(("LD_PRELOAD".into(), path.into()));
         // AddressSanitizer otherwise insists on being loaded first, and on tracing the program.
-        (
+        env.push((
             "ASAN_OPTIONS".into(),
             "verify_asan_link_order=0:detect_leaks=0".into(),
-        ),
-    ];
-    if let Some(seconds) = start.clock {
-        let fraction = fastrand::Rng::with_seed(seconds as u64).i64(0..LATEST_START_NANOSECONDS);
-        env.push((
-            "GRADE_CLOCK_NS".into(),
-            format!("{seconds}{fraction:09}").into(),
         ));
     }
     env
+}
+
+/// What a clock that starts at `seconds` reads first, in nanoseconds.
+pub fn clock_reading(seconds: i64) -> String {
+    let fraction = fastrand::Rng::with_seed(seconds as u64).i64(0..LATEST_START_NANOSECONDS);
+    format!("{seconds}{fraction:09}")
 }

@@ -41,7 +41,9 @@ INTERNAL int open_random_device(const char *path);
 
 INTERNAL bool has_children(void);
 INTERNAL bool has_one_thread(void);
-/* Whether this process is a copy made by fork(). */
+/* Whether a warm runtime forked this process, which then counts as the first of a run. */
+INTERNAL bool is_warm_run(void);
+/* Whether this process is a copy that the program made by fork(). */
 INTERNAL bool is_forked(void);
 /* A real deadline for one that was worked out from a shifted clock. */
 INTERNAL struct timespec real_deadline(clockid_t clock, const struct timespec *deadline);

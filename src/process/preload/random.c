@@ -14,7 +14,7 @@
 #define DEVICE_BYTES (1 << 20)
 
 /* Only a run's first process is seeded. Its children would otherwise all draw the same numbers. */
-bool is_seeded(void) { return getpid() == getpgrp() && getenv("GRADE_SEED"); }
+bool is_seeded(void) { return (getpid() == getpgrp() || is_warm_run()) && getenv("GRADE_SEED"); }
 
 /* The SplitMix64 generator. */
 uint64_t next_random(void) {

@@ -59,7 +59,7 @@ fn supervise() -> Result<()> {
 }
 
 /// Closes what the grader's own parent left open, so that it reaches no student's program.
-fn close_inherited_descriptors() {
+pub(super) fn close_inherited_descriptors() {
     let entries = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
     let open: Vec<i32> = entries
         .filter_map(|entry| entry.file_name().to_str()?.parse().ok())

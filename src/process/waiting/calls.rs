@@ -1,7 +1,8 @@
 //! Seeing that a program waits for input, from the system calls that its threads are blocked in.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
+use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
 use rustix::process::Pid;
@@ -20,12 +21,18 @@ pub struct SyscallWatcher {
     /// The thread that read last, which mostly is the next to read.
     reader: Option<Thread>,
     pub siblings: Siblings,
+    is_warm: bool,
+    /// The list of a warm runtime's children.
+    children: Option<File>,
 }
 
 impl SyscallWatcher {
     /// `terminal` is the device number of the program's terminal.
-    pub fn new(group: Pid, terminal: u64, cpu_limit: Duration) -> Self {
+    pub fn new(group: Pid, terminal: u64, cpu_limit: Duration, is_warm: bool) -> Self {
+        let children = format!("/proc/{0}/task/{0}/children", group.as_raw_pid());
         Self {
+            is_warm,
+            children: is_warm.then(|| File::open(children).ok()).flatten(),
             group,
             terminal,
             reader: None,
@@ -46,8 +53,19 @@ impl SyscallWatcher {
         }
     }
 
+    /// The process that a warm runtime has forked for its run, or else the job's first.
+    fn main_process(&self) -> i32 {
+        let child = self.children.as_ref().and_then(|children| {
+            let mut list = [0; 16];
+            let length = children.read_at(&mut list, 0).ok()?;
+            str::from_utf8(&list[..length]).ok()?.trim().parse().ok()
+        });
+        child.unwrap_or(self.group.as_raw_pid())
+    }
+
     fn look_closely(&mut self, silence: Duration) -> io::Result<Activity> {
-        let leader = self.group.as_raw_pid();
+        let leader = self.main_process();
+        self.reader.take_if(|reader| reader.pid != leader);
         let likeliest = match &mut self.reader {
             Some(reader) => reader,
             empty => empty.insert(Thread::open(leader, leader)?),
@@ -90,7 +108,7 @@ impl SyscallWatcher {
 
     /// What process `pid` is doing, given that its thread `reader` waits for input.
     fn while_reading(&mut self, pid: i32, reader: i32) -> Activity {
-        match self.siblings.are_working(pid, reader) {
+        match !self.is_warm && self.siblings.are_working(pid, reader) {
             true => Activity::Busy,
             false => Activity::Reading,
         }

@@ -33,6 +33,8 @@ pub enum Activity {
 /// Tells what one program is doing.
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub struct WaitDetector {
+    /// The program is a warm runtime, whose runs have one process and one thread each.
+    pub is_warm: bool,
     sees_calls: bool,
     user: Option<User>,
     cpu_limit: Duration,
@@ -44,6 +46,7 @@ impl WaitDetector {
     /// `user` is whom the program runs as, if not the grader's own user.
     pub fn new(sees_calls: bool, user: Option<User>, cpu_limit: Duration) -> Self {
         Self {
+            is_warm: false,
             sees_calls,
             user,
             cpu_limit,
@@ -82,7 +85,7 @@ impl WaitDetector {
         }
         let watcher = self.watcher.get_or_insert_with(|| {
             let device = rustix::fs::fstat(terminal.slave()).map_or(u64::MAX, |it| it.st_rdev);
-            calls::SyscallWatcher::new(group, device, self.cpu_limit)
+            calls::SyscallWatcher::new(group, device, self.cpu_limit, self.is_warm)
         });
         match self.user {
             Some(user) => user.impersonate(|| watcher.look(silence)),

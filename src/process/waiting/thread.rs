@@ -14,7 +14,7 @@ const OWN_TERMINAL: u64 = libc::makedev(5, 0);
 const MOST_DESCRIPTORS: u64 = 1024;
 
 pub struct Thread {
-    pid: i32,
+    pub pid: i32,
     pub id: i32,
     folder: String,
     syscall: File,

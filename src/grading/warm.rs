@@ -1,0 +1,111 @@
+//! Making runs in warm runtimes, and a plain run wherever that could move a grade.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex};
+
+use anyhow::Result;
+use regex::Regex;
+
+use super::runner::{Recorded, Runner};
+use crate::build::Built;
+use crate::limits::Limits;
+use crate::process::{Running, Start, WarmRuntime};
+use crate::run::{InputStrategy, Transcript};
+use crate::spec::{Case, Target};
+
+/// With fewer cases than this, a warm runtime saves nothing.
+const FEWEST_CASES: usize = 4;
+/// A program gets no more warm runs once so many more of them were wasted than used.
+const MOST_WASTED: usize = 3;
+
+/// Output that shows how the run was started: an object's address or identity hash, as in `[I@1b6d`
+/// and `<A object at 0x7f3c>`, or our own class in a stack trace.
+static SHOWS_THE_START: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)@[0-9a-f]|at 0x[0-9a-f]|GradeWarmRuntime").expect("the pattern is valid")
+});
+
+/// The warm runtimes of one submission.
+#[derive(Default)]
+pub struct WarmStarts {
+    is_allowed: AtomicBool,
+    /// Those for open cases, and those for hidden ones.
+    idle: [Mutex<Vec<WarmRuntime>>; 2],
+    used: AtomicUsize,
+    wasted: AtomicUsize,
+}
+
+impl Runner<'_> {
+    /// Lets runs start warm. Whoever does so must ask [`Self::confirms`] before taking points.
+    pub(super) fn allow_warm_starts(&self) {
+        let pays = self.spec.cases.len() >= FEWEST_CASES;
+        self.warm.is_allowed.store(pays, Relaxed);
+    }
+
+    /// Whether `case` may start warm. A runtime's hash seed follows from its clock, so repeats may not.
+    pub(super) fn may_start_warm(&self, case: &Case) -> bool {
+        self.warm.is_allowed.load(Relaxed)
+            && case.target == Target::Main
+            && case.clock == self.spec.cases[0].clock
+    }
+
+    /// Whether plain runs of the `lost` cases show the same as `runs`. All later runs are plain.
+    pub(super) fn confirms(
+        &self,
+        lost: impl Iterator<Item = usize>,
+        runs: &Recorded,
+        strategy: &InputStrategy,
+    ) -> Result<bool> {
+        self.warm.is_allowed.store(false, Relaxed);
+        let warm: BTreeSet<usize> = lost.filter(|case| runs[case].is_warm).collect();
+        let plain = self.run(&warm, strategy)?;
+        let agree = plain.iter().all(|(case, run)| run.is_same_as(&runs[case]));
+        tracing::debug!(
+            cases = warm.len(),
+            agree,
+            "confirms lost points with plain runs"
+        );
+        Ok(agree)
+    }
+
+    /// Has `talk` make a run in a warm runtime. `None` if it takes a plain start.
+    pub(super) fn run_warm(
+        &self,
+        case: &Case,
+        (built, start, limits): (&Built, &Start, &Limits),
+        talk: impl Fn(&mut Running) -> Result<Transcript>,
+    ) -> Result<Option<Transcript>> {
+        let WarmStarts {
+            idle, used, wasted, ..
+        } = &self.warm;
+        let pays = wasted.load(Relaxed) < used.load(Relaxed) + MOST_WASTED;
+        let is_simple =
+            start.files.is_empty() && start.stdin.is_none() && start.clock == Some(case.clock);
+        let Some(program) = built.warm.as_ref().filter(|_| pays && is_simple) else {
+            return Ok(None);
+        };
+        let idle = || {
+            idle[usize::from(case.hidden)]
+                .lock()
+                .expect("no run panics")
+        };
+        let waiting = idle().pop();
+        let mut runtime = match waiting {
+            Some(runtime) => runtime,
+            None => built.workspace.start_warm(program, start.clock, limits)?,
+        };
+        let mut transcript = talk(runtime.begin(start)?)?;
+        transcript.is_warm = runtime.end()?
+            && transcript.limit().is_none()
+            && !transcript
+                .lines
+                .iter()
+                .any(|line| SHOWS_THE_START.is_match(line));
+        tracing::debug!(counts = transcript.is_warm, "ran in a warm runtime");
+        if transcript.is_warm { used } else { wasted }.fetch_add(1, Relaxed);
+        if runtime.is_ready() {
+            idle().push(runtime);
+        }
+        Ok(transcript.is_warm.then_some(transcript))
+    }
+}

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::imports::{self, Imports};
-use super::newer;
+use super::{newer, warm};
 use crate::files::File;
 use crate::process::Program;
 use crate::toolchain::{
@@ -177,6 +177,7 @@ impl Toolchain for Python {
         program
             .env
             .push(("PYTHONPATH".into(), env::join_paths(search_path)?));
+        build_dir.warm = warm::program(&program, &files, &build_dir)?;
         Ok(build_dir.finish(program, &data, notes))
     }
 }

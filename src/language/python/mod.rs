@@ -6,6 +6,7 @@ mod imports;
 mod newer;
 mod project;
 mod syntax;
+mod warm;
 
 pub use build::environment;
 

@@ -32,6 +32,9 @@ pub fn compare(
         .map(|source| Floor::of(graders, assignment, source));
     let floors = floors.collect::<Result<Vec<_>>>()?;
 
+    for source in &programs {
+        graders.warm_up(assignment, source)?;
+    }
     let mut batch = graders.batch(assignment, &class, &out);
     batch.arg("--no-cache");
     let (our_seconds, our_memory) = sampled(SAMPLE_EVERY, || run(batch))?;
@@ -79,7 +82,7 @@ pub fn compare(
 
 pub fn print_scaling(graders: &Graders, students: usize) -> Result<()> {
     for source in MAGIC.programs() {
-        graders.verbose_report(&MAGIC, &source)?;
+        graders.warm_up(&MAGIC, &source)?;
     }
     println!("| `magic` | time | against the first row | peak of the grader's own process |");
     println!("|---|--:|--:|--:|");

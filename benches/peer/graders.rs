@@ -3,13 +3,18 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::measure::cores;
+use crate::measure::{cores, run};
 use crate::programs::{Assignment, MAGIC};
+
+/// The cache has an entry made by the time it is asked for this often.
+const REQUESTS_FOR_AN_ENTRY: usize = 3;
 
 pub struct Graders {
     peer: Option<Vec<String>>,
@@ -83,7 +88,14 @@ impl Graders {
         Some(command)
     }
 
-    /// Grading a program also warms what all programs share, such as precompiled headers.
+    /// Has the cache filled with what all programs share, such as precompiled headers.
+    pub fn warm_up(&self, assignment: &Assignment, submission: &Path) -> Result<()> {
+        for _ in 0..REQUESTS_FOR_AN_ENTRY {
+            run(self.ours(assignment, submission))?;
+        }
+        wait_for_cache(&self.scratch.path().join("cache"))
+    }
+
     pub fn verbose_report(&self, assignment: &Assignment, submission: &Path) -> Result<Value> {
         let mut command = self.ours(assignment, submission);
         let output = command.args(["--verbose", "--show-hidden"]).output()?;
@@ -95,4 +107,16 @@ impl Graders {
         );
         Ok(serde_json::from_slice(&output.stdout)?)
     }
+}
+
+/// Waits until no background process of `grade` fills the `cache` folder, so that none disturbs a timing.
+pub fn wait_for_cache(cache: &Path) -> Result<()> {
+    let is_filling = |process: fs::DirEntry| {
+        let command = fs::read_to_string(process.path().join("cmdline")).unwrap_or_default();
+        command.contains("\0--in-background\0") && command.contains(&*cache.to_string_lossy())
+    };
+    while fs::read_dir("/proc")?.flatten().any(is_filling) {
+        thread::sleep(Duration::from_millis(50));
+    }
+    Ok(())
 }

@@ -14,7 +14,7 @@ use anyhow::Result;
 use clap::{Parser, ValueEnum};
 
 use graders::Graders;
-use programs::{MAGIC, MIND_READER, SQUARE_TESTER};
+use programs::{MAGIC, MAGIC_IN_PYTHON, MIND_READER, SQUARE_TESTER};
 use singles::Form;
 use table::Comparison;
 
@@ -46,6 +46,7 @@ enum Row {
     CppSource,
     JavaPrebuilt,
     JavaSource,
+    Python,
     CppClass,
     JavaClass,
     FirstRun,
@@ -91,6 +92,7 @@ fn compare(row: Row, graders: &Graders, args: &Args) -> Result<Vec<Comparison>> 
         ],
         Row::JavaPrebuilt => vec![single(&SQUARE_TESTER, Form::Prebuilt)?],
         Row::JavaSource => vec![single(&SQUARE_TESTER, Form::Source)?],
+        Row::Python => vec![single(&MAGIC_IN_PYTHON, Form::Source)?],
         Row::CppClass => vec![class(&MAGIC)?, class(&MIND_READER)?],
         Row::JavaClass => vec![class(&SQUARE_TESTER)?],
         Row::FirstRun | Row::Scaling => Vec::new(),

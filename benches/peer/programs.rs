@@ -6,19 +6,30 @@ use std::process::Command;
 
 use anyhow::Result;
 
+/// Makes an executable of a script, which starts the Python that `grade` finds with no wrapper between.
+const MAKE_SCRIPT: &str = "import os, pathlib, sys; program, script = map(pathlib.Path, sys.argv[1:]); \
+    program.write_text(f'#!{sys.executable}\\n' + script.read_text()); os.chmod(program, 0o755)";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    Cpp,
+    Java,
+    Python,
+}
+
 pub struct Assignment {
     pub spec: &'static str,
-    pub is_java: bool,
-    /// Correct programs of `tests/corpus` that build with a bare compiler.
-    programs: [&'static str; 6],
+    pub language: Language,
+    /// Correct programs that build with a bare compiler: of `tests/corpus`, or of `python` beside this file.
+    programs: &'static [&'static str],
     /// Ends a bare run, which `grade` would stop instead.
     pub closing_input: &'static str,
 }
 
 pub const MAGIC: Assignment = Assignment {
     spec: "magic",
-    is_java: false,
-    programs: [
+    language: Language::Cpp,
+    programs: &[
         "ok-setw",
         "ok-printf-no-flush",
         "ok-tabs",
@@ -31,8 +42,8 @@ pub const MAGIC: Assignment = Assignment {
 
 pub const MIND_READER: Assignment = Assignment {
     spec: "mind-reader",
-    is_java: false,
-    programs: [
+    language: Language::Cpp,
+    programs: &[
         "ok-classic",
         "ok-brackets",
         "ok-tabs",
@@ -45,8 +56,8 @@ pub const MIND_READER: Assignment = Assignment {
 
 pub const SQUARE_TESTER: Assignment = Assignment {
     spec: "square-tester",
-    is_java: true,
-    programs: [
+    language: Language::Java,
+    programs: &[
         "ok-plain",
         "ok-banner",
         "ok-bordered",
@@ -57,15 +68,28 @@ pub const SQUARE_TESTER: Assignment = Assignment {
     closing_input: "q\n",
 };
 
+pub const MAGIC_IN_PYTHON: Assignment = Assignment {
+    language: Language::Python,
+    programs: &["fixed-width", "formula", "table-class"],
+    ..MAGIC
+};
+
 impl Assignment {
     pub fn language(&self) -> &'static str {
-        if self.is_java { "Java" } else { "C++" }
+        match self.language {
+            Language::Cpp => "C++",
+            Language::Java => "Java",
+            Language::Python => "Python",
+        }
     }
 
     /// The folder of each program.
     pub fn programs(&self) -> Vec<PathBuf> {
-        let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/corpus");
-        let folder = |name| corpus.join(self.spec).join(name);
+        let project = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let folder = |name| match self.language {
+            Language::Python => project.join("benches/peer/python").join(name),
+            _ => project.join("tests/corpus").join(self.spec).join(name),
+        };
         self.programs.iter().map(folder).collect()
     }
 
@@ -73,7 +97,10 @@ impl Assignment {
     pub fn compiler(&self, source: &Path, built: &Path) -> Result<Command> {
         fs::create_dir_all(built)?;
         let mut command;
-        if self.is_java {
+        if self.language == Language::Python {
+            command = Command::new("python3");
+            command.args(["-c", MAKE_SCRIPT]).arg(self.product(built));
+        } else if self.language == Language::Java {
             command = Command::new("javac");
             command.args(["-encoding", "UTF-8", "-d"]).arg(built);
         } else {
@@ -86,7 +113,7 @@ impl Assignment {
 
     /// What a grader is given of a build.
     pub fn product(&self, built: &Path) -> PathBuf {
-        if self.is_java {
+        if self.language == Language::Java {
             built.to_owned()
         } else {
             built.join("program")
@@ -94,7 +121,7 @@ impl Assignment {
     }
 
     pub fn starter(&self, built: &Path) -> Command {
-        if !self.is_java {
+        if self.language != Language::Java {
             return Command::new(self.product(built));
         }
         let mut command = Command::new("java");

@@ -6,9 +6,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::floor::Floor;
-use crate::graders::Graders;
+use crate::graders::{Graders, wait_for_cache};
 use crate::measure::{cores, median, run, sampled, seconds};
-use crate::programs::{Assignment, MAGIC, MIND_READER, SQUARE_TESTER};
+use crate::programs::{Assignment, Language, MAGIC, MIND_READER, SQUARE_TESTER};
 use crate::table::{Comparison, Figures, duration};
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(1);
@@ -26,7 +26,7 @@ struct Samples {
 }
 
 impl Samples {
-    /// The untimed first run, which also warms the caches.
+    /// The untimed first run.
     fn weigh(&mut self, command: Command) -> Result<()> {
         let (_, memory) = sampled(SAMPLE_EVERY, || run(command))?;
         self.memory.push(memory.total);
@@ -66,18 +66,26 @@ pub fn compare(
             Form::Prebuilt => assignment.product(&built),
             Form::Source => source,
         };
+        // The peer's checks start an executable, so it gets a script as one.
+        let is_script = assignment.language == Language::Python;
+        let for_peer = if is_script {
+            assignment.product(&built)
+        } else {
+            submission.clone()
+        };
+        graders.warm_up(assignment, &submission)?;
         ours.weigh(graders.ours(assignment, &submission))?;
-        if let Some(command) = graders.peer(assignment, &submission) {
+        if let Some(command) = graders.peer(assignment, &for_peer) {
             peer.weigh(command)?;
         }
         // In turns, so that a change in the machine's load falls on all three alike.
         for _ in 0..runs {
             ours.time(graders.ours(assignment, &submission))?;
-            if let Some(command) = graders.peer(assignment, &submission) {
+            if let Some(command) = graders.peer(assignment, &for_peer) {
                 peer.time(command)?;
             }
             bare.push(seconds(|| {
-                if form == Form::Source {
+                if form == Form::Source && !is_script {
                     floor.compile(&built)?;
                 }
                 floor.run(&built, cores())
@@ -104,6 +112,7 @@ pub fn print_first_runs(graders: &Graders, runs: usize) -> Result<()> {
                 let mut command = graders.ours(assignment, source);
                 command.env("XDG_CACHE_HOME", &cache);
                 turn.push(seconds(|| run(command))?);
+                wait_for_cache(&cache)?;
             }
         }
         let cells: Vec<String> = times.into_iter().filter_map(median).map(duration).collect();

@@ -4,12 +4,6 @@
 //! Every file that people read follows from the plan, the records and the `marks` alone, which is
 //! why a resumed, a sharded and a reviewed batch all agree with a single run.
 
-#![allow(
-    dead_code,
-    unused_imports,
-    reason = "only the server uses some of this"
-)]
-
 mod attempt;
 mod due_times;
 mod folder;
@@ -32,16 +26,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 pub use folder::{FEEDBACK, FEEDBACK_ZIP, GRADEBOOK, GRADES, STUDENTS};
-pub use marks::{EventId, GroupDecision, Mark, parse_points};
+pub use marks::{EventId, Mark, parse_points};
 pub use merge::merge;
 pub use options::{BatchOptions, ClassOptions, RunOptions};
-pub use plan::{DEDUCTIONS, Part, PinnedSubmission, REGRADE, Rubric, StudentEntry};
+pub use plan::{DEDUCTIONS, Part, PinnedSubmission, REGRADE, StudentEntry};
 pub use publish::{Summary, publish};
-pub use review::{
-    Action, Group, HistoryEntry, Refusal, Review, RubricItemUse, Seen, StudentDetails,
-};
+pub use review::{Action, Group, HistoryEntry, Refusal, Review, Seen, StudentDetails};
 pub use similarity::export_sources;
-pub use student_result::{PendingItem, PendingReason, StudentResult, describe_mark};
+pub use student_result::{PendingReason, StudentResult, describe_mark};
 
 use crate::lms::Download;
 use crate::process::Cancel;

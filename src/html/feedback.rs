@@ -28,6 +28,8 @@ pub struct Explanation<'a> {
     manual: Option<String>,
     cases: Vec<Case<'a>>,
     findings: Vec<Case<'a>>,
+    /// The other criteria that were lost for the cause that this one explains.
+    also_lost: Vec<&'a CriterionResult>,
 }
 
 #[derive(Serialize)]
@@ -37,22 +39,39 @@ struct Case<'a> {
     expected: &'a str,
     found: &'a str,
     hidden: bool,
+    advice: Option<&'a str>,
     place: Option<String>,
     lines: Vec<ShownLine>,
 }
 
 impl<'a> Feedback<'a> {
     pub fn of(report: &'a StudentReport, sources: &'a [File]) -> Self {
-        let explained = wording::to_explain(report).into_iter();
         Self {
             title: wording::title(report),
             report,
             not_run: wording::not_run(report),
             reasons: report.deductions.iter().map(wording::reasons).collect(),
-            explained: explained.map(Explanation::of).collect(),
+            explained: explanations(report),
             sources: sources.iter().map(Listing::of).collect(),
         }
     }
+}
+
+/// Explains each criterion that needs it, or lists it under the one that tells its cause.
+fn explanations(report: &Report) -> Vec<Explanation<'_>> {
+    let mut explained: Vec<Explanation> = Vec::new();
+    for criterion in wording::to_explain(report) {
+        let cause = criterion.same_cause_as.as_ref();
+        let cause = cause.filter(|_| criterion.manual.is_none());
+        let tells_cause = |one: &&mut Explanation| {
+            one.criterion.status.is_lost() && Some(&one.criterion.id) == cause
+        };
+        match explained.iter_mut().find(tells_cause) {
+            Some(earlier) => earlier.also_lost.push(criterion),
+            None => explained.push(Explanation::of(criterion)),
+        }
+    }
+    explained
 }
 
 impl<'a> Explanation<'a> {
@@ -64,6 +83,7 @@ impl<'a> Explanation<'a> {
             manual: criterion.manual.as_ref().map(wording::manual),
             cases: cases.into_iter().map(Case::of).collect(),
             findings: findings.into_iter().map(Case::of).collect(),
+            also_lost: Vec::new(),
         }
     }
 }
@@ -77,6 +97,7 @@ impl<'a> Case<'a> {
             expected: &evidence.expected,
             found: &evidence.found,
             hidden: evidence.hidden,
+            advice: evidence.advice.as_deref(),
             place: evidence
                 .place()
                 .map(|(file, line)| format!("{file}:{line}")),

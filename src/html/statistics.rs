@@ -1,14 +1,12 @@
 //! A class's mean, median, histogram, pass rates and common failures.
 
 use std::cmp::Reverse;
-use std::sync::LazyLock;
 
 use indexmap::IndexMap;
-use regex::Regex;
 use serde::Serialize;
 
 use crate::points::Points;
-use crate::report::{CriterionResult, Report, Status};
+use crate::report::{Report, Status};
 
 const MOST_BARS: f64 = 12.0;
 
@@ -108,13 +106,16 @@ pub fn pass_rates<'a>(reports: &[&'a Report]) -> Vec<PassRate<'a>> {
 
 /// Groups the students who lose a criterion in the same way, the largest group first.
 pub fn failures<'a>(graded: &[(usize, &'a Report)]) -> Vec<Failure<'a>> {
-    let mut groups: IndexMap<(&str, String), Failure> = IndexMap::new();
+    let mut groups: IndexMap<(&str, &str), Failure> = IndexMap::new();
     for &(student, report) in graded {
         let lost = report.criteria.iter().filter(|one| {
-            one.status.is_lost() && one.manual.is_none() && !report.could_not_run(one)
+            let is_told_elsewhere = one.same_cause_as.is_some() || report.could_not_run(one);
+            one.status.is_lost() && one.manual.is_none() && !is_told_elsewhere
         });
         for criterion in lost {
-            let group = groups.entry((&criterion.id, kind_of_failure(criterion)));
+            // A result that an earlier release stored has no behaviour.
+            let behaviour = criterion.behaviour.as_ref().unwrap_or(&criterion.message);
+            let group = groups.entry((&criterion.id, behaviour));
             let group = group.or_insert_with(|| Failure {
                 id: &criterion.id,
                 title: &criterion.title,
@@ -127,15 +128,6 @@ pub fn failures<'a>(graded: &[(usize, &'a Report)]) -> Vec<Failure<'a>> {
     let mut groups: Vec<Failure> = groups.into_values().collect();
     groups.sort_by_key(|group| Reverse(group.students.len()));
     groups
-}
-
-/// What was found, without the numbers and quotations that differ from student to student.
-fn kind_of_failure(criterion: &CriterionResult) -> String {
-    static PARTICULARS: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#""[^"]*"|`[^`]*`|[0-9]+"#).expect("a valid pattern"));
-    let first = criterion.evidence.first();
-    let found = first.map_or(&criterion.message, |evidence| &evidence.found);
-    PARTICULARS.replace_all(found, "").into_owned()
 }
 
 #[cfg(test)]

@@ -34,11 +34,13 @@ fn a_students_page_is_text_throughout_and_gives_nothing_away() {
 }
 
 #[test]
-fn the_class_page_groups_failures_that_differ_only_in_their_particulars() {
+fn the_class_page_groups_failures_by_behaviour_and_not_by_wording() {
     let mut reports = [sample(), sample(), sample()];
-    reports[1].criteria[2].evidence[0].found =
-        "\"7\" ends one position further right than \"12\"".to_owned();
-    reports[2].criteria[2].evidence[0].found = "the numbers touch".to_owned();
+    for (index, behaviour) in ["ragged", "ragged", "touching"].into_iter().enumerate() {
+        let criterion = &mut reports[index].criteria[2];
+        criterion.behaviour = Some(behaviour.to_owned());
+        criterion.message = format!("Wording {index}.");
+    }
     let student = |id, report| Student {
         id,
         name: NAME,
@@ -71,6 +73,25 @@ fn the_class_page_groups_failures_that_differ_only_in_their_particulars() {
     assert!(!page.contains("<img") && !page.contains("<i>"));
     assert!(page.contains("a%20%231.html") && page.contains("not graded"));
     assert!(page.find("No submission").unwrap() < page.find("<h2>Scores").unwrap());
+}
+
+#[test]
+fn one_cause_is_explained_once() {
+    let mut report = sample();
+    let mut second = report.criteria[2].clone();
+    second.same_cause_as = Some(std::mem::replace(&mut second.id, "second".to_owned()));
+    second.message = "Told twice.".to_owned();
+    report.criteria.push(second);
+    let page = student_page(&StudentPage {
+        name: "Ada",
+        id: "a",
+        submitted_at: None,
+        report: &StudentReport::of(&report),
+        sources: &[],
+    })
+    .unwrap();
+    assert!(page.contains("Also lost") && page.contains(r#"id="criterion-second""#));
+    assert!(!page.contains("Told twice."));
 }
 
 #[test]

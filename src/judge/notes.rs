@@ -151,8 +151,11 @@ pub fn logs(judge: &Judge) -> Vec<RunLog> {
             .map(|task| task.name())
             .filter(|_| case.title.is_empty());
         let parts = [case.dialogue.as_str(), name.as_ref().unwrap_or(&case.title)];
+        let criteria = judge.spec.criteria.iter();
+        let criteria = criteria.filter(|one| one.dialogue.contains(&case.dialogue));
         RunLog {
             title: parts[..if parts[1].is_empty() { 1 } else { 2 }].join(", "),
+            criteria: criteria.map(|one| one.id.clone()).collect(),
             lines,
             ending,
             hidden: case.hidden,

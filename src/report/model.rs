@@ -157,6 +157,9 @@ pub struct Deduction {
 pub struct RunLog {
     /// The dialogue and the case, such as `odd, n = 5`.
     pub title: String,
+    /// The ids of the criteria that judge this run's dialogue.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub criteria: Vec<String>,
     pub lines: Vec<RunLine>,
     /// A sentence on how the run ended.
     pub ending: String,

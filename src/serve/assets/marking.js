@@ -2,7 +2,7 @@
 
 import { all, one } from "./dom.js";
 import { fetchPage, isBehindHistory, main, show } from "./page.js";
-import { discard, hasUnsaved, save, saveTyped, sendAgain, showProblem, showState } from "./saving.js";
+import { discard, hasUnsaved, save, saveTyped, sendAgain, showNotice, showProblem, showState } from "./saving.js";
 import { keysAreOn, requireName } from "./settings.js";
 
 /** How often an open page takes in other markers' work. It also tells the server that the student is still open. */
@@ -22,6 +22,7 @@ async function run(command) {
   commandsRun += 1;
   if (commands.push(command) > 1) return;
   document.body.setAttribute("aria-busy", "true");
+  showNotice("");
   try {
     for (; commands.length > 0; commands.shift()) await commands[0]();
   } catch (error) {
@@ -44,6 +45,11 @@ async function go(url) {
   await saveTyped();
   show(await fetchPage(url));
   showProblem("");
+  focusFirstGroup();
+}
+
+function focusFirstGroup() {
+  document.getElementById("group-1")?.focus({ preventScroll: true });
 }
 
 /** @param {HTMLFormElement} form */
@@ -97,7 +103,7 @@ function pressInField(field, key) {
 }
 
 /** @param {string} key */
-function press(key) {
+async function press(key) {
   const field = focusedField();
   if (key === "Escape") {
     discard();
@@ -118,6 +124,7 @@ function press(key) {
   if (source && (key === "j" || key === "k")) {
     return source.scrollBy(0, source.clientHeight * (key === "j" ? SCROLL_STEP : -SCROLL_STEP));
   }
+  if (key === "/" && !document.getElementById("find")) await go("./");
   const target = targetOf(key, group);
   return target && activate(target);
 }
@@ -221,4 +228,5 @@ async function poll() {
 }
 
 setInterval(poll, POLL_INTERVAL_MS);
+focusFirstGroup();
 requireName();

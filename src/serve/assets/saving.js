@@ -1,11 +1,12 @@
 // Sends changes to the server, and shows whether they are saved.
 
 import { all, one, refusalOf } from "./dom.js";
-import { main, refresh } from "./page.js";
+import { fetchPage, main, refresh, show } from "./page.js";
 import { requireName } from "./settings.js";
 
 /** @typedef {Record<string, string | number | undefined>} Action */
 /** @typedef {{request: string, seen: unknown, action: Action, form?: HTMLFormElement}} Change */
+/** @typedef {{id: string, text: string | null, student: {name: string, href: string} | null}} Receipt */
 
 const PATIENCE_MS = 20_000;
 const CONFLICT = 409;
@@ -73,8 +74,24 @@ export async function save(source) {
   for (const other of forms) await send(changeOf(other));
   // The page must show those changes before the server lets it make another to the same mark.
   if (forms.length > 0 && !form) await refresh();
-  if (source.dataset.action) await send(changeOf(source));
-  if (source.dataset.action) await refresh();
+  if (!source.dataset.action) return;
+  const receipt = await send(changeOf(source));
+  await (source.dataset.action === "undo" ? showUndone(receipt) : refresh());
+}
+
+/**
+ * Says what an undo did. A marker who has moved on is taken back to that student, to mark again.
+ * @param {Receipt} receipt
+ */
+async function showUndone({ text, student }) {
+  const isElsewhere = student && main().matches(".marking") && !location.pathname.endsWith(student.href);
+  show(await fetchPage(isElsewhere ? student.href : location.href));
+  showNotice([student?.name, text].filter(Boolean).join(" · "));
+}
+
+/** @param {string} message */
+export function showNotice(message) {
+  one("#notice", HTMLElement).textContent = message;
 }
 
 /** Saves what the marker has typed, before the page changes. */
@@ -105,7 +122,10 @@ function newRequestId() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
-/** @param {Change} change */
+/**
+ * @param {Change} change
+ * @returns {Promise<Receipt>}
+ */
 async function send(change) {
   const { form, ...body } = change;
   unanswered = change;
@@ -121,8 +141,8 @@ async function send(change) {
   if (!response) throw new Error("Not saved: the server cannot be reached.");
   if (!response.ok) throw new Error(`Not saved: ${await takeRefusal(response, form)}`);
 
-  /** @type {{id: string}} */
-  const { id } = await response.json();
+  /** @type {Receipt} */
+  const receipt = await response.json();
   unanswered = refused = undefined;
   hasSaved = true;
   for (const field of form ? fieldsOf(form) : []) {
@@ -131,9 +151,10 @@ async function send(change) {
   if (form?.closest("details")) closeForm(form);
   showProblem("");
   if (change.action.action === "add_item") {
-    const action = { action: "toggle_item", student: change.action.student, item: id };
+    const action = { action: "toggle_item", student: change.action.student, item: receipt.id };
     await send({ request: newRequestId(), seen: change.seen, action });
   }
+  return receipt;
 }
 
 /**

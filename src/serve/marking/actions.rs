@@ -7,13 +7,15 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::marker::Marker;
+use super::marker::{Marker, with_id};
 use super::state::SharedState;
-use crate::batch::{Action, Refusal, Seen};
+use crate::batch::{Action, EventId, Refusal, Review, Seen};
 use crate::serve::failure::Failure;
 
 /// How many saved requests are remembered. A page sends one again only if it lost the answer.
 const REQUESTS_REMEMBERED: usize = 1000;
+/// How far back a saved event is looked for. It is the last, unless its request came twice.
+const EVENTS_SEARCHED: usize = 20;
 
 #[derive(Deserialize)]
 pub struct Change {
@@ -31,16 +33,28 @@ pub async fn apply(
     let Json(change) = change.map_err(|bad| Failure::new(bad.status(), bad.body_text()))?;
     let saved = shared.with(move |state| {
         if let Some((_, event)) = state.saved.iter().find(|(id, _)| *id == change.request) {
-            return Ok(event.clone());
+            return Ok(receipt(&state.review, &marker, event));
         }
         let event = state
             .review
             .apply(&marker.name, &change.seen, change.action)?;
         state.saved.push_front((change.request, event.clone()));
         state.saved.truncate(REQUESTS_REMEMBERED);
-        Ok(event)
+        Ok(receipt(&state.review, &marker, &event))
     });
-    Ok(Json(json!({ "id": saved.await? })))
+    saved.await.map(Json)
+}
+
+/// Says what an event did and to whom, so that the page can show what an undo has reached.
+fn receipt(review: &Review, marker: &Marker, event: &EventId) -> Value {
+    let latest = review.history(None, EVENTS_SEARCHED);
+    let entry = latest.iter().find(|entry| entry.id == *event);
+    let student = entry.and_then(|entry| with_id(review, entry.student.as_ref()?));
+    json!({
+        "id": event,
+        "text": entry.map(|entry| &entry.text),
+        "student": student.map(|one| marker.link_to(&one.entry)),
+    })
 }
 
 impl From<Refusal> for Failure {

@@ -18,6 +18,7 @@ use crate::serve::failure::Failure;
 /// How many groups are on one page. Each one's example is read from the disk.
 const GROUPS_SHOWN: usize = 20;
 const MEMBERS_SHOWN: usize = 200;
+const RUNS_SHOWN: usize = 5;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -55,7 +56,7 @@ struct GroupView<'a> {
     /// How many members have a mark of their own, which outweighs the decision.
     marked: usize,
     explanation: Option<Explanation<'a>>,
-    run: Option<&'a RunLog>,
+    runs: Vec<&'a RunLog>,
 }
 
 pub async fn show(
@@ -84,6 +85,8 @@ fn render(review: &Review, marker: &Marker, selection: &Selection) -> Page {
     .unwrap_or(0);
     let id = criteria.get(selected).ok_or_else(Failure::not_found)?.id;
     let mut groups = review.groups(id);
+    // Doubts come first and full points last. The status is the grader's, so a decision moves no group.
+    groups.sort_by_key(|group| (group.status != Status::Review, !group.status.is_lost()));
     let total = groups.len();
     if let Some(key) = &selection.of {
         groups.retain(|group| group.students.iter().any(|id| key_of(id) == *key));
@@ -141,10 +144,9 @@ fn group_view<'a>(
 ) -> GroupView<'a> {
     let members = || group.students.iter().filter_map(|id| with_id(review, id));
     let result = result_on(&example.result, criterion);
-    let run = example.result.report.as_ref().ok().and_then(|report| {
-        let (quoted, others) = runs::split(report, result);
-        quoted.into_iter().chain(others).next()
-    });
+    let report = example.result.report.as_ref();
+    let mut runs = report.map_or(Vec::new(), |report| runs::split(report, result).0);
+    runs.truncate(RUNS_SHOWN);
     GroupView {
         group,
         members: members()
@@ -155,6 +157,6 @@ fn group_view<'a>(
             .filter(|one| one.marks.contains_key(criterion))
             .count(),
         explanation: result.map(Explanation::of),
-        run,
+        runs,
     }
 }

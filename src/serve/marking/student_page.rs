@@ -53,7 +53,7 @@ struct Graded<'a> {
     group_size: usize,
     items: Vec<Item>,
     explanation: Option<Explanation<'a>>,
-    quoted_runs: Vec<&'a RunLog>,
+    judged_runs: Vec<&'a RunLog>,
     other_runs: Vec<&'a RunLog>,
 }
 
@@ -148,7 +148,7 @@ impl<'a> Graded<'a> {
         let group = groups
             .iter()
             .find(|group| group.students.contains(&result.entry.id));
-        let (quoted_runs, other_runs) = runs::split(report, criterion);
+        let (judged_runs, other_runs) = runs::split(report, criterion);
         Self {
             report,
             selected,
@@ -160,7 +160,7 @@ impl<'a> Graded<'a> {
             group_size: group.map_or(0, |group| group.students.len()),
             items: items(review, marker, id),
             explanation: criterion.map(Explanation::of),
-            quoted_runs,
+            judged_runs,
             other_runs,
             rows,
         }

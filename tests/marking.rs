@@ -95,12 +95,11 @@ fn nothing_is_served_without_the_secret_or_from_outside_the_batch() {
     );
     assert_eq!(server.get("", &["Host: other.example"]).status, 403);
 
-    std::os::unix::fs::symlink("../twice.toml", folder.path().join("out/feedback.zip.link"))
-        .unwrap();
+    std::os::unix::fs::symlink("../twice.toml", folder.path().join("out/link.csv")).unwrap();
     for path in [
         "download/..%2Ftwice.toml",
         "download/../twice.toml",
-        "download/feedback.zip.link",
+        "download/link.csv",
         "assets/..%2Fgrades.csv",
         "student-..%2F",
     ] {

@@ -17,12 +17,14 @@ TIMER = """() => { window.elapsed = new Promise((resolve) => addEventListener("k
 }, { once: true })); }"""
 
 
-def grade_class(grade: str, size: int, folder: Path) -> None:
+def grade_class(grade: str, size: int, real: int, folder: Path) -> None:
+    """Grades a class in which the first `real` students have a program. The rest take no time to grade."""
     sources = programs("magic")
     for number in range(size):
         own = folder / f"download/s{number:05}"
         own.mkdir(parents=True)
-        (own / "magic.cpp").write_bytes(sources[number % len(sources)] + f"\n// {number}\n".encode())
+        name, text = ("magic.cpp", sources[number % len(sources)]) if number < real else ("notes.txt", b"")
+        (own / name).write_bytes(text + f"\n// {number}\n".encode())
     batch = [grade, "batch", "--spec", "magic", "download", "--out", "graded"]
     subprocess.run(batch, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
@@ -30,12 +32,13 @@ def grade_class(grade: str, size: int, folder: Path) -> None:
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--students", type=int, default=2000)
-    arguments.add_argument("--marks", type=int, default=200)
+    arguments.add_argument("--programs", type=int, default=200, help="how many students have a program")
+    arguments.add_argument("--marks", type=int, default=100)
     options = arguments.parse_args()
     grade = str(Path(options.grade).resolve())
     times: dict[str, list[float]] = {"f": [], "n": []}
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        grade_class(grade, options.students, Path(folder))
+        grade_class(grade, options.students, options.programs, Path(folder))
         with serving(grade, f"{folder}/graded") as (link, pid):
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             page.context.add_cookies([{"name": "grade", "value": "name=Kim", "url": link}])

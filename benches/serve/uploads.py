@@ -27,7 +27,7 @@ def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--uploads", type=int, default=200)
     arguments.add_argument("--seconds", type=float, default=60)
-    arguments.add_argument("--rounds", type=int, default=3)
+    arguments.add_argument("--rounds", type=int, default=1)
     options = arguments.parse_args()
     usual, runaways = programs("magic"), programs("runaway")
     with serving(options.grade, "--spec", "magic") as (link, pid), ThreadPoolExecutor(options.uploads) as students:
@@ -43,7 +43,8 @@ def main() -> None:
             if failures:
                 sys.exit(f"{len(failures)} uploads got no report: {failures[0]}")
             print(f"round {number}: {len(waits)} reports; wait, s: {spread([wait.result() for wait in waits])}")
-            print(f"  the server's MiB: most {max(memory):.0f}, after the round {memory_mib(pid):.0f}")
+            quarters = ", ".join(f"{max(memory[len(memory) * n // 4 : len(memory) * (n + 1) // 4]):.0f}" for n in range(4))
+            print(f"  the server's MiB: most in each quarter {quarters}; after the round {memory_mib(pid):.0f}")
 
 
 if __name__ == "__main__":

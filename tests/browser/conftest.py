@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 PROJECT = Path(__file__).parents[2]
 GRADE = PROJECT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug/grade"
 ENVIRONMENT = os.environ | {"PATH": "/usr/bin:" + os.environ["PATH"], "XDG_CACHE_HOME": str(PROJECT / "target/tmp")}
-PATIENCE_MS = 60_000
+PATIENCE_MS = 30_000
 
 SPEC = """
 format = 1
@@ -45,17 +45,21 @@ def browser():
         yield playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("google-chrome"))
 
 
-@pytest.fixture(scope="session")
-def course(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("course")
+def hand_in(folder, programs):
+    """Grades each name's program, as a download from Moodle, into `folder/graded`."""
     (folder / "twice.toml").write_text(SPEC)
-    for number, (name, program) in enumerate(CLASS.items(), start=5001):
+    for number, (name, program) in enumerate(programs.items(), start=5001):
         own = folder / f"download/{name}_{number}_assignsubmission_file"
-        own.mkdir(parents=True)
+        own.mkdir(parents=True, exist_ok=True)
         (own / "twice.py").write_text(program)
     batch = [GRADE, "batch", "--spec", "twice.toml", "download", "--out", "graded"]
     subprocess.run(batch, cwd=folder, env=ENVIRONMENT, check=True)
     return folder
+
+
+@pytest.fixture(scope="session")
+def course(tmp_path_factory):
+    return hand_in(tmp_path_factory.mktemp("course"), CLASS)
 
 
 @pytest.fixture
@@ -95,10 +99,14 @@ def visit(browser):
 
 @pytest.fixture
 def marker(course, serve, visit, tmp_path):
-    """Signs a marker in to a fresh copy of the class."""
-    link = serve(shutil.copytree(course / "graded", tmp_path / "graded"))
+    """Signs a marker in to the class in `tmp_path`, which is a fresh copy of `course` unless the test made its own."""
+    link = None
 
     def sign_in(name, width=1280):
+        nonlocal link
+        if not (tmp_path / "graded").exists():
+            shutil.copytree(course / "graded", tmp_path / "graded")
+        link = link or serve(tmp_path / "graded")
         page = visit(link, width)
         page.get_by_label("Your name").fill(name)
         with page.expect_navigation():

@@ -1,5 +1,8 @@
 """Marking a class, mostly from the keyboard."""
 
+import json
+
+from conftest import CLASS, hand_in
 from playwright.sync_api import expect
 
 
@@ -9,16 +12,37 @@ def press(page, keys):
     expect(page.locator("body[aria-busy]")).to_have_count(0)
 
 
-def test_two_markers_finish_a_class(marker):
+def test_two_markers_finish_a_class_of_40_with_two_keys_for_each(marker, tmp_path):
+    hand_in(tmp_path, {f"Student {number}": CLASS["Ada Vance"] for number in range(40)})
+    kim, lou = marker("Kim"), marker("Lou")
+    for page in kim, lou:
+        press(page, "n")
+    kim.keyboard.type("fn" * 20)
+    lou.keyboard.type("0n" * 20)
+    for page in kim, lou:
+        press(page, "")
+    press(kim, "d")
+    expect(kim.locator("h1")).to_have_text("Nothing is left to mark")
+    expect(kim.get_by_role("link", name="lms-feedback.zip")).to_be_visible()
+    students = json.loads((tmp_path / "graded/results.json").read_text())["students"]
+    assert sorted(one["report"]["score"] for one in students) == [2] * 20 + [6] * 20
+
+
+def test_rubric_items_points_and_undo(marker):
     kim, lou = marker("Kim"), marker("Lou")
     press(kim, "naName the constants.\n1\n")
     expect(kim.locator(".total")).to_have_text("5 / 6")
     press(lou, "n")
     expect(lou.locator("h1")).to_have_text("Zoë Müller")
     press(lou, "1")
-    press(kim, "np2,5\tHard to follow.\nnf")
+    press(kim, "np2,5")
+    kim.keyboard.press("Tab")
+    press(kim, "Hard to follow.\nnf")
     expect(kim.locator("#saved")).to_have_text("Saved")
+    kim.keyboard.press("ArrowLeft")
     press(kim, "u")
+    expect(kim.locator("h1")).to_have_text("Bo Okoro")
+    expect(kim.locator("#notice")).to_contain_text("Bo Okoro")
     expect(kim.locator("#done")).to_contain_text("3 of 4")
 
     lou.get_by_label("Edit: Name the constants.").click()
@@ -62,13 +86,12 @@ def test_a_conflict_shows_the_other_mark_and_keeps_what_was_typed(marker):
 def test_one_decision_with_its_reason_serves_a_group(marker):
     page = marker("Kim")
     press(page, "g")
-    page.keyboard.press("ArrowDown")
     expect(page.locator(".group:focus h2")).to_contain_text("2 students")
     press(page, "f")
     expect(page.get_by_role("alert")).to_contain_text("reason")
     press(page, "The handout says thrice.\n")
     expect(page.get_by_text("Decided")).to_be_visible()
-    press(page, "o/oneill\n")
+    press(page, "/oneill\n")
     expect(page.locator(".total")).to_have_text("2 / 6")
 
 
@@ -83,6 +106,30 @@ def test_a_message_links_to_its_line_and_a_line_takes_a_comment(marker):
     press(page, "l1\nA prompt would help.\n?")
     expect(page.locator("#file0-1 + .line-comment")).to_contain_text("A prompt")
     expect(page.get_by_role("dialog", name="Keys")).to_be_visible()
+
+
+def test_a_doubt_shows_what_was_read_and_how_to_settle_it(marker, tmp_path):
+    doubtful = "n = int(input('n? '))\nprint(n * n, 2 * n if n > 3 else 0)\n"
+    hand_in(tmp_path, {"Ada Vance": CLASS["Ada Vance"], "Bo Okoro": doubtful})
+    page = marker("Kim")
+    press(page, "n")
+    expect(page.locator(".terminal kbd").first).to_have_text("3⏎")
+    expect(page.locator(".terminal mark").first).to_have_text("6")
+    press(page, "/okoro\n")
+    expect(page.locator("#evidence")).to_contain_text("To settle this in the spec")
+
+
+def test_a_regrade_beside_the_page_asks_to_keep_the_mark(marker, tmp_path):
+    hand_in(tmp_path, {"Ada Vance": CLASS["Zoë Müller"]})
+    page = marker("Kim")
+    press(page, "np3\n")
+    hand_in(tmp_path, {"Ada Vance": CLASS["Ada Vance"]})
+    press(page, "f")
+    expect(page.get_by_role("alert")).to_contain_text("The submission has changed")
+    page.keyboard.press("Escape")
+    press(page, "y")
+    expect(page.locator(".total")).to_have_text("5 / 6")
+    expect(page.locator("#done")).to_contain_text("1 of 1")
 
 
 def test_every_page_fits_a_phone(marker):

@@ -12,7 +12,7 @@ def test_pasted_code_and_a_folder_on_a_phone(course, serve, visit):
     check.click()
     expect(page.get_by_role("alert")).to_contain_text("Choose your files")
 
-    page.get_by_text("Or paste your code").click()
+    page.get_by_text("Or paste your code", exact=True).click()
     page.get_by_label("File name").fill("twice.py")
     page.get_by_label("Code").fill(CORRECT)
     check.click()

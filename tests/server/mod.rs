@@ -34,6 +34,7 @@ impl Server {
             .args(["serve", "--port", "0"])
             .args(args)
             .stdout(Stdio::piped())
+            .stderr(Stdio::null())
             .spawn()
             .unwrap();
         let mut link = String::new();

@@ -4,10 +4,11 @@ use std::env;
 use std::path::Path;
 
 const FOLDER: &str = "src/process/preload";
-const SOURCES: [&str; 9] = [
+const SOURCES: [&str; 10] = [
     "account.c",
     "clock.c",
     "commands.c",
+    "crash.c",
     "java.c",
     "paths.c",
     "random.c",
@@ -30,7 +31,8 @@ fn main() {
         // Linked against no C library, it asks for no symbol versions and loads on older systems.
         .args(["-nostdlib", "-fno-stack-protector", "-U_FORTIFY_SOURCE"])
         .args(SOURCES.map(|source| Path::new(FOLDER).join(source)))
-        .args(["-lgcc", "-o"])
+        // Before glibc 2.34, `dlsym` is in a library that a student's program does not load.
+        .args(["-Wl,--as-needed", "-ldl", "-lgcc", "-o"])
         .arg(library)
         .status()
         .expect("a C compiler is needed to build grade");

@@ -4,6 +4,7 @@ mod adders;
 mod common;
 
 use adders::*;
+use predicates::prelude::*;
 use predicates::str::contains;
 
 fn toolchain(name: &str, source: &str) -> String {
@@ -63,6 +64,31 @@ fn syntax_that_is_too_new_costs_nothing() {
         CPP.replace("a + b", "std::format(\"{}\", a + b)")
     );
     assert_costs_nothing("add.cpp", &format, "<format>");
+}
+
+#[test]
+fn a_library_function_that_is_too_new_costs_nothing() {
+    for (line, version) in [
+        ("from itertools import batched", "Python 3.12"),
+        ("import math; math.fma(1, 2, 3)", "Python 3.13"),
+        ("(4).is_integer()", "Python 3.12"),
+        ("def f(a: list[int]): pass", "Python 3.9"),
+        ("def f(a: int | None): pass", "Python 3.10"),
+    ] {
+        assert_costs_nothing("add.py", &format!("{line}\n{PYTHON}"), version);
+    }
+    let slip = Assignment::new().grade_file("add.py", format!("import math; math.fmaa\n{PYTHON}"));
+    assert_eq!(slip["score"], 0);
+
+    let spec =
+        "format = 1\n[[criterion]]\nid = 'f'\npoints = 1\ncall = 'f()'\ncheck = [{ returns = 5 }]";
+    let source = "import math\ndef f():\n    return int(math.fma(1, 2, 3))";
+    let folder = common::folder_with(&[("spec.toml", spec), ("a.py", source)]);
+    common::grade()
+        .current_dir(&folder)
+        .args(["--spec", "spec.toml", "a.py"])
+        .assert()
+        .code(predicate::in_iter([0, 2]));
 }
 
 #[test]
@@ -138,6 +164,27 @@ fn a_driver_s_compile_error_shows_no_hidden_value() {
     assert_not_built(&report, "driver.cpp:");
     for secret in ["7411", "392783", "needle"] {
         assert!(!report.to_string().contains(secret), "{report:#}");
+    }
+}
+
+#[test]
+fn an_error_that_no_call_is_blamed_for_shows_no_hidden_call() {
+    let spec = "format = 1\n[[criterion]]\nid = 'area'\npoints = 2\nsplit = 'cases'\ncall = 'area({{ n }})'\n\
+                cases = [{ n = 1 }, { n = 7411, hidden = true }]\ncheck = [{ returns = 'n' }]";
+    // The assembler names no function, and here it quotes the argument.
+    let area = |limit| {
+        format!(
+            r#"#define area(n) ({{ asm(".if " #n " > {limit}\n.error \"" #n "\"\n.endif"); n; }})"#
+        )
+    };
+    for (limit, score) in [(0, "0/2"), (1, "1/2")] {
+        let folder = common::folder_with(&[("spec.toml", spec), ("a/area.c", &area(limit))]);
+        common::grade()
+            .current_dir(&folder)
+            .args(["--verbose", "--spec", "spec.toml", "a"])
+            .assert()
+            .stdout(contains(format!("Score: {score}")))
+            .stdout(contains("7411").not());
     }
 }
 

@@ -35,7 +35,7 @@ pub fn build(
     {
         return build(false);
     }
-    sanitizer::attach(build(false)?, sources, || build(true))
+    sanitizer::attach(build(false)?, || build(true))
 }
 
 fn build_one(

@@ -90,6 +90,7 @@ impl Builder {
             submission.sources.iter().chain(&target.added),
             solution,
         );
+        let hidden = hidden_tasks(spec);
         loop {
             tasks.retain(|task| !refused.contains_key(task));
             if tasks.is_empty() {
@@ -121,6 +122,13 @@ impl Builder {
                     BuildOutcome::Failed(plain) if !plain.output.is_empty() => {
                         outcome = BuildOutcome::Failed(plain)
                     }
+                    // The error may quote any task, so students see only that of a build with no hidden one.
+                    _ if tasks.iter().any(|task| hidden.contains(task)) => {
+                        let secret = tasks.iter().filter(|task| hidden.contains(task));
+                        let why = format!("it does not build: {}", error.first_error());
+                        refused.extend(secret.map(|task| (task.clone(), why.clone())));
+                        continue;
+                    }
                     _ => {}
                 }
             }
@@ -131,6 +139,15 @@ impl Builder {
             });
         }
     }
+}
+
+/// The tasks that only hidden cases have.
+fn hidden_tasks(spec: &Spec) -> HashSet<&Task> {
+    let tasks = |hidden: bool| -> HashSet<&Task> {
+        let cases = spec.cases.iter().filter(|case| case.hidden == hidden);
+        cases.filter_map(|case| case.task.as_ref()).collect()
+    };
+    &tasks(true) - &tasks(false)
 }
 
 /// Finds the calls that need a function or class which the student did not write. The compiler

@@ -97,10 +97,12 @@ impl Builder {
             BuildOutcome::Built(built) => {
                 if spec.build.lenient {
                     built.program.allow_windows_paths();
-                    if let MemoryChecker::Sanitizer { built, .. } = &mut built.memory {
+                    if let MemoryChecker::Sanitizer(built) = &mut built.memory {
                         built.program.allow_windows_paths();
                     }
                 }
+                let is_c = |file: &&File| file.language().is_some_and(|one| !one.manages_memory);
+                built.c_sources = submission.sources.iter().filter(is_c).cloned().collect();
                 let manages_memory = |file: &File| {
                     file.language()
                         .is_some_and(|language| language.manages_memory)
@@ -144,7 +146,7 @@ impl Builder {
             BuildOutcome::Failed(error) => bail!(
                 "this machine cannot build a correct {} program: {}",
                 language.name(),
-                error.output.lines().next().unwrap_or(&error.summary)
+                error.first_error()
             ),
         }
     }

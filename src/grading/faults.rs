@@ -2,7 +2,9 @@
 
 use anyhow::{Result, bail};
 
+use crate::build::Built;
 use crate::error::GradeError;
+use crate::language::driver::RESULT_FILE;
 use crate::process::{Ending, os};
 use crate::run::Transcript;
 use crate::text::shortened;
@@ -53,6 +55,20 @@ pub fn unspoiled(hidden: bool, run: impl Fn() -> Result<Transcript>) -> Result<T
         )));
     }
     Ok(transcript)
+}
+
+/// Fails if the run raised an exception only because this machine's language is too old.
+pub fn check_version(transcript: &Transcript, built: &Built) -> Result<()> {
+    let crash = &transcript.lines[transcript.own_end()..];
+    let reported = transcript.files.get(RESULT_FILE);
+    let mut traces = [crash].into_iter().chain(reported.map(Vec::as_slice));
+    if let Some(needed) = traces.find_map(built.later_version) {
+        let own = built.toolchain.as_deref().unwrap_or("an older one");
+        bail!(GradeError::Submission(format!(
+            "the program uses the library of {needed}, but this machine has {own}"
+        )));
+    }
+    Ok(())
 }
 
 /// The signal that ended the run, if it is one that people and systems stop programs with.

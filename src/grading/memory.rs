@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::Runner;
+use super::{Runner, faults};
 use crate::build::Built;
 use crate::limits::Limits;
 use crate::run::{MEMORY_FILE, MemoryResult, Script, Transcript};
@@ -36,14 +36,16 @@ impl Runner<'_> {
         built: &Built,
         limits: &Limits,
     ) -> Result<Transcript> {
-        let mut transcript = self.talk_once(case, script, built, limits)?;
+        let mut transcript = self.talk_once(case, script, built, &built.program, limits)?;
+        faults::check_version(&transcript, built)?;
+        self.locate_crash(&mut transcript, case, script, built, limits)?;
         if !script.wanted_files.iter().any(|name| name == MEMORY_FILE) {
             return Ok(transcript);
         }
         transcript.memory = Some(match &built.memory {
             MemoryChecker::None => MemoryResult::NeedsSource,
             MemoryChecker::Language => MemoryResult::Clean,
-            MemoryChecker::Sanitizer { built, sources } => {
+            MemoryChecker::Sanitizer(twin) => {
                 // A program that ran into a limit would only take longer to do so again.
                 let factor = if transcript.limit().is_some() {
                     1
@@ -56,9 +58,9 @@ impl Runner<'_> {
                     processes: limits.processes.saturating_add(OVERHEAD.into()),
                     ..*limits
                 };
-                let run = self.talk_once(case, script, built, &roomy)?;
+                let run = self.talk_once(case, script, twin, &twin.program, &roomy)?;
                 let lines = run.files.get(MEMORY_FILE).map_or(&[][..], Vec::as_slice);
-                MemoryResult::read(lines, sources).with_context(|| {
+                MemoryResult::read(lines, &built.c_sources).with_context(|| {
                     let said = run.lines.first().map_or("", String::as_str);
                     format!("`memory_safe` needs the compiler's AddressSanitizer, which does not start here. {said}")
                 })?

@@ -1,6 +1,7 @@
 //! One grading from end to end: build, run, judge, report.
 
 mod checkers;
+mod crash_line;
 mod examination;
 mod faults;
 mod memory;

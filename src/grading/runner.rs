@@ -12,7 +12,7 @@ use super::warm::WarmStarts;
 use crate::build::{Built, Programs};
 use crate::judge::{Runs, play};
 use crate::parallel;
-use crate::process::{Running, Start};
+use crate::process::{Program, Running, Start};
 use crate::run::{self, InputStrategy, Script, Transcript};
 use crate::spec::{Case, Limits, Spec, Target};
 
@@ -137,6 +137,7 @@ impl<'a> Runner<'a> {
         case: usize,
         script: &Script,
         built: &Built,
+        program: &Program,
         limits: &Limits,
     ) -> Result<Transcript> {
         let Case {
@@ -168,7 +169,7 @@ impl<'a> Runner<'a> {
             {
                 return Ok(transcript);
             }
-            talk(&mut built.workspace.start(&built.program, &start, limits)?)
+            talk(&mut built.workspace.start(program, &start, limits)?)
         })?;
         transcript.hide_folder(&format!("{}/", built.workspace.folder().display()));
         Ok(transcript)

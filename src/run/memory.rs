@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::{File, name_of};
+use super::own_line;
+use crate::files::File;
 use crate::report::wording::counted;
-use crate::text::shortened;
 
 /// The file in the working folder to which a sanitized program writes.
 pub const MEMORY_FILE: &str = ".memory";
-const LONGEST_QUOTATION: usize = 100;
 
 /// The sanitizer's name for each error, and what the program does. `@` is "reads" or "writes".
 const ERRORS: &[(&str, &str)] = &[
@@ -66,7 +65,7 @@ impl MemoryResult {
         let (_, rest) = lines
             .split_first()
             .filter(|(first, _)| *first == "started")?;
-        let at = own_line(rest, sources).map_or(String::new(), |place| format!(" at {place}"));
+        let at = first_place(rest, sources).map_or(String::new(), |place| format!(" at {place}"));
         if let Some(error) = rest
             .iter()
             .find(|line| line.contains("ERROR: AddressSanitizer"))
@@ -88,7 +87,7 @@ impl MemoryResult {
                 .map_or("misuses memory", |(_, what)| what)
                 .replace('@', verb);
             let freed = rest.iter().position(|line| line.starts_with("freed by"));
-            let freed = freed.and_then(|start| own_line(&rest[start..], sources));
+            let freed = freed.and_then(|start| first_place(&rest[start..], sources));
             let freed = freed.map_or(String::new(), |place| format!("; it was freed at {place}"));
             return Some(Self::Error(format!("it {what}{at}{freed}")));
         }
@@ -115,25 +114,12 @@ impl MemoryResult {
     }
 }
 
-/// The innermost of the student's lines in the first stack of `report`, as ``list.c:7, `free(p);` ``.
-fn own_line(report: &[String], sources: &[File]) -> Option<String> {
-    let is_frame = |line: &&String| line.trim_start().starts_with('#');
-    let mut frames = report
-        .iter()
+/// The innermost of the student's lines in the first stack of `report`.
+fn first_place(report: &[String], sources: &[File]) -> Option<String> {
+    let is_frame = |line: &&str| line.trim_start().starts_with('#');
+    let lines = report.iter().map(String::as_str);
+    let frames = lines
         .skip_while(|line| !is_frame(line))
         .take_while(is_frame);
-    frames.find_map(|frame| {
-        let mut candidates = sources.iter().filter(|_| !frame.contains(" /usr/"));
-        candidates.find_map(|file| {
-            let (_, rest) = frame.rsplit_once(&format!("/{}:", name_of(&file.path)))?;
-            let number: usize = rest.split([':', ' ']).next()?.parse().ok()?;
-            let text = file.text();
-            let line = text.lines().nth(number.checked_sub(1)?)?.trim();
-            Some(format!(
-                "{}:{number}, `{}`",
-                file.path,
-                shortened(line, LONGEST_QUOTATION)
-            ))
-        })
-    })
+    own_line(frames, sources)
 }

@@ -3,6 +3,7 @@
 
 mod crash;
 mod memory;
+mod own_line;
 mod screen;
 mod script;
 mod talk;
@@ -10,6 +11,7 @@ mod task;
 mod transcript;
 
 pub use memory::{MEMORY_FILE, MemoryResult};
+pub use own_line::own_line;
 pub use script::{Aside, END_OF_INPUT, InputStrategy, Late, OneLine, Script};
 pub use talk::talk;
 pub use task::{Returned, TaskOrder, TaskResult};

@@ -203,6 +203,13 @@ impl Transcript {
             .or(crash)
     }
 
+    /// Names the student's line in a crash whose own report has none.
+    pub fn place_crash(&mut self, place: String) {
+        if let Some(crash) = &mut self.crash {
+            crash.place.get_or_insert(place);
+        }
+    }
+
     /// The lines of a crash's report that are worth showing.
     pub fn crash_lines(&self) -> &[usize] {
         self.crash.as_ref().map_or(&[], |crash| &crash.key_lines)

@@ -52,7 +52,13 @@ pub struct Built {
     /// The folder, below the working folder, of a script that looks for files beside itself.
     pub script_folder: String,
     pub memory: MemoryChecker,
+    /// The student's C and C++ files, from which a crash or a memory error is quoted.
+    pub c_sources: Vec<File>,
+    pub later_version: LaterVersion,
 }
+
+/// Reads the trace of an exception, and names the language's version that would not have raised it.
+pub type LaterVersion = fn(&[String]) -> Option<String>;
 
 /// How a program's use of memory can be checked.
 pub enum MemoryChecker {
@@ -60,11 +66,8 @@ pub enum MemoryChecker {
     None,
     /// Its language allows no memory errors.
     Language,
-    /// By running this copy of it, which was built from the student's `sources`.
-    Sanitizer {
-        built: Box<Built>,
-        sources: Vec<File>,
-    },
+    /// By running this copy of it.
+    Sanitizer(Box<Built>),
 }
 
 impl Built {
@@ -119,6 +122,8 @@ pub struct BuildDir {
     pub toolchain: Option<String>,
     /// Becomes [`Built::script_folder`].
     pub script_folder: String,
+    /// Becomes [`Built::later_version`].
+    pub later_version: LaterVersion,
 }
 
 /// How a tool ended, where that says something of the student's code.
@@ -134,6 +139,7 @@ impl BuildDir {
             warm: None,
             toolchain: None,
             script_folder: String::new(),
+            later_version: |_| None,
         })
     }
 
@@ -218,6 +224,8 @@ impl BuildDir {
             toolchain: self.toolchain,
             script_folder: self.script_folder,
             memory: MemoryChecker::None,
+            c_sources: Vec::new(),
+            later_version: self.later_version,
             program,
             data: data
                 .iter()

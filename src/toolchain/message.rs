@@ -18,6 +18,15 @@ pub struct BuildError {
 }
 
 impl BuildError {
+    /// The line that best stands for the whole error.
+    pub fn first_error(&self) -> &str {
+        let mut lines = self.output.lines();
+        let named = lines
+            .clone()
+            .find(|line| line.to_lowercase().contains("error"));
+        named.or(lines.next()).unwrap_or(&self.summary)
+    }
+
     /// Makes the message ready for a report: short, and with nothing quoted from the `secret` files.
     pub fn tidy(&mut self, secret: &[File]) {
         self.output = shorten(&without_quotations(&self.output, secret));

@@ -33,7 +33,7 @@ impl Toolchain for Compilers {
         if !request.settings.checks_memory {
             return Ok(plain);
         }
-        sanitizer::attach(plain, request.sources, || self.build_one(request, true))
+        sanitizer::attach(plain, || self.build_one(request, true))
     }
 }
 

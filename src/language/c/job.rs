@@ -20,6 +20,9 @@ use crate::toolchain::{BuildDir, ToolOutcome, argument};
 /// The built program. No student's file can have this name, since hidden files are left out.
 pub const PROGRAM: &str = ".program";
 
+/// Records each instruction's line, for reports of a crash. It changes no code, and costs about 1%.
+pub const LINE_TABLES: &str = "-g1";
+
 #[derive(Clone, Copy)]
 pub struct CompileJob<'a> {
     pub build_dir: &'a BuildDir,
@@ -50,7 +53,8 @@ impl CompileJob<'_> {
     /// Compiles and links once. Returns `None` when the program was built.
     pub fn attempt(&self, repairs: &Repairs, mode: BuildMode) -> Result<Option<Failure>> {
         self.build_dir.put_all(&repairs.files(self.files))?;
-        let flags = self.compiler.flags(repairs.standard, self.settings);
+        let mut flags = self.compiler.flags(repairs.standard, self.settings);
+        flags.insert(0, LINE_TABLES.into());
         let cache = self.cache.filter(|_| mode == BuildMode::Fast);
         let header = cache.and_then(|cache| self.precompiled(cache, &flags));
         let uses_gold = mode == BuildMode::Fast && self.compiler.has_gold;

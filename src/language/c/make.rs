@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::build::{failure, with_repairs};
 use super::compiler::{C_NAMES, CPP_NAMES, Compilers, OLD_C};
-use super::job::Failure;
+use super::job::{Failure, LINE_TABLES};
 use super::repairs::Repairs;
 use super::{sanitizer, windows};
 use crate::files::File;
@@ -138,6 +138,7 @@ fn stand_in(
     Some(format!(
         r#"#!/bin/sh
 case " $* " in *" -Werror"*) ;; *) set -- {old_c} "$@" ;; esac
+set -- {LINE_TABLES} "$@"
 case " $* " in *" -c "* | *" -E "* | *" -S "* | *" -M "* | *" -MM "*) ;; *) set -- "$@" -x none {linked} ;; esac
 exec {compiler} "$@" {flags}
 "#

@@ -90,6 +90,7 @@ impl Toolchain for Python {
             ));
         }
         build_dir.toolchain = Some(format!("Python {version}"));
+        build_dir.later_version = newer::version_needed_to_run;
 
         let mut missing: Vec<_> = modules.split_whitespace().collect();
         let package = imports.own_package(&missing, sources);

@@ -165,7 +165,13 @@ time_t time(time_t *copy) {
     return now;
 }
 
-int gettimeofday(struct timeval *restrict now, void *restrict zone) {
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ < 31
+typedef struct timezone zone_type;
+#else
+typedef void zone_type;
+#endif
+
+int gettimeofday(struct timeval *restrict now, zone_type *restrict zone) {
     /* The header forbids a null `now`, but the C library lets it pass. */
     struct timeval *volatile wanted = now;
     struct timespec exact = look_at(CLOCK_REALTIME);

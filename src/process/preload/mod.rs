@@ -24,6 +24,13 @@ impl super::Program {
     pub fn allow_windows_paths(&mut self) {
         self.env.push(("GRADE_WINDOWS_PATHS".into(), "1".into()));
     }
+
+    /// A copy that, when it crashes, writes the addresses of its calls to `file` in its working folder.
+    pub fn tracing_crashes(&self, file: &str) -> Self {
+        let mut traced = self.clone();
+        traced.env.push(("GRADE_CRASH_FILE".into(), file.into()));
+        traced
+    }
 }
 
 pub fn install(path: &Path) -> io::Result<()> {

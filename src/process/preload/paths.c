@@ -116,6 +116,6 @@ int __xstat(int version, const char *path, struct stat *status) {
     return stat(path, status);
 }
 
-int __xstat64(int version, const char *path, struct stat *status) {
-    return __xstat(version, path, status);
+int __xstat64(int version, const char *path, struct stat64 *status) {
+    return __xstat(version, path, (struct stat *)status);
 }

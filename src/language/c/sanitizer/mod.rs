@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 
 use super::compiler::Compiler;
-use crate::files::File;
 use crate::toolchain::{BuildDir, BuildOutcome, Cache, MemoryChecker};
 
 /// The flags for compiling and for linking. The last lets it see past the end of a `vector`.
@@ -41,7 +40,6 @@ pub fn link_flags(
 /// Gives the `plain` program its sanitized twin, which must build since that one did.
 pub fn attach(
     mut plain: BuildOutcome,
-    sources: &[File],
     twin: impl FnOnce() -> Result<BuildOutcome>,
 ) -> Result<BuildOutcome> {
     if let BuildOutcome::Built(plain) = &mut plain {
@@ -49,13 +47,10 @@ pub fn attach(
             BuildOutcome::Built(built) => built,
             BuildOutcome::Failed(error) => bail!(
                 "`memory_safe` needs the compiler's AddressSanitizer, which does not work here: {}",
-                error.output.lines().next().unwrap_or(&error.summary)
+                error.first_error()
             ),
         };
-        plain.memory = MemoryChecker::Sanitizer {
-            built,
-            sources: sources.to_vec(),
-        };
+        plain.memory = MemoryChecker::Sanitizer(built);
     }
     Ok(plain)
 }

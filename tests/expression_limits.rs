@@ -65,7 +65,9 @@ fn a_long_list_is_no_chain() {
 fn an_absurd_number_from_one_student_goes_to_a_person() {
     let spec = "format = 1\nread.place.number.label = 'place'
         [[criterion]]\nid = 'claim'\npoints = 1\ninput = 5
-        check = [{ that = \"'^' | indent(place | int, true) in lines\" }]";
+        check = [{ that = \"'^' | indent(place | int, true) in lines\" }]
+        [[criterion]]\nid = 'picture'\npoints = 1\ninput = 5
+        check = [{ exact = \"{{ '^' | indent(place | int, true) }}\" }]";
     let folder = folder_with(&[
         ("spec.toml", spec),
         ("class/ash.py", "print('place', int(input()) ** 17, '\\n^')"),
@@ -75,6 +77,6 @@ fn an_absurd_number_from_one_student_goes_to_a_person() {
     grade().current_dir(&folder).args(words).assert().success();
     let results = std::fs::read(folder.path().join("out/results.json")).unwrap();
     let results: Value = serde_json::from_slice(&results).unwrap();
-    assert_eq!(results["students"][0]["report"]["pending"], 1);
-    assert_eq!(results["students"][1]["report"]["score"], 1);
+    assert_eq!(results["students"][0]["report"]["pending"], 2);
+    assert_eq!(results["students"][1]["report"]["score"], 2);
 }

@@ -86,3 +86,81 @@ fn a_solution_that_crashes_gives_no_spec() {
     drafted.code(2).stderr(contains("crashes"));
     assert!(!folder.path().join("area.toml").exists());
 }
+
+#[test]
+fn the_draft_says_what_it_could_not_work_out() {
+    let solution = "import random\nn = int(input('n? '))\nprint('Lucky number:', random.random())\n\
+        print('Double:', 2 * n)\nprint('Large' if n > 50 else 'Small')";
+    let folder = folder_with(&[("model.py", solution), ("a", "3"), ("b", "8")]);
+    let drafted = grade_in(&folder, "init d --from model.py --inputs a b").assert();
+    let unseen = contains("no run makes it say \"Large\"");
+    drafted
+        .success()
+        .stderr(contains("\"lucky number\" in a changes").and(unseen));
+    let draft = fs::read_to_string(folder.path().join("d.toml")).unwrap();
+    assert!(draft.contains("# To do: no run makes it say") && draft.contains("double = 16"));
+}
+
+#[test]
+fn pairs_of_files_become_cases_in_any_wording() {
+    let says = |sum| format!("a, b = map(int, input().split())\nprint({sum}, 'in all')");
+    let folder = folder_with(&[
+        ("t/1.in", "3 4\r\n".to_owned()),
+        ("t/1.out", "Two numbers: Sum: 7\r\n".into()),
+        ("t/more/2.IN", "\u{feff}10 -2".into()),
+        ("t/more/2.ans", "Two numbers: Sum: 8".into()),
+        ("t/3.in", "1 1".into()),
+        ("right.py", says("a + b")),
+        ("wrong.py", says("a + abs(b)")),
+    ]);
+    let drafted = grade_in(&folder, "init sums --from-tests t").assert();
+    drafted.success().stderr(contains("3.in is left out"));
+    grade_in(&folder, "--spec sums.toml right.py")
+        .assert()
+        .success();
+    let wrong = grade_in(&folder, "--spec sums.toml wrong.py").assert();
+    wrong.code(1).stdout(contains("Score: 1/2"));
+    let unfit = grade_in(&folder, "init other --from-tests t --from wrong.py").assert();
+    unfit.code(2).stderr(contains("does not pass the tests"));
+}
+
+#[test]
+fn a_folder_with_no_pairs_gives_no_spec() {
+    let folder = folder_with(&[("t/input1.txt", "3")]);
+    let drafted = grade_in(&folder, "init sums --from-tests t").assert();
+    drafted.code(2).stderr(contains("has no NAME.in"));
+}
+
+#[test]
+fn a_choice_may_be_said_in_words_that_keep_the_answers_apart() {
+    let says = |low, high, limit| format!("print('{low}' if int(input()) < {limit} else '{high}')");
+    let spec = "format = 1\nread.size.choice = { small = 'small', large = 'large' }\n\
+        [[criterion]]\nid = 'it'\npoints = 1\ninput = '{{ n }}'\ncheck = [{ says = 'kind', choices = 'size' }]\n\
+        cases = [{ n = 1, kind = 'small' }, { n = 4, kind = 'small' }, { n = 5, kind = 'large' }]";
+    for (low, high, limit, code) in [
+        ("Small", "It is large", 5, 0),
+        ("Tiny", "Huge", 5, 0),
+        ("Small? Yes", "Small? No", 5, 0),
+        ("Small? No", "Small? Yes", 5, 1),
+        ("Tiny", "Huge", 4, 1),
+        ("Large", "Small", 5, 1),
+        ("Fine", "Fine", 5, 1),
+    ] {
+        let folder = folder_with(&[("spec.toml", spec), ("a.py", &says(low, high, limit))]);
+        let graded = grade_in(&folder, "--spec spec.toml a.py").assert();
+        graded.append_context("says", low).code(code);
+    }
+}
+
+#[test]
+fn two_numbers_under_each_others_labels_are_wrong() {
+    let spec = "format = 1\n[[criterion]]\nid = 'it'\npoints = 1\ninput = 3\n\
+        check = [{ number = 9, called = 'area' }, { number = 12, called = 'perimeter' }]";
+    for (shown, code) in [("Round 12, inside 9", 0), ("Area 12, perimeter 9", 1)] {
+        let program = format!("input()\nprint('{shown}')");
+        let folder = folder_with(&[("spec.toml", spec), ("a.py", &program)]);
+        grade_in(&folder, "--spec spec.toml a.py")
+            .assert()
+            .code(code);
+    }
+}

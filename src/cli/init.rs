@@ -24,6 +24,9 @@ pub struct Args {
     /// Type the lines of these files in your place, one run for each
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "from")]
     inputs: Vec<PathBuf>,
+    /// Make the checks from this folder's tests: each NAME.in with its NAME.out or NAME.ans
+    #[arg(long, value_name = "DIR", conflicts_with = "inputs")]
+    from_tests: Option<PathBuf>,
     #[command(flatten)]
     sandbox: SandboxOptions,
 }
@@ -43,11 +46,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let folder = std::path::absolute(&path)?.with_file_name("");
     ensure!(folder.is_dir(), "there is no folder {}", folder.display());
 
-    let drafted = match &args.from {
-        Some(solution) => init::from_solution(
+    let sources = init::Sources {
+        solution: args.from.as_deref(),
+        inputs: &args.inputs,
+        tests: args.from_tests.as_deref(),
+    };
+    let drafted = match sources.solution.or(sources.tests) {
+        Some(_) => init::draft(
             &path,
-            solution,
-            &args.inputs,
+            &sources,
             Sandbox::choose(&args.sandbox, interrupt())?,
         )?,
         None => Drafted {

@@ -42,6 +42,7 @@ pub fn add_student_spec(bundle: &mut Bundle, spec: &Spec, path: &Path) -> Result
     document.remove("solution");
     document.remove("verify");
     remove_hidden_dialogues(&mut document, spec);
+    remove_hidden_help(&mut document, spec);
     let notes = trim_criteria(&mut document, spec);
     if !notes.is_empty() {
         remove_unused_readers(&mut document, spec);
@@ -90,6 +91,19 @@ fn remove_hidden_dialogues(document: &mut Table, spec: &Spec) {
             Reader::Verdict { yes, no, .. } => is_public(spec, yes) && is_public(spec, no),
             _ => true,
         });
+    }
+}
+
+/// `[help]` quotes a line of input, which may be one that only hidden cases type.
+fn remove_hidden_help(document: &mut Table, spec: &Spec) {
+    let open = spec.cases.iter().filter(|case| !case.hidden);
+    let mut lines = open.flat_map(|case| &case.input);
+    if spec
+        .input_strategy
+        .as_ref()
+        .is_some_and(|help| lines.all(|line| line.text != help.key))
+    {
+        document.remove("help");
     }
 }
 

@@ -1,19 +1,34 @@
-//! Writing a spec from the solution's answers.
+//! Writes a plan as the tables of a spec.
 
-use super::answers::{Answer, Run};
-use super::messages::{self, Verdicts};
-use crate::read::numbers::{Notation, in_line};
-use crate::text::shortened;
+use toml::Value;
+
+use super::plan::{Criterion, Dialogue, Plan, Scope};
+use super::topic::{Kind, Topic};
 
 const INTRODUCTION: &str = "
-# Each [[criterion]] is a row of the rubric, made from what the solution answered. Prompts, wording
-# and spacing are left to the student. Give each its own id, title and points, and a `hint`.
-# In a check, `after = 2` reads the reply to the second line of input; without it, the last.
-# `label = [\"total\", \"sum\"]` beside a `number` asks for one of those words next to it.
+# Each case is an input with the answers to it, and each [[criterion]] a row of the rubric, with a
+# point for each case. Prompts, wording, spacing and the order of results are left to the student.
+# Add cases, and give each criterion its own title, points and `hint`.
 ";
 
+/// How the program gets what a case gives it.
+#[derive(Default)]
+pub struct Setting {
+    /// `None` where the input is typed.
+    pub piped: Option<Piped>,
+    pub ends_input: bool,
+    /// The name and the text of each file that the solution reads.
+    pub files: Vec<(String, String)>,
+}
+
+/// Input that is piped in: for each run its text, or the path of its file.
+pub struct Piped {
+    pub key: &'static str,
+    pub values: Vec<String>,
+}
+
 pub fn quoted(text: &str) -> String {
-    toml::Value::from(text).to_string()
+    Value::from(text).to_string()
 }
 
 /// Quotes text so that the spec does not take it for a template.
@@ -25,155 +40,321 @@ fn verbatim(text: &str) -> String {
 }
 
 fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
+    format!("[{}]", Vec::from_iter(items).join(", "))
 }
 
-pub fn input_of(lines: &[String]) -> String {
-    format!(
-        "input = {}\n",
-        list(lines.iter().map(|line| verbatim(line)))
-    )
-}
-
-/// The tables of a spec, to follow its heading.
-pub fn tables(mut runs: Vec<Run>) -> String {
-    let mut text = INTRODUCTION.to_owned();
-    let verdicts = messages::take_verdicts(&mut runs);
-    let is_plain = |run: &Run| {
-        !run.answers
-            .iter()
-            .any(|(_, answer)| matches!(answer, Answer::Message(_)))
-    };
-    // With good runs to compare with, any new text will do as a complaint.
-    let has_good_runs = verdicts.is_some() || runs.iter().any(is_plain);
-    let keywords = if has_good_runs {
-        Vec::new()
-    } else {
-        messages::all(&runs)
-    };
-    if let Some(verdicts) = verdicts {
-        text += &verdict_tables(&verdicts);
+/// One name as it is, and several as a list.
+fn names(dialogues: &[(&str, &Dialogue)]) -> String {
+    match dialogues {
+        [(name, _)] => quoted(name),
+        _ => list(dialogues.iter().map(|(name, _)| quoted(name))),
     }
-    for (index, run) in runs.iter().enumerate() {
-        text += &criterion(index + 1, run, &keywords);
-    }
-    text
 }
 
-fn criterion(number: usize, run: &Run, keywords: &[Vec<String>]) -> String {
-    let title = match &run.input[..] {
-        [] => "Shows the answer".to_owned(),
-        lines => format!("Answers {}", shortened(&lines.join(", "), 40)),
+pub fn given(lines: &[String]) -> String {
+    let item = |line: &String| match line.parse::<i64>() {
+        Ok(whole) if whole.to_string() == *line => line.clone(),
+        _ => quoted(line),
     };
-    let mut text = format!(
-        "\n[[criterion]]\nid = \"run-{number}\"\ntitle = {}\npoints = 1\n",
-        quoted(&title)
-    );
-    text += &input_of(&run.input);
-    text += "check = [\n";
-    for (step, answer) in &run.answers {
-        let after = if *step == run.input.len() {
-            String::new()
-        } else {
-            format!(", after = {step}")
+    list(lines.iter().map(item))
+}
+
+impl Setting {
+    /// The keys of a dialogue that stand before its cases.
+    pub fn keys(&self, is_whole: bool) -> String {
+        let mut text = match &self.piped {
+            Some(piped) => format!("{} = \"{{{{ given }}}}\"\n", piped.key),
+            None => "input = [\"{{ given }}\"]\n".to_owned(),
         };
-        let (assertion, comment) = assertion(answer, keywords);
-        text += &format!("  {{ {assertion}{after} }},{comment}\n");
-    }
-    let last_line_quits = run.answers.iter().all(|(step, _)| *step < run.input.len());
-    if run.ends && last_line_quits {
-        text += "  { ends = true },\n";
-    }
-    text + "]\n"
-}
-
-/// A check's keys, and a comment where it takes something from the solution that may be free.
-fn assertion(answer: &Answer, keywords: &[Vec<String>]) -> (String, &'static str) {
-    match answer {
-        Answer::Number(number) => (
-            format!("number = {}{}", value(number), tolerance([number])),
-            "",
-        ),
-        Answer::Numbers(numbers) => {
-            let values = list(numbers.iter().map(|number| value(number)));
-            (format!("numbers = {values}{}", tolerance(numbers)), "")
+        if self.ends_input && is_whole {
+            text += "end_input = true\n";
         }
-        Answer::Words(words) => (
-            format!("text = {}", list(words.iter().map(|word| verbatim(word)))),
-            "",
-        ),
-        Answer::Drawing(lines) => {
-            let lines = lines
-                .iter()
-                .map(|line| format!("    {},\n", verbatim(line)));
-            (
-                format!("exact = [\n{}  ]", lines.collect::<String>()),
-                "  # spaces count here",
-            )
+        for (name, content) in &self.files {
+            text += &format!("files.{} = {}\n", quoted(name), verbatim(content));
         }
-        Answer::Message(_) if keywords.is_empty() => {
-            ("message = true".to_owned(), "  # in any words")
-        }
-        Answer::Message(words) => {
-            let keyword = verbatim(&messages::keyword(words, keywords));
-            (
-                format!("any_text = [{keyword}]"),
-                "  # the solution's word: add others that you accept",
-            )
-        }
+        text
     }
 }
 
-/// Spells a number for TOML: with no leading zeros, and as a float if it is too large for an integer.
-fn value(number: &str) -> String {
-    let read = || {
-        in_line(0, number, Notation::Ungrouped)
-            .first()
-            .map_or(0.0, |one| one.value)
-    };
-    match number.parse::<i64>() {
-        Ok(whole) => whole.to_string(),
-        Err(_) => format!("{:?}", read()),
-    }
+pub struct Draft<'a> {
+    pub plan: &'a Plan,
+    pub topics: &'a [Topic],
+    pub setting: &'a Setting,
 }
 
-/// The `tolerance` key for these numbers. Students print more or fewer decimals.
-fn tolerance<'a>(numbers: impl IntoIterator<Item = &'a String>) -> &'static str {
-    let decimals = numbers
-        .into_iter()
-        .filter_map(|number| Some(number.split_once('.')?.1.len()));
-    match decimals.max() {
-        None => "",
-        Some(1) => ", tolerance = 0.05",
-        Some(_) => ", tolerance = 0.01",
+impl Draft<'_> {
+    /// The tables of a spec, to follow its heading.
+    pub fn tables(&self) -> String {
+        let mut text = INTRODUCTION.to_owned();
+        for (name, dialogue) in &self.plan.dialogues {
+            text += &self.dialogue(name, dialogue);
+        }
+        let readers = self.plan.criteria.iter().filter_map(|one| self.reader(one));
+        let readers: String = readers.collect();
+        if !readers.is_empty() {
+            text += &format!("\n[read]\n{readers}");
+        }
+        for (index, criterion) in self.plan.criteria.iter().enumerate() {
+            text += &self.criterion(index, criterion);
+        }
+        text
     }
-}
 
-fn verdict_tables(verdicts: &Verdicts) -> String {
-    let about = list(
-        verdicts
-            .about
-            .iter()
-            .map(|word| quoted(&word.to_lowercase())),
-    );
-    let mut text = format!(
-        "\n# A yes or a no in any words, learnt from each program's replies to the two dialogues.\n\
-         [read]\nverdict.verdict = {{ yes = \"yes\", no = \"no\", about = {about} }}\n"
-    );
-    for (name, runs) in [("yes", &verdicts.yes), ("no", &verdicts.no)] {
-        let cases = runs.iter().map(|run| {
+    fn kind(&self, criterion: &Criterion) -> &Kind {
+        &self.topics[criterion.topic].kind
+    }
+
+    fn dialogue(&self, name: &str, dialogue: &Dialogue) -> String {
+        let keys = self.setting.keys(dialogue.shape.is_whole);
+        let mut text = format!("\n[dialogue.{name}]\n{keys}cases = [\n");
+        for case in &dialogue.cases {
+            text += &match &self.setting.piped {
+                Some(piped) => format!("  {{ given = {}", one_line(&piped.values[case.run])),
+                None => format!("  {{ given = {}", given(&case.input)),
+            };
+            for (&at, answer) in dialogue.shape.criteria.iter().zip(&case.answers) {
+                let criterion = &self.plan.criteria[at];
+                if !answer.is_bool() {
+                    text += &format!(
+                        ", {} = {}",
+                        criterion.name,
+                        compact(answer, self.kind(criterion))
+                    );
+                }
+            }
+            text += " },\n";
+        }
+        text + "]\n"
+    }
+
+    fn reader(&self, criterion: &Criterion) -> Option<String> {
+        let name = &criterion.name;
+        let words = &self.topics[criterion.topic].words;
+        Some(match self.kind(criterion) {
+            Kind::Letter => {
+                let called = list(words.iter().map(|word| quoted(word)));
+                format!("{name}_shown.symbol = {{ likely = \"{name}\", called = {called} }}\n")
+            }
+            Kind::Verdict(subject) => {
+                let fullest = |yes: bool| {
+                    let dialogues = self
+                        .plan
+                        .dialogues_where(|shape| shape.verdict == Some(yes));
+                    let fullest = dialogues
+                        .iter()
+                        .rev()
+                        .max_by_key(|(_, one)| one.cases.len());
+                    Some(quoted(fullest?.0))
+                };
+                format!(
+                    "# A yes or a no in any words, learnt from each program's replies to the two dialogues.\n\
+                     {name}_said.verdict = {{ yes = {}, no = {}, about = {} }}\n",
+                    fullest(true)?,
+                    fullest(false)?,
+                    list(subject.iter().map(|word| quoted(word))),
+                )
+            }
+            Kind::Choice(choices) if !choices.is_empty() => {
+                let choice = |(name, phrases): &(String, Vec<String>)| {
+                    let is_bare = name.chars().all(|c| c.is_ascii_alphanumeric());
+                    let key = if is_bare { name.clone() } else { quoted(name) };
+                    format!("{key} = {}", list(phrases.iter().map(|one| quoted(one))))
+                };
+                format!(
+                    "# The solution's words. Others pass too if they keep the answers apart: add those that you know.\n\
+                     {name}_said.choice = {{ {} }}\n",
+                    Vec::from_iter(choices.iter().map(choice)).join(", ")
+                )
+            }
+            _ => return None,
+        })
+    }
+
+    fn criterion(&self, index: usize, criterion: &Criterion) -> String {
+        let table = |id: &str, title: &str, verdict: Option<bool>, checks: String| {
+            let dialogues = self.plan.dialogues_where(|shape| {
+                shape.criteria.contains(&index) && (verdict.is_none() || verdict == shape.verdict)
+            });
+            let points: usize = dialogues.iter().map(|(_, one)| one.cases.len()).sum();
             format!(
-                "  {{ given = {} }},\n",
-                list(run.input.iter().map(|line| quoted(line)))
+                "\n[[criterion]]\nid = \"{id}\"\ntitle = {}\npoints = {points}\nsplit = \"cases\"\ndialogue = {}\ncheck = [{checks}]\n",
+                quoted(title),
+                names(&dialogues),
             )
-        });
-        text += &format!(
-            "\n[dialogue.{name}]\ninput = [\"{{{{ given }}}}\"]\ncases = [\n{}]\n\n\
-             [[criterion]]\nid = \"says-{name}\"\ntitle = \"Says {name} when it should\"\npoints = {}\n\
-             split = \"cases\"\ndialogue = \"{name}\"\ncheck = [{{ says_{name} = \"verdict\" }}]\n",
-            cases.collect::<String>(),
-            runs.len(),
+        };
+        let name = &criterion.name;
+        if let Kind::Verdict(_) = self.kind(criterion) {
+            let says = |(yes, word): (bool, &str)| {
+                let check = format!("{{ says_{word} = \"{name}_said\" }}");
+                table(
+                    &format!("{name}-{word}"),
+                    &format!("Says {word} when it should"),
+                    Some(yes),
+                    check,
+                )
+            };
+            return [(true, "yes"), (false, "no")].map(says).concat();
+        }
+        let mut place = match criterion.scope {
+            Scope::WholeRun if *self.kind(criterion) == Kind::Message => {
+                ", after = 1, or_later = true"
+            }
+            Scope::WholeRun => ", after = \"all\"",
+            Scope::LastReply => "",
+        }
+        .to_owned();
+        place.extend(
+            criterion
+                .file
+                .iter()
+                .map(|file| format!(", file = {}", quoted(file))),
         );
+        let checks = self
+            .checks(criterion)
+            .into_iter()
+            .map(|keys| format!("{{ {keys}{place} }}"));
+        table(
+            name,
+            &self.title(criterion),
+            None,
+            Vec::from_iter(checks).join(", "),
+        )
     }
-    text
+
+    fn title(&self, criterion: &Criterion) -> String {
+        let label = self.topics[criterion.topic].label().join(" ");
+        let thing = match self.kind(criterion) {
+            _ if !label.is_empty() => format!("\"{label}\""),
+            Kind::Numbers { .. } => "numbers".to_owned(),
+            _ => "answer".to_owned(),
+        };
+        match (self.kind(criterion), &criterion.file) {
+            (Kind::Message, _) => "Gives a message where there is no usual answer".into(),
+            (Kind::Ends, _) => "Ends when it should".into(),
+            (Kind::Choice(_), _) => "Says which case it is".into(),
+            (_, Some(file)) => format!("Writes the right {thing} to {file}"),
+            (Kind::Drawing | Kind::Bars, _) => format!("Draws the {label}"),
+            _ => format!("Shows the right {thing}"),
+        }
+    }
+
+    /// The `called` key, if some case has another number that a program could swap with this one.
+    fn called(&self, criterion: &Criterion) -> String {
+        let criteria = &self.plan.criteria;
+        let shared = self.plan.dialogues_where(|shape| {
+            shape
+                .criteria
+                .iter()
+                .any(|&at| criteria[at].name == criterion.name)
+        });
+        let others = shared
+            .iter()
+            .flat_map(|(_, dialogue)| &dialogue.shape.criteria)
+            .map(|&at| &criteria[at]);
+        let others = others.filter(|other| {
+            other.name != criterion.name && matches!(self.kind(other), Kind::Number { .. })
+        });
+        let theirs: Vec<&String> = others
+            .flat_map(|other| &self.topics[other.topic].words)
+            .collect();
+        let own = self.topics[criterion.topic]
+            .words
+            .iter()
+            .filter(|word| !theirs.contains(word));
+        match own.rev().max_by_key(|word| word.len()) {
+            Some(word) if !theirs.is_empty() => {
+                format!(", called = {}", quoted(crate::verify::line::stem(word)))
+            }
+            _ => String::new(),
+        }
+    }
+
+    /// The keys of each check.
+    fn checks(&self, criterion: &Criterion) -> Vec<String> {
+        let name = &criterion.name;
+        let text = format!("\"{{{{ {name} }}}}\"");
+        let within = |tolerance: &Option<f64>| {
+            tolerance.map_or(String::new(), |most| format!(", tolerance = {most:?}"))
+        };
+        let order = |any_order: &bool| if *any_order { ", any_order = true" } else { "" };
+        vec![match self.kind(criterion) {
+            Kind::Number { tolerance } => format!(
+                "number = \"{name}\"{}{}",
+                within(tolerance),
+                self.called(criterion)
+            ),
+            Kind::Numbers {
+                tolerance,
+                any_order,
+            } => {
+                format!(
+                    "numbers = \"{name}\"{}{}",
+                    within(tolerance),
+                    order(any_order)
+                )
+            }
+            Kind::Text {
+                is_exact: false,
+                any_order,
+            } => format!("text = {text}{}", order(any_order)),
+            Kind::Text {
+                is_exact: true,
+                any_order,
+            } => {
+                let expected =
+                    format!("expected = \"{{{{ {name} | join(', ') }}}}, letter for letter\"");
+                let found = "found = \"its capitals, spaces or signs differ\"";
+                return vec![
+                    format!("text = {text}{}", order(any_order)),
+                    format!(
+                        "that = \"not {name} | reject('in', reply) | list\", {expected}, {found}"
+                    ),
+                ];
+            }
+            Kind::Letter => format!(
+                "that = \"{name}_shown | upper == {name} | upper\", expected = \"the letter {{{{ {name} }}}}\", found = \"it shows {{{{ {name}_shown }}}}\""
+            ),
+            Kind::Pick => format!(
+                "that = \"reply | lower | split({name} | lower) | list | length > 2\", expected = \"{{{{ {name} }}}}, besides its row of the list\", found = \"it does not name that one\""
+            ),
+            Kind::Amount { tolerance } => format!(
+                "that = \"numbers | map('abs') | select('ge', {name} - {tolerance:?}) | select('le', {name} + {tolerance:?}) | list\", expected = \"the number {{{{ {name} }}}}, with or without a minus\", found = \"it does not show that\""
+            ),
+            Kind::Drawing => format!("exact = {text}"),
+            Kind::Bars => format!("regex = {text}, expected = \"bars of the right lengths\""),
+            Kind::Choice(choices) if choices.is_empty() => format!("says = \"{name}\""),
+            Kind::Choice(_) => format!("says = \"{name}\", choices = \"{name}_said\""),
+            Kind::Message => {
+                let good = self.plan.dialogues_where(|shape| shape.is_good);
+                format!("message = true, unlike = {}", names(&good))
+            }
+            Kind::Ends => "ends = true".into(),
+            Kind::Verdict(_) => unreachable!("it has a criterion for each of its answers"),
+        }]
+    }
+}
+
+/// A string on one line of the spec, with escapes for its line breaks.
+fn one_line(text: &str) -> String {
+    serde_json::Value::from(text)
+        .to_string()
+        .replace('\u{7f}', "\\u007f")
+}
+
+/// An answer as it is best read: one text with no brackets, and a picture with a line for each row.
+fn compact(answer: &Value, kind: &Kind) -> String {
+    match (answer.as_array().map(Vec::as_slice), kind) {
+        (
+            Some([one]),
+            Kind::Pick
+            | Kind::Text {
+                is_exact: false, ..
+            },
+        ) => one.to_string(),
+        (Some(rows), Kind::Drawing) => {
+            let rows: String = rows.iter().map(|row| format!("    {row},\n")).collect();
+            format!("[\n{rows}  ]")
+        }
+        _ => answer.to_string(),
+    }
 }

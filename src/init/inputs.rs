@@ -6,11 +6,24 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::observe::Input;
 use crate::build::{Built, Programs};
 use crate::process::{Start, State};
 use crate::spec::Limits;
 
-pub fn read(path: &Path) -> Result<Vec<String>> {
+pub fn read(path: &Path) -> Result<Input> {
+    let text = read_text(path)?;
+    Ok(Input {
+        name: path.display().to_string(),
+        lines: text
+            .lines()
+            .map(|line| line.trim_end().to_owned())
+            .collect(),
+    })
+}
+
+/// The text of a file, with Unix line breaks.
+pub fn read_text(path: &Path) -> Result<String> {
     let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(
@@ -18,14 +31,11 @@ pub fn read(path: &Path) -> Result<Vec<String>> {
         "{} is not UTF-8; save it as UTF-8 and run again",
         path.display()
     );
-    Ok(text
-        .lines()
-        .map(|line| line.trim_end().to_owned())
-        .collect())
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Runs the solution again and again, until a run in which nothing is typed.
-pub fn play(solution: &Programs) -> Result<Vec<Vec<String>>> {
+pub fn play(solution: &Programs) -> Result<Vec<Input>> {
     let solution = solution
         .built()
         .next()
@@ -34,9 +44,11 @@ pub fn play(solution: &Programs) -> Result<Vec<Vec<String>>> {
     eprintln!("Ctrl-D ends a run. At the start of a run, it writes the spec.");
     let mut runs = Vec::new();
     loop {
-        eprintln!("\n--- run {} ---", runs.len() + 1);
-        let typed = play_once(solution)?;
-        if typed.is_empty() {
+        let name = format!("run {}", runs.len() + 1);
+        eprintln!("\n--- {name} ---");
+        let lines = play_once(solution)?;
+        let typed = Input { name, lines };
+        if typed.lines.is_empty() {
             eprintln!("\n");
             return Ok(if runs.is_empty() { vec![typed] } else { runs });
         }

@@ -11,7 +11,7 @@ pub mod list;
 pub mod message;
 pub mod numbers;
 pub mod phrases;
-mod polarity;
+pub mod polarity;
 pub mod prompts;
 pub mod sequence;
 mod shapes;

@@ -106,6 +106,8 @@ pub const FAREWELLS: Words = Words(
 pub const FAREWELL_SIGNS: Words = Words("再见 谢谢 종료 감사 안녕 さようなら");
 pub const COMPLAINTS: Words =
     Words("error invalid wrong bad must cannot cant illegal incorrect unsupported valid allowed");
+/// Further words with which a program turns its input down.
+pub const REFUSALS: Words = Words("insufficient unknown unrecognized unrecognised unable range");
 
 // Yes and no.
 pub const NEGATIONS: Words = Words(

@@ -12,7 +12,7 @@ define_checks! {
     // `Variant(key: Type) { its own options }`. A key with no type is written `key = true`.
     assertions {
         /// The reply gives this number as its answer.
-        Number(number: Expr) { label: Names, tolerance: Option<f64>, anywhere: bool },
+        Number(number: Expr) { label: Names, called: Names, tolerance: Option<f64>, anywhere: bool },
         /// The reply lists these numbers, one after another.
         Numbers(numbers: Expr) { tolerance: Option<f64>, any_order: bool, only: bool, anywhere: bool },
         /// The reply holds each of these phrases, in any letter case and spacing.
@@ -43,6 +43,8 @@ define_checks! {
         SaysYes(says_yes: Name),
         /// This `verdict` reader finds a no.
         SaysNo(says_no: Name),
+        /// The reply gives this one of several answers, in the words of `choices` or in words of its own that keep the answers apart.
+        Says(says: Expr) { choices: Option<Name> },
         /// The reply holds text that good input does not bring.
         Message(message) { unlike: Names, about: Names, or_later: bool },
         /// The program shows something and then waits for its first input.
@@ -73,6 +75,10 @@ define_checks! {
     own_options {
         /// With `number`: the words that may label it.
         label: Names,
+        /// With `number`: words that a program need not label it with, but must not give to another check's number.
+        called: Names,
+        /// With `says`: the `choice` reader that has words for the answers.
+        choices: Option<Name>,
         /// With `number`, `numbers` or `returns`: how far off a number may be. With `same_bytes`: each byte.
         tolerance: Option<f64>,
         /// With `numbers`, `text`, `exact` or `returns`: the order does not matter.

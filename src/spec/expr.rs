@@ -211,7 +211,12 @@ pub fn items_of(value: &Value) -> Option<Vec<Value>> {
 }
 
 fn number_of(value: &Value) -> Result<f64, Error> {
-    f64::try_from(value.clone()).map_err(|_| {
+    // A whole number that is too large for TOML is written as a string.
+    let spelt = value.as_str().filter(|text| text.parse::<i64>().is_err());
+    let large = spelt
+        .filter(|text| text.ends_with(|c: char| c.is_ascii_digit()))
+        .and_then(|text| text.parse().ok());
+    large.or(f64::try_from(value.clone()).ok()).ok_or_else(|| {
         Error::new(
             ErrorKind::InvalidOperation,
             format!("{value:?} is not a number"),

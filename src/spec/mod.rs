@@ -47,6 +47,7 @@ pub use query::compile_query;
 pub use reader::{Field, Reader, Shape};
 pub use source::*;
 pub use task::{Exceptions, Target};
+pub use validate::RUN_VARIABLES;
 pub use verify::*;
 
 use crate::language::Language;

@@ -208,6 +208,10 @@ impl Spec {
             Assertion::SaysYes { says_yes: name } | Assertion::SaysNo { says_no: name } => {
                 self.reader_of_kind(name, &["verdict"])
             }
+            Assertion::Says {
+                choices: Some(name),
+                ..
+            } => self.reader_of_kind(name, &["choice"]),
             Assertion::Pauses { pauses } => {
                 self.reader_of_kind(&pauses.after, &[])?;
                 self.reader_of_kind(&pauses.before, &[])

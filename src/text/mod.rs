@@ -2,22 +2,12 @@
 
 mod token;
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use unicode_width::UnicodeWidthChar;
 
 pub use token::{Kind, Token, fold, is_apostrophe, is_unspaced, tokens, words};
 
 /// The most words of a prompt that [`signature`] sees piled up on one line.
 const LONGEST_PROMPT: usize = 20;
-
-/// The words and plain decimal numbers of `text`, as they are written.
-pub fn words_and_numbers(text: &str) -> impl Iterator<Item = &str> {
-    static TOKEN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"-?[0-9]+(\.[0-9]+)?|\p{L}+").expect("the pattern is valid"));
-    TOKEN.find_iter(text).map(|token| token.as_str())
-}
 
 pub fn has_letters(text: &str) -> bool {
     text.chars().any(char::is_alphabetic)

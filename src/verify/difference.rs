@@ -2,9 +2,9 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::output_model::{OutputModel, Role, Token, drawing, is_number};
+use super::output_model::{Item, OutputModel, Role, drawing};
 use super::summary::{End, RunSummary};
-use crate::text::words_and_numbers;
+use crate::read::phrases::written_terms;
 
 /// The first place at which two runs of one case part ways in substance.
 #[derive(Debug, Clone)]
@@ -30,7 +30,8 @@ pub fn between(
     };
     let steps = solution.replies.len().min(mutant.replies.len());
     for step in 0..steps {
-        if differs(model, solution, mutant, step) {
+        if solution.replies[step] != mutant.replies[step] && differs(model, solution, mutant, step)
+        {
             return Some(at(
                 step,
                 first_unlike(&solution.replies[step], &mutant.replies[step]),
@@ -52,10 +53,7 @@ pub fn between(
 
 fn differs(model: &OutputModel, solution: &RunSummary, mutant: &RunSummary, step: usize) -> bool {
     let (ours, theirs) = (model.read(solution, step), model.read(mutant, step));
-    let said = ours
-        .iter()
-        .filter(|token| token.role != Role::Filler)
-        .count();
+    let said = ours.iter().filter(|item| item.role != Role::Filler).count();
     if said == 0 && step > 0 && drawing(&solution.replies[step]) != drawing(&mutant.replies[step]) {
         return true;
     }
@@ -64,18 +62,18 @@ fn differs(model: &OutputModel, solution: &RunSummary, mutant: &RunSummary, step
     if ours.len() == theirs.len() && our_keys.iter().zip(&their_keys).all(is_same) {
         return false;
     }
-    let (mut dropped, mut added): (Vec<&Token>, Vec<&Token>) = Default::default();
+    let (mut dropped, mut added): (Vec<&Item>, Vec<&Item>) = Default::default();
     for change in capture_diff_slices(Algorithm::Myers, &our_keys, &their_keys) {
         if change.tag() != DiffTag::Equal {
             dropped.extend(&ours[change.old_range()]);
             added.extend(&theirs[change.new_range()]);
         }
     }
-    dropped.retain(|token| token.role != Role::Filler);
+    dropped.retain(|item| item.role != Role::Filler);
     // Leaving out a heading is free. Message what belongs to other input, or nothing at all, is not.
-    let says_more = |token: &&Token| match token.role {
+    let says_more = |item: &&Item| match item.role {
         Role::Filler => false,
-        Role::Wording => !model.is_constant_word(token.text),
+        Role::Wording => !model.is_constant_word(&item.text),
         Role::Answer => true,
     };
     let is_prompt = solution.waits_after(step) && !solution.replies[step].contains('\n');
@@ -84,20 +82,19 @@ fn differs(model: &OutputModel, solution: &RunSummary, mutant: &RunSummary, step
         && dropped.len() == said
         && drawing(&mutant.replies[step]).is_empty();
     added.iter().any(says_more)
-        || !model.is_random
-            && model.belongs_elsewhere(&mutant.replies[step], &solution.replies[step])
+        || !model.is_random && model.belongs_elsewhere(mutant, solution, step)
         || falls_silent
-        || dropped.iter().any(|token| token.role == Role::Answer)
+        || dropped.iter().any(|item| item.role == Role::Answer)
 }
 
 /// What is compared. A random program may give any answer, as long as it gives one.
-fn keys<'a>(model: &OutputModel, tokens: &[Token<'a>]) -> Vec<&'a str> {
-    let key = |token: &Token<'a>| match token.text {
-        number if model.is_random && is_number(number) => "#",
-        word if model.is_random && (token.role == Role::Answer || word.chars().count() == 1) => "?",
+fn keys<'a>(model: &OutputModel, items: &'a [Item]) -> Vec<&'a str> {
+    let key = |item: &'a Item| match &*item.text {
+        _ if model.is_random && item.is_number => "#",
+        word if model.is_random && (item.role == Role::Answer || word.chars().count() == 1) => "?",
         text => text,
     };
-    tokens.iter().map(key).collect()
+    items.iter().map(key).collect()
 }
 
 /// Whether two numbers are one value, spelt or rounded differently: 4 and 4.0, or 2.67 and 2.667.
@@ -118,7 +115,7 @@ fn is_rounding(one: &str, other: &str) -> bool {
 
 /// The greatest difference between the numbers of two lines that have the same words.
 fn distance(one: &str, other: &str) -> Option<f64> {
-    let pairs = words_and_numbers(one).zip(words_and_numbers(other));
+    let pairs = written_terms(one).into_iter().zip(written_terms(other));
     let mut distances = pairs.map(|(one, other)| match one == other {
         true => Some(0.0),
         false => Some((one.parse::<f64>().ok()? - other.parse::<f64>().ok()?).abs()),

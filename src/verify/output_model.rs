@@ -1,21 +1,13 @@
 //! Telling a solution's answers from its wording, by its string literals and by many of its runs.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
 
-use regex::Regex;
-
-use super::mutants::{is_string, uses_chance};
+use super::line::{Line, source_of};
+use super::mutants::uses_chance;
 use super::summary::{End, RunSummary};
+use super::wording::Wording;
+use crate::read::template::{SHORTEST_LIST, Source};
 use crate::source::Tree;
-use crate::text::{has_letters, words_and_numbers as tokens};
-
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\\.|%[-+#0-9.*,]*[hlLz]*[a-zA-Z]|\{[^}]*\}").expect("the pattern is valid")
-});
-
-/// A line with this many numbers is a list, even if they were all typed.
-const LIST: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -27,167 +19,146 @@ pub enum Role {
     Answer,
 }
 
-/// A word or a number on the screen.
-#[derive(Debug, Clone, Copy)]
-pub struct Token<'a> {
-    pub text: &'a str,
+/// A word, a number or a worked-out text on the screen.
+#[derive(Debug, Clone)]
+pub struct Item {
+    pub text: String,
+    pub is_number: bool,
     pub role: Role,
-    /// Its line in the reply.
-    pub line: usize,
 }
+
+/// A line's template, how many values it has, and the position of one of them.
+type Place = (String, usize, usize);
 
 #[derive(Default)]
 pub struct OutputModel {
-    /// The words of each string literal, between spaces. `None` when there is no source.
-    literals: Option<String>,
-    /// The patterns of the lines that every run shows.
+    wording: Wording,
+    /// The templates of the lines that every run shows.
     constant: HashSet<String>,
     constant_words: HashSet<String>,
-    /// The patterns of the worded lines that only some runs show.
+    /// The templates of the worded lines that only some runs show.
     occasional: HashSet<String>,
-    /// The lines of symbols that every run draws, such as a border.
-    constant_drawing: HashSet<String>,
-    /// For each number in a line of some pattern, the places in the input that it always repeats.
-    echoes: HashMap<(String, usize), HashSet<isize>>,
+    /// The numbers that always repeat the same item of the input.
+    echoes: HashSet<Place>,
     pub is_random: bool,
     pub uses_exit_codes: bool,
 }
 
-pub fn is_number(token: &str) -> bool {
-    !token.starts_with(char::is_alphabetic)
-}
-
-/// A line's words, with `#` for each number.
-fn pattern(line: &str) -> String {
-    let masked = tokens(line).map(|token| if is_number(token) { "#" } else { token });
-    masked.collect::<Vec<_>>().join(" ")
+fn place(line: &Line, position: usize) -> Place {
+    (line.template.clone(), line.values.len(), position)
 }
 
 impl OutputModel {
     pub fn learn(trees: &[Tree], runs: &[&RunSummary]) -> Self {
-        let literals = trees
-            .iter()
-            .flat_map(Tree::code)
-            .filter(|&node| is_string(node));
-        let literals = literals.map(|literal| {
-            let text = PLACEHOLDER.replace_all(literal.text(), " ");
-            format!(" {} |", tokens(&text).collect::<Vec<_>>().join(" "))
-        });
-        let ended: Vec<_> = runs
-            .iter()
-            .copied()
-            .filter(|run| run.end != End::Waiting)
-            .collect();
-        let exits: HashSet<_> = ended.iter().map(|run| run.end == End::Exited(0)).collect();
+        let ended = runs.iter().filter(|run| run.end != End::Waiting);
+        let exits: HashSet<_> = ended.map(|run| run.end == End::Exited(0)).collect();
         let mut model = Self {
-            literals: (!trees.is_empty()).then(|| literals.collect()),
-            constant: &common(runs, patterns) | &common(&ended, patterns),
-            constant_drawing: common(runs, |reply| {
-                drawing(reply).into_iter().map(str::to_owned).collect()
-            }),
+            wording: Wording::of(trees, std::iter::empty()),
             is_random: trees.iter().any(|tree| uses_chance(tree.root())),
             uses_exit_codes: exits.len() > 1,
             ..Self::default()
         };
-        let words = model.constant.iter().flat_map(|line| tokens(line));
-        model.constant_words = words.map(str::to_owned).collect();
-        let replies = runs.iter().flat_map(|run| &run.replies);
-        model.occasional = replies
-            .flat_map(|reply| patterns(reply))
-            .filter(|pattern| has_letters(pattern) && !model.constant.contains(pattern))
-            .collect();
+        let mut words: HashMap<String, Vec<String>> = HashMap::new();
+        let mut numbers: HashMap<Place, Vec<(String, Vec<String>)>> = HashMap::new();
+        let mut shown: Vec<(HashSet<String>, End)> = Vec::new();
         for run in runs {
-            model.learn_echoes(run);
+            let mut templates = HashSet::new();
+            for step in 0..run.replies.len() {
+                for line in model.lines(run, step) {
+                    let values = line.values.iter().enumerate();
+                    // Only a line with words of its own can be an echo.
+                    for (at, value) in values.filter(|_| !line.words.is_empty()) {
+                        let seen = numbers.entry(place(&line, at)).or_default();
+                        seen.push((value.text.clone(), run.given(step)));
+                    }
+                    templates.insert(line.template.clone());
+                    words.insert(line.template, line.words);
+                }
+            }
+            shown.push((templates, run.end));
         }
+        let common = |is_counted: fn(End) -> bool| {
+            let counted = shown.iter().filter(|(_, end)| is_counted(*end));
+            let templates = counted.map(|(templates, _)| templates.clone());
+            templates
+                .reduce(|all, next| &all & &next)
+                .unwrap_or_default()
+        };
+        model.constant = &common(|_| true) | &common(|end| end != End::Waiting);
+        for (template, words) in words.into_iter().filter(|(_, words)| !words.is_empty()) {
+            if model.constant.contains(&template) {
+                model.constant_words.extend(words);
+            } else {
+                model.occasional.insert(template);
+            }
+        }
+        numbers.retain(|_, seen| {
+            source_of(seen.iter().map(|(text, given)| (&**text, &given[..]))) == Source::Echo
+        });
+        model.echoes = numbers.into_keys().collect();
         model
     }
 
-    fn learn_echoes(&mut self, run: &RunSummary) {
-        for (step, reply) in run.replies.iter().enumerate() {
-            let given = run.args.iter().chain(run.typed.iter().take(step));
-            let given: Vec<_> = given.flat_map(|line| numbers(line)).collect();
-            for line in reply.lines() {
-                let pattern = pattern(line);
-                for (slot, number) in numbers(line).enumerate() {
-                    let equal = (0..given.len())
-                        .filter(|&at| given[at] == number)
-                        .map(|at| at as isize);
-                    let places: HashSet<_> = equal
-                        .flat_map(|at| [at, at - given.len() as isize])
-                        .collect();
-                    let known = self.echoes.entry((pattern.clone(), slot));
-                    known
-                        .or_insert_with(|| places.clone())
-                        .retain(|place| places.contains(place));
+    fn lines(&self, run: &RunSummary, step: usize) -> Vec<Line> {
+        let given = run.given(step);
+        let lines = run.replies[step].lines();
+        lines
+            .map(|text| Line::parse(text, &self.wording, &given))
+            .collect()
+    }
+
+    /// The words and values of the reply to the `step`th line of input.
+    pub fn read(&self, run: &RunSummary, step: usize) -> Vec<Item> {
+        let lines = self.lines(run, step);
+        let has_prompt = run.waits_after(step) && !run.replies[step].ends_with('\n');
+        let items = |(at, line)| self.items(line, has_prompt && at + 1 == lines.len());
+        lines.iter().enumerate().flat_map(items).collect()
+    }
+
+    fn items(&self, line: &Line, is_prompt: bool) -> Vec<Item> {
+        let own_words = match self.constant.contains(&line.template) {
+            true => Role::Filler,
+            false => Role::Wording,
+        };
+        let word = |text: &String| Item {
+            text: text.clone(),
+            is_number: false,
+            role: own_words,
+        };
+        let is_echo = |position| self.echoes.contains(&place(line, position));
+        let count = line.values.len();
+        // A list is an answer, even if all its numbers were typed.
+        let is_list = line.words.is_empty() || count >= SHORTEST_LIST && (0..count).all(is_echo);
+        let (mut items, mut done) = (Vec::new(), 0);
+        for (position, value) in line.values.iter().enumerate() {
+            items.extend(line.words[done..value.words_before].iter().map(word));
+            done = value.words_before;
+            let role = match value.number {
+                None => Role::Answer,
+                _ if is_echo(position) && !is_list || is_prompt && own_words == Role::Filler => {
+                    Role::Filler
                 }
-            }
+                _ if value.is_literal && !is_list => own_words,
+                _ => Role::Answer,
+            };
+            items.push(Item {
+                text: value.text.clone(),
+                is_number: value.number.is_some(),
+                role,
+            });
         }
+        items.extend(line.words[done..].iter().map(word));
+        items
     }
 
-    /// The words and numbers of the reply to the `step`th line of input.
-    pub fn read<'a>(&self, run: &'a RunSummary, step: usize) -> Vec<Token<'a>> {
-        let waits = run.waits_after(step);
-        let lines = run.replies[step].split_inclusive('\n').enumerate();
-        let tokens = lines.flat_map(|(line, text)| {
-            let roles = self.roles(text, waits && !text.ends_with('\n'));
-            tokens(text)
-                .zip(roles)
-                .map(move |(text, role)| Token { text, role, line })
-        });
-        tokens.collect()
-    }
-
-    fn roles(&self, line: &str, is_prompt: bool) -> Vec<Role> {
-        let pattern = pattern(line);
-        let all: Vec<_> = tokens(line).collect();
-        let own_words = if self.constant.contains(&pattern) {
-            Role::Filler
-        } else {
-            Role::Wording
+    /// Whether a reply of `run` has a line that `usual` lacks there, and that the solution keeps for other input.
+    pub fn belongs_elsewhere(&self, run: &RunSummary, usual: &RunSummary, step: usize) -> bool {
+        let usual = self.lines(usual, step);
+        let is_misplaced = |line: &Line| {
+            self.occasional.contains(&line.template)
+                && usual.iter().all(|own| own.template != line.template)
         };
-        let count = numbers(line).count();
-        let is_echo = |slot| {
-            self.echoes
-                .get(&(pattern.clone(), slot))
-                .is_some_and(|at| !at.is_empty())
-        };
-        let is_list = count == all.len() || count >= LIST && (0..count).all(is_echo);
-        let mut slots = 0..;
-        let role = |(at, token): (usize, &&str)| {
-            if !is_number(token) {
-                let is_own = self.literals.is_none() || self.is_literal(&[token]);
-                return if is_own { own_words } else { Role::Answer };
-            }
-            let echoes = slots.next().is_some_and(is_echo) && !is_list;
-            let mut pairs = all[at.saturating_sub(1)..all.len().min(at + 2)].windows(2);
-            if echoes || is_prompt && own_words == Role::Filler {
-                Role::Filler
-            } else if !is_list && pairs.any(|pair| self.is_literal(pair)) {
-                own_words
-            } else {
-                Role::Answer
-            }
-        };
-        all.iter().enumerate().map(role).collect()
-    }
-
-    fn is_literal(&self, tokens: &[&str]) -> bool {
-        let phrase = format!(" {} ", tokens.join(" "));
-        self.literals
-            .as_ref()
-            .is_some_and(|all| all.contains(&phrase))
-    }
-
-    /// Whether `reply` has a line that `usual` lacks, and that the solution keeps for other input.
-    pub fn belongs_elsewhere(&self, reply: &str, usual: &str) -> bool {
-        let usual = patterns(usual);
-        let is_misplaced =
-            |pattern: &String| self.occasional.contains(pattern) && !usual.contains(pattern);
-        patterns(reply).iter().any(is_misplaced)
-    }
-
-    pub fn is_constant_drawing(&self, line: &str) -> bool {
-        self.constant_drawing.contains(line)
+        self.lines(run, step).iter().any(is_misplaced)
     }
 
     pub fn is_constant_word(&self, word: &str) -> bool {
@@ -202,26 +173,6 @@ pub fn drawing(reply: &str) -> Vec<&str> {
         .filter(|line| line.ends_with('\n'));
     let lines = whole_lines.map(str::trim_end);
     lines
-        .filter(|line| !line.is_empty() && tokens(line).next().is_none())
+        .filter(|line| !line.is_empty() && !line.contains(char::is_alphanumeric))
         .collect()
-}
-
-fn numbers(line: &str) -> impl Iterator<Item = f64> {
-    let written = tokens(line).filter(|token| is_number(token));
-    written.map(|number| number.parse().unwrap_or(f64::NAN))
-}
-
-fn patterns(reply: &str) -> Vec<String> {
-    reply.lines().map(pattern).collect()
-}
-
-/// What `find` finds in some reply of every run.
-fn common(runs: &[&RunSummary], find: fn(&str) -> Vec<String>) -> HashSet<String> {
-    let found = |run: &&RunSummary| -> HashSet<_> {
-        run.replies.iter().flat_map(|reply| find(reply)).collect()
-    };
-    runs.iter()
-        .map(found)
-        .reduce(|all, next| &all & &next)
-        .unwrap_or_default()
 }

@@ -60,7 +60,7 @@ pub struct Probe {
 #[derive(Default)]
 pub struct Constants {
     numbers: Vec<f64>,
-    strings: Vec<String>,
+    pub strings: Vec<String>,
 }
 
 impl Constants {

@@ -7,13 +7,15 @@ use anyhow::Result;
 use crate::grading::Runner;
 use crate::language::driver::Task;
 use crate::run::{InputStrategy, Transcript};
-use crate::spec::Case;
+use crate::spec::{Case, Stdin};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RunSummary {
     pub args: Vec<String>,
     pub files: Vec<(String, Vec<u8>)>,
     pub call: String,
+    /// Its piped input, or the name of the file that holds it.
+    pub stdin: String,
     pub typed: Vec<String>,
     /// The opening, and the reply to each typed line. The last includes the files written and what a call returned.
     pub replies: Vec<String>,
@@ -58,9 +60,19 @@ impl RunSummary {
                 format!("{name}: {:?}", String::from_utf8_lossy(bytes)),
             )
         }));
+        given.push(("stdin", self.stdin.escape_debug().to_string()));
         given.push(("input", Vec::from_iter(lines).join(", ")));
         given.retain(|(_, text)| !text.is_empty());
         given
+    }
+
+    /// The arguments, the first `step` lines typed, and any that were piped in.
+    pub fn given(&self, step: usize) -> Vec<String> {
+        let lines = self.args.iter().chain(self.typed.iter().take(step));
+        lines
+            .cloned()
+            .chain(self.stdin.lines().map(str::to_owned))
+            .collect()
     }
 
     pub fn waits_after(&self, step: usize) -> bool {
@@ -78,6 +90,10 @@ impl RunSummary {
         Self {
             args: case.args.clone(),
             files: case.files.clone(),
+            stdin: match &case.stdin {
+                Some(Stdin::Text(text) | Stdin::File(text)) => text.clone(),
+                None => String::new(),
+            },
             call: match &case.task {
                 Some(Task::Call(call)) => [&call.statements[..], std::slice::from_ref(&call.last)]
                     .concat()

@@ -64,11 +64,14 @@ pub fn same(view: &ReplyView, expr: &Expr, dialogue: &str) -> Checked {
             .missing()
             .map_or(lacking, |reader| not_found(view, reader)));
     };
-    let found = format!(
-        "it gives {}, where the other run gives {}",
-        shown(own),
+    // The other run's value would give its input away.
+    let is_secret = twin.is_some_and(|twin| view.judge.spec.cases[twin].hidden);
+    let other = if is_secret {
+        "something else".to_owned()
+    } else {
         shown(first)
-    );
+    };
+    let found = format!("it gives {}, where the other run gives {other}", shown(own));
     Ok(CheckOutcome::Fail(
         Failure::new("the same as in a fresh run", found).among(spans(&scope)),
     ))

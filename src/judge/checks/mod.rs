@@ -9,6 +9,8 @@ mod layout;
 mod memory;
 mod number;
 mod numbers;
+mod says;
+mod swapped;
 mod task;
 mod wording;
 
@@ -51,7 +53,18 @@ pub fn apply(
             &views,
             check,
             |view| Ok(number::expected(view, check)?.expect("it is a `number` check")),
-            |cases| number::outcomes(check, label, *anywhere, &cases),
+            |cases| {
+                let outcomes = number::outcomes(check, label, *anywhere, &cases);
+                let unless_swapped =
+                    |(case, outcome)| swapped::outcome(check, case).unwrap_or(outcome);
+                cases.iter().zip(outcomes).map(unless_swapped).collect()
+            },
+        ),
+        Assertion::Says { says, choices } => together(
+            &views,
+            check,
+            |view| says::read(view, says, choices.as_deref()),
+            |cases| says::outcomes(&cases),
         ),
         &Assertion::Numbers {
             ref numbers,
@@ -110,6 +123,16 @@ fn together<'a, T>(
                     "its reply lacks what this check needs",
                 ))))
             }
+            // An absurd number in the output, which the check's formula then works with.
+            Err(error) if error.kind() == ErrorKind::OutOfFuel && reads_output(view, check) => {
+                let found = format!(
+                    "the check cannot be worked out for this reply: {}",
+                    describe(&error)
+                );
+                Some(Ok(
+                    Failure::new("an answer", found).doubt("Make the check hold for any reply.")
+                ))
+            }
             Err(error) => Some(Err(error)),
         },
     };
@@ -119,6 +142,14 @@ fn together<'a, T>(
         .into_iter()
         .filter_map(|outcome| outcome.or_else(|| concluded.next()))
         .collect()
+}
+
+/// Whether a formula of `check` uses more than the case's own variables.
+fn reads_output(view: &ReplyView, check: &Check) -> bool {
+    let names = check.formulas().into_iter().flat_map(|one| one.names());
+    Vec::from_iter(names)
+        .iter()
+        .any(|name| !view.variables.contains_key(*name))
 }
 
 /// The outcome of a case that `check` leaves out, or that has nothing for it to read.
@@ -200,7 +231,7 @@ fn judged(view: &ReplyView, check: &Check) -> Checked {
         } => task::returns(view, returns, *tolerance, *any_order),
         Throws { throws } => task::throws(view, throws),
         PassesTest { passes_test } => task::passes_test(view, passes_test),
-        Number { .. } | Numbers { .. } | Varies { .. } => {
+        Number { .. } | Numbers { .. } | Says { .. } | Varies { .. } => {
             unreachable!("judged over all the cases at once")
         }
         Checker { checker } => Ok(super::checker::outcome(view, checker)),

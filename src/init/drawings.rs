@@ -1,0 +1,77 @@
+//! What a solution draws with signs: pictures, and bars beside labels.
+
+use std::collections::HashSet;
+
+use super::reply::Reply;
+use super::topic::{Kind, Sighting, Topic};
+use crate::verify::line::Line;
+
+/// The signs that bars are drawn with.
+const BAR_SIGNS: &str = "*#=+|█■";
+
+/// The lines of signs alone, if they change with the input or are all that there is.
+pub fn picture(replies: &[Reply]) -> Topic {
+    let drawn = |reply: &'_ Reply| -> Vec<String> {
+        let lines = reply.lines.iter().filter(|line| line.is_drawing());
+        lines.map(|line| line.text.clone()).collect()
+    };
+    let pictures: Vec<Vec<String>> = replies.iter().map(drawn).collect();
+    let shown = || pictures.iter().filter(|lines| !lines.is_empty());
+    let everywhere = shown()
+        .map(HashSet::<&String>::from_iter)
+        .reduce(|all, own| &all & &own);
+    let everywhere = everywhere.unwrap_or_default();
+    let changing = shown().flatten().filter(|line| !everywhere.contains(line));
+    let mut signs: HashSet<char> = changing.flat_map(|line| line.chars()).collect();
+    let differ = shown().any(|own| Some(own) != shown().next());
+    if signs.is_empty() && (differ || replies.iter().all(|reply| reply.given.is_empty())) {
+        signs.extend(shown().flatten().flat_map(|line| line.chars()));
+    }
+    let sighting = |(reply, lines): (&Reply, &Vec<String>)| {
+        // A rule of other signs above or below it is decoration.
+        let is_part = |line: &String| {
+            line.trim()
+                .chars()
+                .any(|sign| sign != ' ' && signs.contains(&sign))
+        };
+        let (top, bottom) = (
+            lines.iter().position(is_part)?,
+            lines.iter().rposition(is_part)?,
+        );
+        Sighting::of(reply, lines[top..=bottom].to_vec())
+    };
+    Topic::new(
+        &["picture"],
+        Kind::Drawing,
+        replies.iter().zip(&pictures).map(sighting),
+    )
+}
+
+/// The sign that ends a labelled line, and how often it stands there.
+fn bar(line: &Line) -> Option<(char, usize)> {
+    let sign = line
+        .text
+        .chars()
+        .last()
+        .filter(|&sign| BAR_SIGNS.contains(sign))?;
+    let length = line.text.chars().rev().take_while(|&c| c == sign).count();
+    (!line.is_drawing() && !line.text.trim().starts_with(sign)).then_some((sign, length))
+}
+
+/// The bars of a histogram, if their lengths change with the input.
+pub fn bars(replies: &[Reply]) -> Topic {
+    let bars = |reply: &Reply| Vec::from_iter(reply.lines.iter().filter_map(bar));
+    let all: Vec<Vec<(char, usize)>> = replies.iter().map(bars).collect();
+    let kinds: HashSet<_> = all.iter().filter(|bars| !bars.is_empty()).collect();
+    let sighting = |(reply, bars): (&Reply, &Vec<(char, usize)>)| {
+        let sign = regex::escape(&bars.first().filter(|_| kinds.len() > 1)?.0.to_string());
+        let rows = bars.iter().map(|(_, length)| format!("{sign}{{{length}}}"));
+        let rows = Vec::from_iter(rows).join(&format!("[^{sign}]+"));
+        Sighting::of(reply, format!("(^|[^{sign}]){rows}($|[^{sign}])"))
+    };
+    Topic::new(
+        &["bars"],
+        Kind::Bars,
+        replies.iter().zip(&all).map(sighting),
+    )
+}

@@ -14,7 +14,7 @@ use super::record::{
     Details, GradingOutcome, GradingRecord, InputHashes, SubmissionVersion, grader_identity,
 };
 use super::toolchains::Toolchains;
-use crate::grading::{Grader, Options};
+use crate::grading::{Grader, Options, Recording};
 use crate::lms::{Download, Student};
 use crate::parallel;
 use crate::process::{Cancel, Sandbox};
@@ -164,6 +164,17 @@ impl ClassGrading<'_> {
         !self.request.run.no_cache && is_current().unwrap_or(false)
     }
 
+    /// The last grading's recording, if this `grade` made it with the same tools; else an empty one.
+    fn earlier_recording(&self, entry: &StudentEntry) -> Recording {
+        let holds = |(record, _): &(GradingRecord, Recording)| {
+            !self.request.run.no_cache
+                && record.inputs.grader == self.inputs.grader
+                && !self.toolchains.differ_from(&record.inputs.toolchain)
+        };
+        let earlier = GradingRecord::load_recording(self.folder, entry).ok();
+        earlier.filter(holds).unzip().1.unwrap_or_default()
+    }
+
     /// Grades one student and saves the record. Only Ctrl-C and a failure to save are errors; any
     /// other fault goes into the record.
     fn grade(
@@ -182,19 +193,23 @@ impl ClassGrading<'_> {
             (submission, version) = loaded.open(&entry.id, &grader.spec)?;
             inputs.toolchain = self.toolchains.id_for(&submission);
             details = Details::of(&submission.sources);
-            anyhow::Ok(grader.grade(&submission, options)?)
+            anyhow::Ok(grader.regrade(&submission, options, self.earlier_recording(entry))?)
         });
         let result = catch_unwind(attempt)
             .ok()
             .context("grade has a bug, and failed on this submission");
         self.cancel.check()?;
-        let outcome = match result.and_then(|graded| graded) {
-            Ok(mut report) => {
+        let (outcome, recording) = match result.and_then(|graded| graded) {
+            Ok((mut report, recording)) => {
                 details.runs = std::mem::take(&mut report.runs);
-                GradingOutcome::Report(Box::new(report))
+                (GradingOutcome::Report(Box::new(report)), recording)
             }
-            Err(error) => GradingOutcome::Error(format!("{error:#}")),
+            Err(error) => (
+                GradingOutcome::Error(format!("{error:#}")),
+                Recording::default(),
+            ),
         };
-        GradingRecord::save(self.folder, entry, inputs, version, outcome, &details)
+        let stored = (&details, &recording);
+        GradingRecord::save(self.folder, entry, inputs, version, outcome, stored)
     }
 }

@@ -1,7 +1,7 @@
 //! `state/records/`: one grading of one student, saved as soon as it ends.
 //!
-//! A file has two lines of JSON. The first is all that a rerun reads; the second holds the
-//! sources and the transcripts.
+//! A file has three lines of JSON: the result, which is all that a rerun reads if nothing changed;
+//! the sources and the runs, as pages show them; and the recording, which older files lack.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::folder::{self, BatchFolder, FORMAT_VERSION, short_hash};
 use super::plan::StudentEntry;
 use super::toolchains::ToolchainId;
+use crate::grading::Recording;
 use crate::report::{Report, RunLog};
 use crate::submission::File;
 
@@ -112,7 +113,7 @@ impl GradingRecord {
         inputs: InputHashes,
         version: SubmissionVersion,
         outcome: GradingOutcome,
-        details: &Details,
+        (details, recording): (&Details, &Recording),
     ) -> Result<()> {
         let details = serde_json::to_vec(details)?;
         let record = Self {
@@ -127,6 +128,8 @@ impl GradingRecord {
             serde_json::to_writer(&mut *file, &record)?;
             file.write_all(b"\n")?;
             file.write_all(&details)?;
+            file.write_all(b"\n")?;
+            serde_json::to_writer(&mut *file, recording)?;
             Ok(file.write_all(b"\n")?)
         })
     }
@@ -150,6 +153,13 @@ impl GradingRecord {
     /// Loads both lines from one file, which a regrade may replace at any moment.
     pub fn load_whole(folder: &BatchFolder, entry: &StudentEntry) -> Result<(Self, Details)> {
         Self::read(folder, entry, |next_line| {
+            Ok(serde_json::from_slice(&next_line()?)?)
+        })
+    }
+
+    pub fn load_recording(folder: &BatchFolder, entry: &StudentEntry) -> Result<(Self, Recording)> {
+        Self::read(folder, entry, |next_line| {
+            next_line()?;
             Ok(serde_json::from_slice(&next_line()?)?)
         })
     }

@@ -161,8 +161,7 @@ fn solution_sources(spec: &Spec) -> Vec<File> {
 
 /// The spec's files that may hold the values of hidden cases: all but headers, which students have.
 fn secret_files(spec: &Spec) -> Vec<File> {
-    let hides =
-        spec.cases.iter().any(|case| case.hidden) || spec.criteria.iter().any(|one| one.hidden);
+    let hides = spec.hides_something();
     let files = spec.build.files.iter().map(|path| File::new(path, []));
     files.filter(|file| hides && !file.is_header()).collect()
 }

@@ -71,6 +71,11 @@ impl Programs {
             .filter_map(|build| build.program.as_deref().ok())
     }
 
+    /// Whether they all read the clock that `grade` sets.
+    pub fn follow_clock(&self) -> bool {
+        self.built().all(|built| built.program.follows_clock)
+    }
+
     pub fn notes(&self) -> IndexSet<String> {
         self.built()
             .flat_map(|built| built.notes.iter().cloned())

@@ -56,7 +56,7 @@ impl<'a> Examination<'a> {
             grader.check_tasks()?;
         }
         let (mut strategies_left, mut used_real_clock) =
-            (MOST_STRATEGIES, self.runner.follows_clock());
+            (MOST_STRATEGIES, self.runner.follows_clock);
         loop {
             let next = self.judge(&runs, |judge, outcomes| {
                 if judge.wants().solution && !has_solution {
@@ -101,8 +101,7 @@ impl<'a> Examination<'a> {
                 Next::Contrasts => {
                     tracing::debug!("makes contrasting runs");
                     let spec = grader.contrasting();
-                    let own = Runner::new(spec, self.runner.programs, parallel)
-                        .run(&all_cases(spec), &self.strategy)?;
+                    let own = (self.runner.for_spec(spec)).run(&all_cases(spec), &self.strategy)?;
                     let model = self
                         .solution
                         .as_ref()

@@ -6,6 +6,7 @@ mod examination;
 mod faults;
 mod memory;
 mod own_tests;
+mod recording;
 mod runner;
 mod runner_tasks;
 mod solution;
@@ -19,9 +20,11 @@ use anyhow::Result;
 
 use self::checkers::Checkers;
 use self::examination::Examination;
+pub use self::recording::Recording;
+use self::recording::{BuildSummary, NotRecorded, Recorder};
 pub use self::runner::{Progress, Runner};
 use self::solution::SolutionRuns;
-use crate::build::{BuildOutcome, Builder};
+use crate::build::{BuildOutcome, Builder, Programs};
 use crate::error::GradeError;
 use crate::judge;
 use crate::process::{Cancel, Sandbox};
@@ -75,19 +78,64 @@ impl Grader {
 
     /// Grades one submission. The report is the instructor's, with the hidden cases in it.
     pub fn grade(&self, submission: &Submission, options: Options) -> Result<Report, GradeError> {
+        Ok(self.grade_with(submission, options, None)?.0)
+    }
+
+    /// Grades one submission, making only the runs that `earlier` lacks, and records this grading.
+    pub fn regrade(
+        &self,
+        submission: &Submission,
+        options: Options,
+        earlier: Recording,
+    ) -> Result<(Report, Recording), GradeError> {
+        let recorder = Recorder::new(self, submission, earlier);
+        let (report, build) = self.grade_with(submission, options, Some(&recorder))?;
+        Ok((report, recorder.finish(build)))
+    }
+
+    fn grade_with(
+        &self,
+        submission: &Submission,
+        options: Options,
+        recorder: Option<&Recorder>,
+    ) -> Result<(Report, BuildSummary), GradeError> {
         let _stage = tracing::debug_span!("grade").entered();
         let mut sandbox = self.sandbox.clone();
         sandbox.cancel = options.cancel.unwrap_or(&self.sandbox.cancel).clone();
-        let report = self.report(submission, &sandbox, options);
+        let report = |build: BuildSummary, programs: Option<&Programs>| {
+            let mut runner =
+                Runner::recording(&self.spec, programs, recorder, options.parallel_runs);
+            (runner.progress, runner.follows_clock) = (options.progress, build.follows_clock);
+            anyhow::Ok((self.report(submission, &build, runner, options)?, build))
+        };
+        let afresh = || match self.build_in(&sandbox, submission)? {
+            BuildOutcome::Built(built) => report(BuildSummary::of(&built), Some(&built)),
+            BuildOutcome::Failed(error) => {
+                let failed = BuildSummary {
+                    error: Some(error),
+                    toolchain: self
+                        .builder
+                        .prove_toolchain(submission, &self.spec, &sandbox)?,
+                    ..BuildSummary::default()
+                };
+                report(failed, None)
+            }
+        };
+        let earlier = recorder.and_then(Recorder::earlier_build);
+        let graded = match earlier.map(|build| report(build.clone(), None)) {
+            Some(Err(error)) if error.is::<NotRecorded>() => afresh(),
+            graded => graded.unwrap_or_else(afresh),
+        };
         // Ctrl-C also ends helper processes, so neither an error nor a report can be trusted then.
         sandbox.cancel.check()?;
-        Ok(report?)
+        Ok(graded?)
     }
 
     fn report(
         &self,
         submission: &Submission,
-        sandbox: &Sandbox,
+        build: &BuildSummary,
+        runner: Runner,
         options: Options,
     ) -> Result<Report> {
         let spec = &self.spec;
@@ -97,38 +145,33 @@ impl Grader {
             title: spec.title.clone(),
             deductions: submission.deductions.clone(),
             notes: submission.notes.clone(),
+            build_error: build.error.clone(),
+            toolchain: build.toolchain.clone(),
             ..Report::default()
         };
         let sources = self.sources_of(submission);
-        match self.build_in(sandbox, submission)? {
-            BuildOutcome::Failed(error) => {
-                self.check_tasks()?;
-                report.build_error = Some(error);
-                report.toolchain = self.builder.prove_toolchain(submission, spec, sandbox)?;
-                report.criteria = judge::mark(spec, None, sources.as_ref());
+        if build.error.is_some() {
+            self.check_tasks()?;
+            report.criteria = judge::mark(spec, None, sources.as_ref());
+        } else {
+            let programs = runner.programs();
+            if self.sandbox.allows_warm_starts() {
+                runner.allow_warm_starts();
             }
-            BuildOutcome::Built(built) => {
-                report.toolchain = built.built().find_map(|one| one.toolchain.clone());
-                let mut runner = Runner::new(spec, &built, options.parallel_runs);
-                runner.progress = options.progress;
-                if sandbox.allows_warm_starts() {
-                    runner.allow_warm_starts();
+            Examination::new(self, runner).conclude(|judge, outcomes, strategy| {
+                report.criteria = judge::mark(spec, Some((judge, outcomes)), sources.as_ref());
+                report.notes.extend(build.notes.iter().cloned());
+                report
+                    .notes
+                    .extend(judge::notes(judge, outcomes, strategy, &report.criteria));
+                if options.transcripts {
+                    report.runs = judge::logs(judge);
                 }
-                Examination::new(self, runner).conclude(|judge, outcomes, strategy| {
-                    report.criteria = judge::mark(spec, Some((judge, outcomes)), sources.as_ref());
-                    report.notes.extend(built.notes());
-                    report
-                        .notes
-                        .extend(judge::notes(judge, outcomes, strategy, &report.criteria));
-                    if options.transcripts {
-                        report.runs = judge::logs(judge);
-                    }
-                })?;
-                if stray_memory::may_move(&report.criteria, &built, sandbox) {
-                    let runner = Runner::new(spec, &built, options.parallel_runs);
-                    let second = self.mark(submission, runner)?;
-                    stray_memory::review_moved(&mut report.criteria, second);
-                }
+            })?;
+            if stray_memory::may_move(&report.criteria, build, &self.sandbox) {
+                let runner = Runner::new(spec, programs?, options.parallel_runs);
+                let second = self.mark(submission, runner)?;
+                stray_memory::review_moved(&mut report.criteria, second);
             }
         }
         report.notes.extend(spec.notes.iter().cloned());

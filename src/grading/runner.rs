@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 
 use super::faults;
+use super::recording::{NotRecorded, Recorder};
 use super::warm::WarmStarts;
 use crate::build::{Built, Programs};
 use crate::judge::{Runs, play};
@@ -40,7 +41,10 @@ pub struct Progress {
 pub struct Runner<'a> {
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     pub(super) spec: &'a Spec,
-    pub(super) programs: &'a Programs,
+    /// `None` while all runs are to come from the recorder.
+    programs: Option<&'a Programs>,
+    recorder: Option<&'a Recorder>,
+    pub(super) follows_clock: bool,
     pub(super) parallel: usize,
     pub(super) warm: WarmStarts,
     done: Mutex<HashMap<RunKey, Arc<Transcript>>>,
@@ -49,19 +53,37 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub fn new(spec: &'a Spec, programs: &'a Programs, parallel: usize) -> Self {
         Self {
+            follows_clock: programs.follow_clock(),
+            ..Self::recording(spec, Some(programs), None, parallel)
+        }
+    }
+
+    /// A runner that takes what it can from `recorder`. With no `programs`, any other run is [`NotRecorded`].
+    pub(super) fn recording(
+        spec: &'a Spec,
+        programs: Option<&'a Programs>,
+        recorder: Option<&'a Recorder>,
+        parallel: usize,
+    ) -> Self {
+        Self {
             progress: None,
             spec,
             programs,
+            recorder,
+            follows_clock: true,
             parallel,
             warm: WarmStarts::default(),
             done: Mutex::default(),
         }
     }
 
-    pub fn follows_clock(&self) -> bool {
-        self.programs
-            .built()
-            .all(|built| built.program.follows_clock)
+    /// A runner of the same programs for the cases of `spec`.
+    pub(super) fn for_spec(&self, spec: &'a Spec) -> Self {
+        Self::recording(spec, self.programs, self.recorder, self.parallel)
+    }
+
+    pub(super) fn programs(&self) -> Result<&'a Programs, NotRecorded> {
+        self.programs.ok_or(NotRecorded)
     }
 
     pub fn run(&self, cases: &BTreeSet<usize>, strategy: &InputStrategy) -> Result<Recorded> {
@@ -75,8 +97,16 @@ impl<'a> Runner<'a> {
         waiting.retain(|key, _| !done().contains_key(*key));
         let total = done().len() + waiting.len();
         parallel::map(&Vec::from_iter(waiting), self.parallel, |&(key, case)| {
-            let transcript = self.run_one(case, &key.0)?;
-            done().insert(key.clone(), Arc::new(transcript));
+            let (script, run) = (&key.0, || self.run_one(case, &key.0));
+            let transcript = match self.recorder {
+                Some(recorder) => recorder.transcript(
+                    (self.spec, case),
+                    (script, self.seed(case, script)),
+                    run,
+                )?,
+                None => Arc::new(run()?),
+            };
+            done().insert(key.clone(), transcript);
             let finished = done().len();
             self.progress
                 .inspect(|report| report(Progress { finished, total }));

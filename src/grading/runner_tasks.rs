@@ -17,7 +17,7 @@ impl Runner<'_> {
     /// Runs a case with the program that it needs.
     pub(super) fn run_one(&self, index: usize, script: &Script) -> Result<Transcript> {
         let case = &self.spec.cases[index];
-        let (built, tasks) = match self.programs.for_case(case) {
+        let (built, tasks) = match self.programs()?.for_case(case) {
             Ok(ready) => ready,
             Err(NotBuilt::Lacks(why)) => {
                 return Ok(Transcript::of_task(TaskResult::Refused(why), ""));

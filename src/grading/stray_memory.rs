@@ -2,20 +2,22 @@
 
 use std::path::Path;
 
-use crate::build::{Built, Programs};
+use super::recording::BuildSummary;
+use crate::build::Built;
 use crate::points::Points;
 use crate::process::Sandbox;
 use crate::report::{CriterionResult, Status};
 
+/// Whether `built` runs a file of its build directory. Java and Python do not, and cannot read stray memory.
+pub fn is_native(built: &Built) -> bool {
+    let command = built.program.argv.first().map(Path::new);
+    command.is_some_and(|command| command.starts_with(built.workspace.folder()))
+}
+
 /// Whether `marks` should be checked by a second grading.
-pub fn may_move(marks: &[CriterionResult], programs: &Programs, sandbox: &Sandbox) -> bool {
-    // Java and Python run no file of the build directory, and cannot read stray memory.
-    let is_native = |built: &Built| {
-        let command = built.program.argv.first().map(Path::new);
-        command.is_some_and(|command| command.starts_with(built.workspace.folder()))
-    };
+pub fn may_move(marks: &[CriterionResult], build: &BuildSummary, sandbox: &Sandbox) -> bool {
     let is_lost = |mark: &CriterionResult| matches!(mark.status, Status::Failed | Status::Partial);
-    marks.iter().any(is_lost) && programs.built().any(is_native) && !sandbox.fixes_addresses()
+    marks.iter().any(is_lost) && build.is_native && !sandbox.fixes_addresses()
 }
 
 /// Leaves to a person each of `marks` that the `second` grading gave otherwise, or for other cases.

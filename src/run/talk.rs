@@ -142,8 +142,10 @@ impl Talk<'_> {
             .to_owned();
         if self.next == self.lines.len() {
             let step = self.lines.last().map_or(0, |(_, step)| *step) + 1;
-            self.lines
-                .extend(player(&self.transcript)?.map(|line| (line, step)));
+            let line = player(&self.transcript)?;
+            let turns = self.transcript.turns.len();
+            self.transcript.played.push((turns, line.clone()));
+            self.lines.extend(line.map(|line| (line, step)));
         }
         let aside = match self.lines.get(self.next) {
             _ if self.asides.len() >= MOST_ASIDES => None,

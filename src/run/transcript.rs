@@ -35,6 +35,9 @@ pub struct Transcript {
     /// It was made in a warm runtime, so it cannot cost a point until a plain run confirms it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_warm: bool,
+    /// Each line that `play` chose, or its end, with the number of turns that it had seen.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub played: Vec<(usize, Option<String>)>,
     crash: Option<Crash>,
 }
 
@@ -77,6 +80,17 @@ impl Transcript {
         turn.lines = self.lines.len()..self.lines.len() + shown.len();
         self.lines.extend(shown);
         self.turns.push(turn);
+    }
+
+    /// The transcript as it was when the program waited after `count` turns.
+    pub fn first_turns(&self, count: usize) -> Self {
+        let turns = self.turns[..count].to_vec();
+        let end = turns.last().map_or(0, |last| last.lines.end);
+        Self {
+            lines: self.lines[..end].to_vec(),
+            turns,
+            ..Self::default()
+        }
     }
 
     pub(super) fn end(&mut self, ending: Ending) {

@@ -140,6 +140,10 @@ impl Spec {
         self.criteria.iter().map(|criterion| criterion.points).sum()
     }
 
+    pub fn hides_something(&self) -> bool {
+        self.cases.iter().any(|case| case.hidden) || self.criteria.iter().any(|one| one.hidden)
+    }
+
     pub fn checks(&self) -> impl Iterator<Item = &Check> {
         self.criteria.iter().flat_map(|criterion| &criterion.check)
     }

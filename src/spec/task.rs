@@ -304,6 +304,15 @@ impl Case {
 }
 
 impl Target {
+    /// The paths of the spec's files that are built into it.
+    pub fn spec_files(&self) -> &[String] {
+        match self {
+            Self::Tests(paths) => paths,
+            Self::Faulty(path) => std::slice::from_ref(path),
+            Self::Main | Self::Program(_) | Self::Calls => &[],
+        }
+    }
+
     pub fn has_driver(&self) -> bool {
         matches!(self, Self::Calls | Self::Tests(_) | Self::Faulty(_))
     }

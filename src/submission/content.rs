@@ -19,7 +19,7 @@ const OTHER_LANGUAGES: &[&str] = &[
     "cs", "go", "hs", "ipynb", "js", "kt", "lua", "m", "php", "pl", "r", "rb", "rs", "swift", "ts",
 ];
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub enum Content {
     /// There is no program, by the student's fault, for this reason.
     Nothing(String),

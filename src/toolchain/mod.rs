@@ -40,7 +40,7 @@ pub struct BuildRequest<'a> {
 }
 
 /// The part that each file has in a program.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Hash)]
 pub struct BuildTarget {
     /// The path of the file that starts the program.
     pub main: String,

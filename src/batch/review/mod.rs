@@ -10,4 +10,4 @@ mod tests;
 pub use actions::{Action, Refusal};
 pub use class::{Review, Seen, StudentDetails};
 pub use history::HistoryEntry;
-pub use lists::{Group, RubricItemUse};
+pub use lists::Group;

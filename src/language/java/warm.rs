@@ -92,7 +92,8 @@ pub fn program(
             shows_hashes |= lists(
                 "java/util/HashMap java/util/HashSet java/util/stream/Collectors",
                 owner,
-            ) || lists("hash hashCode deepHashCode", name) && owner != "java/lang/String";
+            ) || lists("hash hashCode deepHashCode", name)
+                && owner != "java/lang/String";
         }
     }
     let mut argv = plain.argv[..plain.argv.iter().position(|word| word == "-cp")?].to_vec();

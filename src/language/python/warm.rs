@@ -41,11 +41,13 @@ pub fn program(
         lists("set set_comprehension", node.kind())
             || node.is_token() && lists("set frozenset", node.text())
     };
+    let may_hash_addresses =
+        nodes().any(is_set) && nodes().any(|node| node.kind() == "class_definition");
     let qualifies = imports.iter().all(|module| lists(HARMLESS_MODULES, module))
         && !own.contains("sitecustomize")
         && !trees.iter().any(Tree::has_errors)
         && !nodes().any(is_revealing)
-        && !(nodes().any(is_set) && nodes().any(|node| node.kind() == "class_definition"));
+        && !may_hash_addresses;
     if !qualifies {
         tracing::debug!(?imports, "needs plain starts");
         return Ok(None);

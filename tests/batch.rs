@@ -61,7 +61,10 @@ fn each_report_is_the_one_that_a_single_grading_gives() {
     class.write("in/ben/add.c", WRONG);
     class.batch("").success();
     let single = common::report(class.path("add.toml"), class.path("in/ben"));
-    assert_eq!(class.student("ben")["report"], single);
+    let mut in_batch = class.student("ben")["report"].take();
+    let for_staff = in_batch["criteria"][1].as_object_mut().unwrap();
+    assert!(for_staff.shift_remove("behaviour").is_some());
+    assert_eq!(in_batch, single);
     let grades = "id,name,style,sum,deductions,pending,score\nben,,,0,0,5,0\n";
     assert_eq!(class.read("out/grades.csv"), grades);
 }

@@ -5,6 +5,7 @@ mod common;
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
 
 use adders::*;
 use common::{folder_with, json_of};
@@ -370,12 +371,7 @@ fn a_precompiled_header_changes_no_grade() {
                 .arg(folder.path()),
         )
     };
-    let precompiled = || {
-        let files = walkdir::WalkDir::new(cache.path()).into_iter().flatten();
-        files
-            .map(|file| file.into_path())
-            .find(|path| path.extension().is_some_and(|end| end == "gch"))
-    };
+    let precompiled = || precompiled_header(cache.path());
     let source = format!("#include <string>\nstd::string sum;\n{C}")
         .replace("a + b", "std::stoi(std::to_string(a + b))");
     let broken = source.replace("sum;", "sum");
@@ -383,9 +379,7 @@ fn a_precompiled_header_changes_no_grade() {
     let cold = grade(&broken);
     assert!(precompiled().is_none(), "a first build makes nothing");
     assert_full_marks(&grade(&source));
-    common::wait_until(|| {
-        precompiled().is_some_and(|path| !path.to_string_lossy().contains("build-1/.tmp"))
-    });
+    common::wait_until(|| precompiled().is_some());
     let header = precompiled().expect("a second build makes the header");
     assert_eq!(grade(&broken), cold);
     assert_not_built(&grade(&source.replace("#include <string>", "")), "string");
@@ -394,6 +388,16 @@ fn a_precompiled_header_changes_no_grade() {
     let bytes = fs::read(&header).unwrap();
     fs::write(&header, &bytes[..bytes.len() / 2]).unwrap();
     assert_full_marks(&grade(&source));
+}
+
+/// The header in the `cache` folder, once it is finished.
+fn precompiled_header(cache: &Path) -> Option<PathBuf> {
+    let files = walkdir::WalkDir::new(cache).into_iter().flatten();
+    let mut paths = files.map(|file| file.into_path());
+    paths.find(|path| {
+        path.extension().is_some_and(|end| end == "gch")
+            && !path.to_string_lossy().contains("build-1/.tmp")
+    })
 }
 
 /// The precompiled header leaves out the code of `stoi`, which must then come from an object file.
@@ -412,12 +416,16 @@ fn a_compiler_that_cannot_set_the_conversions_apart_still_builds() {
         run(tools.path(), "chmod 755 . g++ && ln -s /usr/bin/ld ld.gold");
         let folder = folder_with(&[("add.cpp", &source)]);
         let assignment = Assignment::new();
-        for _ in 0..2 {
+        let grade = || {
             let mut command = assignment.command();
             command.env("PATH", format!("{}:/usr/bin", tools.path().display()));
             command.env("XDG_CACHE_HOME", tools.path());
             assert_full_marks(&json_of(command.arg(folder.path())));
-        }
+        };
+        grade();
+        grade();
+        common::wait_until(|| precompiled_header(tools.path()).is_some());
         assert!(tools.path().join("g++.asked").exists());
+        grade();
     }
 }

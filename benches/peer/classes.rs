@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::floor::Floor;
 use crate::graders::Graders;
 use crate::measure::{cores, in_parallel, run, sampled, seconds};
-use crate::programs::{Assignment, MAGIC};
+use crate::programs::{Assignment, MAGIC, MIND_READER, SQUARE_TESTER};
 use crate::table::{Comparison, Figures, duration};
 
 /// Seldom enough that a long run can be timed and weighed at once.
@@ -35,7 +35,7 @@ pub fn compare(
     for source in &programs {
         graders.warm_up(assignment, source)?;
     }
-    let mut batch = graders.batch(assignment, &class, &out);
+    let mut batch = graders.batch(assignment.spec, &class, &out);
     batch.arg("--no-cache");
     let (our_seconds, our_memory) = sampled(SAMPLE_EVERY, || run(batch))?;
     check_results(&out, students)?;
@@ -80,6 +80,41 @@ pub fn compare(
     })
 }
 
+/// Times a class afresh, and again after its spec got one more check.
+pub fn print_edited(graders: &Graders, students: usize) -> Result<()> {
+    println!("| a class of {students} | afresh | after one check is edited | afresh ÷ edited |");
+    println!("|---|--:|--:|--:|");
+    for assignment in [&MAGIC, &MIND_READER, &SQUARE_TESTER] {
+        for source in assignment.programs() {
+            graders.warm_up(assignment, &source)?;
+        }
+        let (class, out) = (graders.folder()?, graders.folder()?);
+        assignment.make_class(&class, students)?;
+        let specs = Path::new(env!("CARGO_MANIFEST_DIR")).join("specs");
+        let text = fs::read_to_string(specs.join(assignment.spec).with_extension("toml"))?;
+        let text = text.replace(
+            "solution = \"",
+            &format!("solution = \"{}/", specs.display()),
+        );
+        let edited = text.replacen("check = [", "check = [{ that = 'true' }, ", 1);
+        let spec = graders.folder()?.join("spec.toml");
+        let time = |text: String| {
+            fs::write(&spec, text)?;
+            let taken = seconds(|| run(graders.batch(&spec.to_string_lossy(), &class, &out)))?;
+            check_results(&out, students).map(|()| taken)
+        };
+        let (afresh, again) = (time(text)?, time(edited)?);
+        let (name, ratio) = (assignment.spec, afresh / again);
+        println!(
+            "| `{name}` | {} | {} | {ratio:.1}× |",
+            duration(afresh),
+            duration(again)
+        );
+    }
+    println!();
+    Ok(())
+}
+
 pub fn print_scaling(graders: &Graders, students: usize) -> Result<()> {
     for source in MAGIC.programs() {
         graders.warm_up(&MAGIC, &source)?;
@@ -95,7 +130,7 @@ pub fn print_scaling(graders: &Graders, students: usize) -> Result<()> {
             format!("the same {size} again, unchanged"),
         ] {
             let (seconds, memory) = sampled(SAMPLE_EVERY / 10, || {
-                run(graders.batch(&MAGIC, &class, &out))
+                run(graders.batch(MAGIC.spec, &class, &out))
             })?;
             check_results(&out, size)?;
             let ratio = seconds / *base.get_or_insert(seconds);

@@ -69,11 +69,9 @@ impl Graders {
         command
     }
 
-    pub fn batch(&self, assignment: &Assignment, class: &Path, out: &Path) -> Command {
+    pub fn batch(&self, spec: &str, class: &Path, out: &Path) -> Command {
         let mut command = self.grade();
-        command
-            .args(["batch", "--spec", assignment.spec])
-            .arg(class);
+        command.args(["batch", "--spec", spec]).arg(class);
         command.arg("--out").arg(out);
         command
     }

@@ -49,6 +49,7 @@ enum Row {
     Python,
     CppClass,
     JavaClass,
+    Edited,
     FirstRun,
     Scaling,
 }
@@ -68,6 +69,9 @@ fn main() -> Result<()> {
         comparisons.extend(compare(row, &graders, &args)?);
     }
     table::print(&comparisons);
+    if is_wanted(&Row::Edited) {
+        classes::print_edited(&graders, args.students.into())?;
+    }
     if is_wanted(&Row::FirstRun) {
         singles::print_first_runs(&graders, args.runs.into())?;
     }
@@ -95,6 +99,6 @@ fn compare(row: Row, graders: &Graders, args: &Args) -> Result<Vec<Comparison>> 
         Row::Python => vec![single(&MAGIC_IN_PYTHON, Form::Source)?],
         Row::CppClass => vec![class(&MAGIC)?, class(&MIND_READER)?],
         Row::JavaClass => vec![class(&SQUARE_TESTER)?],
-        Row::FirstRun | Row::Scaling => Vec::new(),
+        Row::Edited | Row::FirstRun | Row::Scaling => Vec::new(),
     })
 }

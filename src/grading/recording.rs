@@ -116,7 +116,8 @@ impl Recorder {
             may_start_warm: false,
             ..script.clone()
         };
-        let plays = spec.dialogues[&case.dialogue].play.is_some();
+        let play = spec.dialogues[&case.dialogue].play.as_ref();
+        let plays = play.map(|_| format!("{} {:?}", case.dialogue, case.variables));
         let target = &self.target_keys[&case.target];
         let key = key_of((target, &case.task, plain, seed, plays));
         let holds = |earlier: &&Arc<Transcript>| {

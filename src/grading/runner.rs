@@ -177,6 +177,7 @@ impl<'a> Runner<'a> {
             ..
         } = &self.spec.cases[case];
         let _stage = tracing::debug_span!("run", %dialogue, case = %title).entered();
+        tracing::debug!("starts");
         let start = Start {
             args: script.args.clone(),
             files: built.files_for(&script.files, &script.wanted_files),

@@ -22,14 +22,8 @@ pub fn may_move(marks: &[CriterionResult], build: &BuildSummary, sandbox: &Sandb
 
 /// Leaves to a person each of `marks` that the `second` grading gave otherwise, or for other cases.
 pub fn review_moved(marks: &mut [CriterionResult], second: Vec<CriterionResult>) {
-    let failed_inputs = |mark: &CriterionResult| -> Vec<_> {
-        let evidence = mark.evidence.iter();
-        evidence
-            .map(|one| (one.input.clone(), one.args.clone()))
-            .collect()
-    };
     for (mark, other) in marks.iter_mut().zip(second) {
-        if mark.score == other.score && failed_inputs(mark) == failed_inputs(&other) {
+        if mark.score == other.score && mark.failed_cases == other.failed_cases {
             continue;
         }
         if mark.evidence.is_empty() {

@@ -19,6 +19,8 @@ pub struct Reason {
     pub evidence: Vec<Evidence>,
     /// The spec's hint may be about this. It is not, if the program fails before it gets that far.
     pub fits_hint: bool,
+    /// The index of its case, if it comes from a run.
+    pub case: Option<usize>,
     /// What may cost other criteria too: a crash, a limit, or a reply that never comes.
     cause: Option<String>,
     /// The case and the values found, without the program's wording.
@@ -88,6 +90,7 @@ impl Reason {
         Some(Self {
             message,
             fits_hint,
+            case: Some(index),
             cause: cause.filter(|_| !evidence.hidden),
             behaviour: format!(
                 "{index} {} {}",
@@ -106,6 +109,7 @@ impl Reason {
                 .first()
                 .map_or(String::new(), |first| sentence(&first.found)),
             fits_hint: true,
+            case: None,
             cause: None,
             behaviour: first.expected,
             evidence,

@@ -91,6 +91,7 @@ fn settle(
         )
     };
     let behaviour = reason::behaviour(status, &reasons);
+    let failed_cases = reasons.iter().filter_map(|reason| reason.case).collect();
     // A student learns more from a case that may be shown.
     reasons.sort_by_key(|reason| reason.evidence.iter().any(|evidence| evidence.hidden));
     let same_cause_as = status
@@ -143,6 +144,7 @@ fn settle(
             .filter(|_| status.is_lost() && hint_fits),
         same_cause_as,
         behaviour: (!criterion.review).then_some(behaviour),
+        failed_cases,
         defined_at: format!("{}:{}", spec.origin.file_name, criterion.line),
         evidence,
         manual: None,

@@ -75,9 +75,16 @@ impl<'a> Search<'a> {
 
     fn answer(&self, question: &Question<'a>) -> Finding<&'a Value> {
         let is_right = |value: &Value| question.expected.accepts(&value.number);
+        let not_echoed = question
+            .candidates
+            .iter()
+            .filter(|value| value.source != Source::Echo);
+        let with_own: HashSet<usize> = not_echoed.map(|value| value.place.slot).collect();
+        let is_in_echoed_list =
+            |value: &Value| value.repeats >= SHORTEST_LIST && !with_own.contains(&value.place.slot);
         let mut values: Vec<&Value> = last_at_each_place(question).into_values().collect();
         values.retain(|value| {
-            (question.is_labelled || !is_echoed_list(value))
+            (question.is_labelled || !is_in_echoed_list(value))
                 && (is_right(value) || !self.answers_another(question, value))
         });
         // The likeliest first: what is said once, is most often right, and is said last.
@@ -189,10 +196,6 @@ impl<'a> Search<'a> {
         };
         asked.values().all(|&count| count == 1) && self.others.iter().any(is_wrong)
     }
-}
-
-fn is_echoed_list(value: &Value) -> bool {
-    value.source == Source::Echo && value.repeats >= SHORTEST_LIST
 }
 
 #[cfg(test)]

@@ -1,13 +1,13 @@
 //! Which of several things each reply says.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::phrases::{Term, Terms};
 use super::template::Reply;
 use super::vocabulary::{ARTICLES, AUXILIARIES, JOINING, NO};
 use super::{Finding, Span};
-use crate::text::fold;
+use crate::text::{fold, has_letters};
 
 /// A reply is read up to this many mentions of one phrase; more of them are a flood.
 const MOST_MENTIONS: usize = 50;
@@ -23,10 +23,14 @@ pub struct Mention<'a> {
     /// The words of its sentence, and those words without the phrase.
     sentence: String,
     frame: String,
+    /// Its sentence without the numbers and echoes in it, as it reads in any run.
+    template: String,
     /// Where its sentence starts, among the reply's terms.
     sentence_start: usize,
     is_denied: bool,
     is_question: bool,
+    /// Its sentence may mean another choice that it names.
+    is_in_doubt: bool,
 }
 
 /// What each reply says.
@@ -36,32 +40,33 @@ pub fn find<'a>(replies: &[Reply], choices: &Choices<'a>) -> Vec<Finding<Mention
         .map(|reply| said_in(reply, choices))
         .collect();
     let shown = || said.iter().filter(|mentions| !mentions.is_empty());
-    // A legend names the choices in every reply, and says nothing.
+    // A legend, or the label of a number, names the choices in every reply and says nothing.
     let mut legend: HashSet<&str> = shown()
         .take(1)
         .flatten()
-        .map(|one| &*one.sentence)
+        .map(|one| &*one.template)
         .collect();
     for mentions in shown() {
-        legend.retain(|sentence| mentions.iter().any(|one| one.sentence == *sentence));
+        legend.retain(|template| mentions.iter().any(|one| one.template == *template));
     }
     // Where it is all that a reply says, a sentence with one choice is an answer.
     for mentions in shown() {
         if let [only] = &mentions[..] {
-            legend.remove(&*only.sentence);
+            legend.remove(&*only.template);
         }
     }
-    let told: Vec<Vec<Mention>> = said
+    let stated: Vec<Vec<Mention>> = said
         .iter()
         .zip(replies)
         .map(|(mentions, reply)| {
             let mut mentions = mentions.clone();
             let is_echo = |one: &Mention| reply.given.iter().any(|line| fold(line) == one.sentence);
-            prefer(&mut mentions, |one| !legend.contains(&*one.sentence));
+            prefer(&mut mentions, |one| !legend.contains(&*one.template));
             prefer(&mut mentions, |one| !one.is_question && !is_echo(one));
-            one_for_each_sentence(mentions)
+            mentions
         })
         .collect();
+    let told = meanings(&stated);
     let agree = |mentions: &[Mention]| mentions.iter().all(|one| one.name == mentions[0].name);
     let sole = told.iter().filter(|mentions| agree(mentions)).flatten();
     let sole_answers: HashSet<&str> = sole.map(|one| &*one.sentence).collect();
@@ -78,7 +83,7 @@ pub fn find<'a>(replies: &[Reply], choices: &Choices<'a>) -> Vec<Finding<Mention
             Finding::Found(first.clone())
         } else if mentions
             .iter()
-            .any(|one| is_parallel(one) || is_an_answer(one))
+            .any(|one| !one.is_in_doubt && (is_parallel(one) || is_an_answer(one)))
         {
             Finding::Contradictory(mentions.clone())
         } else {
@@ -95,26 +100,60 @@ fn prefer(mentions: &mut Vec<Mention>, test: impl Fn(&Mention) -> bool) {
     }
 }
 
+/// What each sentence means. A program has one sentence for each answer, so of two that seem to say
+/// the same, one that also names a choice which is otherwise never said means that choice.
+fn meanings<'a>(replies: &[Vec<Mention<'a>>]) -> Vec<Vec<Mention<'a>>> {
+    let all = || replies.iter().flat_map(|mentions| sentences(mentions));
+    let mut templates: HashMap<&str, HashSet<&str>> = HashMap::new();
+    for one in all().flat_map(plain_meaning) {
+        templates.entry(one.name).or_default().insert(&one.template);
+    }
+    let other_meaning = |sentence| -> Option<&Mention<'a>> {
+        let [plain] = plain_meaning(sentence) else {
+            return None;
+        };
+        let unsaid = <[Mention]>::iter(sentence).find(|one| !templates.contains_key(one.name));
+        unsaid.filter(|_| templates[plain.name].len() > 1)
+    };
+    let mut rivals: HashMap<&str, HashSet<&str>> = HashMap::new();
+    for one in all().filter_map(other_meaning) {
+        rivals.entry(one.name).or_default().insert(&one.template);
+    }
+    let meaning = |sentence| match other_meaning(sentence) {
+        None => plain_meaning(sentence).to_vec(),
+        Some(other) if rivals[other.name].len() == 1 => vec![other.clone()],
+        // As with `A is more than B` and `A is less than B`: only the words between could tell.
+        Some(other) => [&plain_meaning(sentence)[0], other]
+            .map(|one| Mention {
+                is_in_doubt: true,
+                ..one.clone()
+            })
+            .into(),
+    };
+    let each = replies.iter();
+    each.map(|mentions| sentences(mentions).flat_map(meaning).collect())
+        .collect()
+}
+
+fn sentences<'m, 'a>(mentions: &'m [Mention<'a>]) -> impl Iterator<Item = &'m [Mention<'a>]> {
+    mentions.chunk_by(|a, b| a.sentence_start == b.sentence_start)
+}
+
 /// In one sentence a phrase of several words beats one word, and then the first counts: the rest
 /// explain it. Choices that are listed side by side all stay.
-fn one_for_each_sentence(mentions: Vec<Mention>) -> Vec<Mention> {
-    let mut kept = Vec::new();
-    for sentence in mentions.chunk_by(|a, b| a.sentence_start == b.sentence_start) {
-        let is_list = sentence.windows(2).all(|two| {
-            let between = two[0]
-                .sentence
-                .split(' ')
-                .skip(two[0].terms.end - two[0].sentence_start);
-            let count = two[1].terms.start.saturating_sub(two[0].terms.end);
-            between.take(count).all(|word| JOINING.has(word))
-        });
-        let best = sentence.iter().min_by_key(|one| one.terms.len() == 1);
-        match is_list {
-            true => kept.extend_from_slice(sentence),
-            false => kept.extend(best.cloned()),
-        }
+fn plain_meaning<'m, 'a>(sentence: &'m [Mention<'a>]) -> &'m [Mention<'a>] {
+    let is_list = sentence.windows(2).all(|two| {
+        let between = two[0]
+            .sentence
+            .split(' ')
+            .skip(two[0].terms.end - two[0].sentence_start);
+        let count = two[1].terms.start.saturating_sub(two[0].terms.end);
+        between.take(count).all(|word| JOINING.has(word))
+    });
+    match sentence.iter().min_by_key(|one| one.terms.len() == 1) {
+        Some(best) if !is_list => std::slice::from_ref(best),
+        _ => sentence,
     }
-    kept
 }
 
 /// The choices that `reply` names and does not deny, in its order.
@@ -130,8 +169,19 @@ fn said_in<'a>(reply: &Reply, choices: &Choices<'a>) -> Vec<Mention<'a>> {
         longer.any(|(_, other)| other.start <= own.start && own.end <= other.end)
     };
     let whole = places.iter().filter(|(_, place)| !is_inside_another(place));
+    let in_phrases: HashSet<usize> = places.iter().flat_map(|(_, place)| place.clone()).collect();
+    let given: HashSet<String> = reply
+        .given
+        .iter()
+        .flat_map(|line| line.split(' '))
+        .map(fold)
+        .collect();
+    let is_wording = |at: usize| {
+        let text = &terms.terms[at].text;
+        in_phrases.contains(&at) || has_letters(text) && !given.contains(text)
+    };
     let mut mentions: Vec<Mention> = whole
-        .filter_map(|(name, place)| mention(&terms, name, place))
+        .filter_map(|(name, place)| mention(&terms, name, place, is_wording))
         .collect();
     mentions.sort_by_key(|one| one.terms.start);
     // Where there are two choices, to deny one is to say the other.
@@ -145,7 +195,12 @@ fn said_in<'a>(reply: &Reply, choices: &Choices<'a>) -> Vec<Mention<'a>> {
     mentions
 }
 
-fn mention<'a>(terms: &Terms, name: &'a str, place: &Range<usize>) -> Option<Mention<'a>> {
+fn mention<'a>(
+    terms: &Terms,
+    name: &'a str,
+    place: &Range<usize>,
+    is_wording: impl Fn(usize) -> bool,
+) -> Option<Mention<'a>> {
     let all = &terms.terms;
     let starts_sentence = |term: &Term| term.signs.contains(['\n', '.', '!', '?']);
     let start = all[..=place.start].iter().rposition(starts_sentence)?;
@@ -177,7 +232,9 @@ fn mention<'a>(terms: &Terms, name: &'a str, place: &Range<usize>) -> Option<Men
         terms: place.clone(),
         sentence: joined(&mut all[start..end].iter()),
         frame: joined(&mut round.filter(|term| !ARTICLES.has(&term.text))),
+        template: joined(&mut (start..end).filter(|&at| is_wording(at)).map(|at| &all[at])),
         sentence_start: start,
+        is_in_doubt: false,
         is_denied: follows_not || is_answered_no,
         is_question: all.get(end).is_some_and(|next| next.signs.starts_with('?')),
     })
@@ -200,7 +257,7 @@ mod tests {
             ("blue", &phrases[1]),
             ("none", &phrases[2]),
         ];
-        let examples: [(&[&str], &str); 10] = [
+        let examples: [(&[&str], &str); 14] = [
             (&["It is red."], "red"),
             (&["Not red, but blue."], "blue"),
             (&["It is red, which is warmer than blue."], "red"),
@@ -214,6 +271,16 @@ mod tests {
             ),
             (&["It is red. Next to it lies blue."], "?"),
             (&["It isn't red."], "-"),
+            (
+                &["Red: 3\nBlue: 5\nBlue wins", "Red: 4\nBlue: 1\nRed wins"],
+                "blue",
+            ),
+            (&["Red loses to blue", "Red wins"], "blue"),
+            (&["Red loses to blue", "Red beats blue"], "?"),
+            (
+                &["Red beats blue", "Blue beats red", "Red wins by far"],
+                "red",
+            ),
         ];
         for (replies, expected) in examples {
             let lines = |reply: &&str| reply.lines().map(str::to_owned).collect::<Vec<_>>();

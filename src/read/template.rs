@@ -5,8 +5,10 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use bigdecimal::BigDecimal;
+use regex::Regex;
 
 use super::Passage;
 use super::numbers::{self, Notation, Number};
@@ -151,11 +153,23 @@ impl Ids {
     fn values_in(&mut self, reply: &Reply, notation: Notation) -> Vec<Value> {
         let mut values = Vec::new();
         let mut heading = 0;
-        for (line, text) in reply.passage.written() {
+        let lines: Vec<_> = reply
+            .passage
+            .written()
+            .filter(|(_, text)| text.contains(char::is_alphanumeric))
+            .collect();
+        for (at, &(line, text)) in lines.iter().enumerate() {
             let tokens = without_echoed_text(text, &reply.given);
             let numbers = numbers::in_tokens(line, text, &tokens, notation);
             let ranges: Vec<_> = numbers.iter().map(|number| number.tokens.clone()).collect();
-            let shape = Shape::of(&tokens, &ranges);
+            let near = |at: Option<usize>| Some(lines.get(at?)?.1);
+            let shape = Shape::of_only_row(
+                [near(at.checked_sub(1)), near(Some(at + 1))],
+                text,
+                &tokens,
+                &ranges,
+            )
+            .unwrap_or_else(|| Shape::of(&tokens, &ranges));
             // A line of bare numbers belongs to the words above it.
             let is_worded = has_letters(&shape.template);
             let above = if is_worded { 0 } else { heading };
@@ -231,6 +245,33 @@ impl Shape {
             slots,
         }
     }
+
+    /// The shape of a table's only row, in which each column is a slot and the headings are the text.
+    fn of_only_row(
+        [above, below]: [Option<&str>; 2],
+        row: &str,
+        tokens: &[Token],
+        values: &[Range<usize>],
+    ) -> Option<Self> {
+        let headings = above.filter(|text| !text.contains(|c: char| c.is_ascii_digit()))?;
+        let cells = cell_starts(row);
+        let is_alike = |text: &str| cell_starts(text).len() == cells.len();
+        let column = |value: &Range<usize>| {
+            cells.partition_point(|&start| start <= tokens[value.start].offset)
+        };
+        (values.len() > 1 && cells.len() > 1 && is_alike(headings) && !below.is_some_and(is_alike))
+            .then(|| Self {
+                template: format!("{}#", wording(&crate::text::tokens(headings))),
+                slots: values.iter().map(column).collect(),
+            })
+    }
+}
+
+/// Where each cell of `line` starts, in bytes. Bars, tabs and wide gaps part the cells.
+fn cell_starts(line: &str) -> Vec<usize> {
+    static CELL: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[^ \t|│]+( [^ \t|│]+)*").expect("the pattern is valid"));
+    CELL.find_iter(line).map(|cell| cell.start()).collect()
 }
 
 /// Whether `gap` does no more than part two items of a list.
@@ -373,6 +414,8 @@ pub mod tests {
             ("6 is the median8 is the median", "00"),
             ("so far: 1\nso far: 3\nThe sum is 3", "001"),
             ("Sum:\n7\nProduct:\n12", "01"),
+            ("Grade  Mean  Most\n-----\nB  82.5  95", "01"),
+            ("n  square\n1  1\n2  4", "0000"),
         ] {
             let templates = learnt(&[("", reply)]);
             let slots = templates.values[0]

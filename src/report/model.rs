@@ -65,6 +65,9 @@ pub struct CriterionResult {
     /// A key that students share if they fail the same cases with the same values. Only staff see it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub behaviour: Option<String>,
+    /// The indices of the cases that cost it points.
+    #[serde(skip)]
+    pub failed_cases: Vec<usize>,
     /// Where the spec defines the criterion, as `sum.toml:41`.
     pub defined_at: String,
     /// The failures that lost points or, in `review`, what the marker should look at.

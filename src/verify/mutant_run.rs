@@ -21,6 +21,8 @@ use crate::spec::{Assertion, Spec};
 const PROBES: usize = 60;
 /// How many more it gets at the constants of the condition that it changes.
 const PROBES_AT_CONDITION: usize = 30;
+/// How many more again it gets before its condition is called untested.
+const FURTHER_PROBES: usize = 120;
 
 pub enum MutantOutcome {
     DoesNotBuild,
@@ -48,6 +50,7 @@ pub struct MutantRunner<'a> {
     /// The solution's runs of the spec's cases.
     runs: Vec<RunSummary>,
     prober: Prober<'a>,
+    constants: Constants,
     pub probes: ProbeRuns,
     model: OutputModel,
     /// Two runs of the solution itself answer differently, so a mutant's other answer shows nothing.
@@ -91,6 +94,7 @@ impl<'a> MutantRunner<'a> {
             time_limited,
             runs,
             prober,
+            constants,
             probes,
             model,
         })
@@ -144,11 +148,12 @@ impl<'a> MutantRunner<'a> {
         let condition = mutant.condition();
         let constants = Constants::in_code(condition.iter().flat_map(|code| code.descendants()));
         let aimed = self.prober.at_constants(&constants, PROBES_AT_CONDITION);
-        let aimed = ProbeRuns::record(&self.time_limited, &self.solution.built, aimed, 1)?;
+        let record =
+            |probes| ProbeRuns::record(&self.time_limited, &self.solution.built, probes, 1);
         // The solution has code for input that is unlike the cases, so the assignment allows it.
         let is_deliberate = condition.is_some() || mutant.kind == MutantKind::Shortcut;
         let mut outside = None;
-        for probes in [&aimed, &self.probes] {
+        let mut search = |probes: &ProbeRuns| -> Result<Option<MutantOutcome>> {
             let runner = Runner::new(&probes.spec, built, 1);
             for (at, (probe, ours)) in probes.runs.iter().enumerate() {
                 let counts = is_deliberate || !probe.is_outside;
@@ -160,10 +165,19 @@ impl<'a> MutantRunner<'a> {
                     Some(found) if counts => {
                         return Ok(Some(MutantOutcome::MissingCase(probe.kind, found)));
                     }
-                    found => outside = outside.or(found),
+                    found => outside = outside.take().or(found),
                 }
             }
+            Ok(None)
+        };
+        let mut missing = search(&record(aimed)?)?;
+        if missing.is_none() {
+            missing = search(&self.probes)?;
         }
-        Ok(outside.map(MutantOutcome::Outside))
+        if missing.is_none() && mutant.kind == MutantKind::Decision {
+            let all = (self.prober).of_every_kind(&self.constants, PROBES + FURTHER_PROBES);
+            missing = search(&record(all.into_iter().skip(PROBES).collect())?)?;
+        }
+        Ok(missing.or(outside.map(MutantOutcome::Outside)))
     }
 }

@@ -8,7 +8,7 @@ use crate::judge::reading::Reading;
 use crate::judge::reply::ReplyView;
 use crate::judge::scope::Scope;
 use crate::read::Finding;
-use crate::spec::{Expr, Formula, describe, items_of};
+use crate::spec::{Expr, Formula, Reader, describe, items_of};
 use crate::text::{quoted, shortened};
 
 /// A value is quoted up to this many characters.
@@ -29,7 +29,7 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
         .flatten()
         .filter(|value| value.is_true())
         .count();
-    let mut failure = Failure::new(claim.source.clone(), found_in(&scope, claim));
+    let mut failure = Failure::new(claim.source.clone(), found_in(view, &scope, claim));
     for reading in scope.readings() {
         failure = match reading {
             Reading::Simple(..) | Reading::Verdict(_) => failure.at(reading.spans()),
@@ -139,7 +139,7 @@ fn lacks_a_value(error: &Error) -> bool {
 }
 
 /// The values that the claim took from the output.
-fn found_in(scope: &Scope, claim: &Expr) -> String {
+fn found_in(view: &ReplyView, scope: &Scope, claim: &Expr) -> String {
     if let Some(Reading::Grids(grids)) = scope.readings().next() {
         let (height, width) = grids[0].shape();
         let mut values: Vec<f64> = grids[0].values().collect();
@@ -152,6 +152,12 @@ fn found_in(scope: &Scope, claim: &Expr) -> String {
         return format!(
             "it shows a grid of {height} by {width} that holds numbers from {least} to {most}{repeated}"
         );
+    }
+    if let [(name, finding)] = &scope.findings[..]
+        && let Finding::Found(reading) = &**finding
+        && matches!(view.judge.spec.readers[name], Reader::Choice(_))
+    {
+        return format!("its answer is {}", quoted(&reading.values()[0].to_string()));
     }
     let value_of = |path: &String| {
         let mut parts = path.split('.');

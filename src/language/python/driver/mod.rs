@@ -88,6 +88,7 @@ fn build(request: &DriverRequest) -> Result<BuildOutcome> {
     };
     let mut build_dir = BuildDir::open(sandbox, &python.readable)?;
     build_dir.toolchain = plain.toolchain.clone();
+    build_dir.later_version = plain.later_version;
     let files = || sources.iter().chain(&target.added);
     build_dir.put_all(files().chain(&target.data))?;
     let own = |name: &str, text: &[u8]| build_dir.put(&File::new(format!("{FOLDER}/{name}"), text));

@@ -359,3 +359,98 @@ fn a_complaint_about_good_input_does_not_cost_the_message_too() {
     let strict = "read n; [ $n -lt 10 ] && echo Left: $((10 - n)) || echo Only 10 in stock";
     assert_eq!(graded(keys, strict)["score"], 2);
 }
+
+fn status(keys: &str, script: &str) -> String {
+    let report = graded(keys, script);
+    criterion(&report, "it")["status"]
+        .as_str()
+        .unwrap()
+        .to_owned()
+}
+
+#[test]
+fn an_exit_code_other_than_zero_needs_an_exit() {
+    let keys = "check = [{ that = 'exit_code != 0' }]";
+    assert_eq!(status(keys, "echo Usage; exit 3"), "passed");
+    assert_eq!(status(keys, "echo Usage; read x"), "failed");
+    let keys = "check = [{ that = 'exit_code is none' }]";
+    assert_eq!(status(keys, "echo Usage; read x"), "passed");
+}
+
+#[test]
+fn the_raw_reply_keeps_its_last_spaces_and_line_break() {
+    let keys = r#"check = [{ that = "raw_reply is matching('o\\\\n\\\\z')" }]"#;
+    assert_eq!(status(keys, "echo Bo"), "passed");
+    assert_eq!(status(keys, "printf Bo"), "failed");
+    assert_eq!(status(keys, "echo 'Bo '"), "failed");
+}
+
+#[test]
+fn a_file_s_name_may_hold_a_variable() {
+    let keys = "cases = [{ n = 3 }, { n = 5 }]\nfiles.'in.txt' = '{{ n }}'\n\
+        check = [{ file = 'out-{{ n }}.txt', number = '2 * n' }]";
+    let doubles = "n=$(cat in.txt); echo $((2 * n)) >";
+    assert_eq!(status(keys, &format!("{doubles}out-$n.txt")), "passed");
+    let report = graded(keys, &format!("{doubles}out-3.txt"));
+    let message = criterion(&report, "it")["message"].as_str().unwrap();
+    assert!(message.contains("wrote no file out-5.txt"), "{message}");
+}
+
+#[test]
+fn the_prompt_at_the_end_of_input_is_no_extra_line() {
+    let keys = "dialogue = 'd'\ncheck = [{ exact = ['a b'], only = true }]\n\
+        [dialogue.d]\ninput = ['a', 'b']\nend_input = true";
+    let lists = "while printf 'Item: '; read x; do all=\"$all $x\"; done; echo; echo $all";
+    assert_eq!(status(keys, lists), "passed");
+    assert_eq!(status(keys, &format!("{lists}; echo Bye")), "failed");
+}
+
+/// Each row of the table in "Finding the answer" of the manual.
+#[test]
+fn the_answer_is_found_before_it_is_compared() {
+    let cases = "cases = [{ a = 3, b = 8 }, { a = 0, b = 4 }, { a = 9, b = 6 }]\ninput = ['{{ a }}', '{{ b }}']";
+    for (check, script, expected) in [
+        ("number = 'a + b'", "echo $a + $b = $((a + b))", "passed"),
+        ("number = 'a + b'", "echo $a + $b = $((a * b))", "failed"),
+        (
+            "number = 'a + b'",
+            "echo Sum $((a * b)); echo Sum $((a + b))",
+            "review",
+        ),
+        (
+            "number = 'a + b'",
+            "[ $a = 9 ] && echo Sum $((a * b)); echo Sum $((a + b))",
+            "failed",
+        ),
+        ("number = 'a + b'", "seq -s ' ' 0 20", "failed"),
+        (
+            "number = 'a + b'",
+            "seq $((a + b)) | sed 's/^/so far /'",
+            "review",
+        ),
+        (
+            "number = 'a + b', label = 'sum'",
+            "echo Altogether $((a + b))",
+            "review",
+        ),
+        (
+            "numbers = '[a + b, a * b]'",
+            "echo $((a + b)) $((a * b)) $((a + 50))",
+            "failed",
+        ),
+        (
+            "numbers = '[a + b, a * b]', anywhere = true",
+            "echo $((a + b)) $((a * b)) $((a + 50))",
+            "passed",
+        ),
+        (
+            "number = '(a + b) / 3'",
+            "awk \"BEGIN { printf \\\"%.2f\\\", ($a + $b) / 3 }\"",
+            "review",
+        ),
+    ] {
+        let keys = format!("{cases}\ncheck = [{{ {check} }}]");
+        let script = format!("read a; read b; {script}");
+        assert_eq!(status(&keys, &script), expected, "{check}: {script}");
+    }
+}

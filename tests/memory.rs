@@ -74,6 +74,34 @@ fn memory_that_is_freed_or_still_in_reach_is_no_leak() {
 }
 
 #[test]
+fn frees_all_asks_for_what_is_still_in_reach_too() {
+    let strict = SPEC.replace("memory_safe = true", "memory_safe = true, frees_all = true");
+    let tidy = "kept = malloc(n); free(kept); fclose(fopen(\"f\", \"w\"));";
+    let with_vector = format!(
+        "#include <iostream>\n#include <vector>\nstd::vector<int> all(9);\n{}",
+        doubler("std::cout << std::flush;")
+    );
+    for (name, source, words) in [
+        ("a.c", doubler(tidy), ""),
+        ("a.cpp", with_vector, ""),
+        (
+            "a.c",
+            doubler("kept = malloc(n);"),
+            "With n = 4, it never frees 4 bytes in 1 block, allocated at a.c:3",
+        ),
+        ("a.c", doubler("fopen(\"f\", \"w\");"), "never closes it"),
+    ] {
+        let report = graded(&strict, &[(name, &source)]);
+        let memory = criterion(&report, "memory");
+        assert_eq!(memory["status"] == "passed", words.is_empty(), "{report:#}");
+        assert!(
+            memory["message"].as_str().unwrap().contains(words),
+            "{report:#}"
+        );
+    }
+}
+
+#[test]
 fn a_makefile_s_program_and_a_call_are_checked_too() {
     let with_make = SPEC.replace(
         "format = 1",

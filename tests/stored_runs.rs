@@ -93,10 +93,7 @@ fn what_may_change_a_run_has_it_made_again() {
 #[test]
 fn another_compiler_has_everything_run_again() {
     let class = graded_with(SUMS, "add.c", RIGHT);
-    class.write(
-        "tools/gcc",
-        "#!/bin/sh\nexec /usr/bin/gcc \"$@\"\n",
-    );
+    class.write("tools/gcc", "#!/bin/sh\nexec /usr/bin/gcc \"$@\"\n");
     for path in ["", "tools", "tools/gcc"] {
         fs::set_permissions(class.path(path), fs::Permissions::from_mode(0o755)).unwrap();
     }

@@ -340,6 +340,37 @@ input('Press Enter')
 }
 
 #[test]
+fn valid_asks_for_enough_tests_and_no_wrong_one() {
+    let test = |name: &str, words: u8| {
+        format!("    def test_{name}(self): self.assertEqual(count('a b'), {words})\n")
+    };
+    for (tests, score, said) in [
+        (test("a", 2) + &test("b", 2), 1, ""),
+        (test("a", 2), 0, "It has 1 test."),
+        (
+            test("a", 2) + &test("b", 2) + &test("c", 3),
+            0,
+            "A correct program does not pass test_c.",
+        ),
+    ] {
+        let tests = format!(
+            "import unittest\nfrom words import count\nclass Mine(unittest.TestCase):\n{tests}"
+        );
+        let files = [("words.py", WORDS), ("student/test_words.py", &tests)];
+        let report = graded(
+            "solution = 'words.py'",
+            "points = 1\nstudent_tests.valid = 2",
+            &files,
+        );
+        assert_result(
+            &report,
+            score,
+            Vec::from_iter((score == 0).then_some(said)).as_slice(),
+        );
+    }
+}
+
+#[test]
 fn a_students_junit_tests_expose_a_fault() {
     let tests = format!(
         "package mine; import lab.*; {JUNIT_4}{}",

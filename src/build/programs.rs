@@ -29,6 +29,8 @@ pub enum NotBuilt {
     Lacks(String),
     /// A driver needs source code, and the submission is built already.
     NeedsSource,
+    /// It needs no run, since building settled it. An error is a clause that says what is wrong.
+    Settled(Result<(), String>),
 }
 
 impl TargetBuild {

@@ -10,11 +10,12 @@ use super::document::{self, CRITERIA, tables_in};
 use crate::spec::{Assertion, Check, Criterion, Reader, Spec};
 
 /// The keys of a criterion that say how the program is run and judged.
-const RUN_KEYS: [&str; 14] = [
+const RUN_KEYS: [&str; 15] = [
     "dialogue",
     "input",
     "stdin",
     "stdin_file",
+    "files",
     "copy_files",
     "args",
     "cases",

@@ -19,7 +19,7 @@ pub fn ask_if_needed(spec: &Spec, case: &Case, mut script: Script) -> Script {
         .iter()
         .filter(|criterion| criterion.dialogue.has(&case.dialogue));
     let mut checks = users.flat_map(|criterion| &criterion.check);
-    if checks.any(|check| matches!(check.assertion, Assertion::MemorySafe {})) {
+    if checks.any(|check| matches!(check.assertion, Assertion::MemorySafe { .. })) {
         script.wanted_files.push(MEMORY_FILE.into());
         // Leaks show only at the end.
         script.should_end = true;

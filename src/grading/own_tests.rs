@@ -9,6 +9,7 @@ use crate::files::File;
 use crate::language::SourceFile;
 use crate::language::driver::{Task, counterpart, tests_in, tree_of};
 use crate::process::Sandbox;
+use crate::report::wording::counted;
 use crate::run::TaskResult;
 use crate::spec::Target;
 use crate::submission::Submission;
@@ -23,7 +24,26 @@ const MOST_ROUNDS: usize = 5;
 pub struct OwnTests {
     files: Vec<File>,
     valid: Result<Vec<Task>, NotBuilt>,
+    /// The names of those that do not.
+    dropped: String,
     notes: Vec<String>,
+}
+
+impl OwnTests {
+    /// Settles whether there are at least `least` tests, and all of them pass on the model solution.
+    pub fn are_valid(&self, least: usize) -> TargetBuild {
+        TargetBuild::none(match &self.valid {
+            Err(why) => why.clone(),
+            Ok(_) if !self.dropped.is_empty() => NotBuilt::Settled(Err(format!(
+                "a correct program does not pass {}",
+                self.dropped
+            ))),
+            Ok(valid) if valid.len() < least => {
+                NotBuilt::Settled(Err(format!("it has {}", counted(valid.len(), "test"))))
+            }
+            Ok(_) => NotBuilt::Settled(Ok(())),
+        })
+    }
 }
 
 /// Says where a file of tests does not parse. The runner's own words cannot be shown.
@@ -54,6 +74,7 @@ impl Grader {
             return Ok(OwnTests {
                 files,
                 valid: Err(NotBuilt::Lacks(why.into())),
+                dropped: String::new(),
                 notes,
             });
         }
@@ -69,11 +90,9 @@ impl Grader {
         match build.program {
             Ok(built) => {
                 valid = build.tasks;
-                let case = self
-                    .spec
-                    .cases
-                    .iter()
-                    .position(|case| matches!(case.target, Target::Faulty(_)));
+                let case = self.spec.cases.iter().position(|case| {
+                    matches!(case.target, Target::Faulty(_) | Target::ValidTests(_))
+                });
                 let none = Programs::default();
                 let runner = Runner::new(&self.spec, &none, 1);
                 for round in 1..=MOST_ROUNDS {
@@ -101,7 +120,7 @@ impl Grader {
                 error.summary, error.output
             ))),
             Err(NotBuilt::Lacks(lack)) => why = why.or(Some(lack)),
-            Err(NotBuilt::NeedsSource) => bail!(GradeError::Spec(
+            Err(NotBuilt::NeedsSource | NotBuilt::Settled(_)) => bail!(GradeError::Spec(
                 "`student_tests` needs the model solution's source".into()
             )),
         }
@@ -125,6 +144,7 @@ impl Grader {
         Ok(OwnTests {
             files,
             valid,
+            dropped,
             notes,
         })
     }

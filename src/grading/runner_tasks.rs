@@ -22,6 +22,11 @@ impl Runner<'_> {
             Err(NotBuilt::Lacks(why)) => {
                 return Ok(Transcript::of_task(TaskResult::Refused(why), ""));
             }
+            Err(NotBuilt::Settled(result)) => {
+                let result =
+                    result.map_or_else(TaskResult::Failed, |()| TaskResult::Passed(String::new()));
+                return Ok(Transcript::of_task(result, ""));
+            }
             Err(NotBuilt::NeedsSource) => {
                 return Ok(Transcript::of_task(TaskResult::NeedsSource, ""));
             }

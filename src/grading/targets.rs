@@ -1,5 +1,6 @@
 //! Building each program that the cases need, and telling a student's fault from the spec's.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::PoisonError;
 
@@ -37,7 +38,13 @@ impl Grader {
         if targets.is_empty() {
             targets.insert(&Target::Main, IndexSet::new());
         }
-        let (mut programs, mut own_tests) = (Programs::default(), None);
+        let validated = OnceCell::new();
+        let own_tests = || match validated.get() {
+            Some(tests) => Ok(tests),
+            None => (self.validate_own_tests(submission, sandbox))
+                .map(|tests| validated.get_or_init(|| tests)),
+        };
+        let mut programs = Programs::default();
         for (target, tasks) in targets {
             let with_driver = |paths: &[String]| {
                 let job = DriverJob {
@@ -59,13 +66,8 @@ impl Grader {
                 }
                 Target::Calls => with_driver(&[])?,
                 Target::Tests(paths) => with_driver(paths)?,
-                Target::Faulty(path) => {
-                    let tests = match &own_tests {
-                        Some(tests) => tests,
-                        None => own_tests.insert(self.validate_own_tests(submission, sandbox)?),
-                    };
-                    self.build_faulty(path, tests, sandbox)?
-                }
+                Target::Faulty(path) => self.build_faulty(path, own_tests()?, sandbox)?,
+                Target::ValidTests(least) => own_tests()?.are_valid(*least),
             };
             programs.0.insert(target.clone(), build);
         }

@@ -58,8 +58,9 @@ pub fn as_typed(line: &str) -> String {
 
 fn excerpt(view: &ReplyView, failure: &Failure) -> Option<Excerpt> {
     let transcript = view.transcript();
-    let file = view
-        .file
+    let file = view.file_name();
+    let file = file
+        .as_deref()
         .filter(|file| transcript.files.contains_key(*file));
     let all = file.map_or(&transcript.lines, |file| &transcript.files[file]);
     let marked: BTreeSet<usize> = failure

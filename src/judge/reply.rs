@@ -51,11 +51,17 @@ impl<'a> ReplyView<'a> {
         self.judge.runs[&self.index]
     }
 
+    /// The name that the check's `file` has in this case.
+    pub fn file_name(&self) -> Option<String> {
+        let file = self.file?;
+        Some(crate::spec::file_name_in(file, self.case()).unwrap_or_else(|_| file.to_owned()))
+    }
+
     /// `None` if the program never took that input, or never wrote that file.
     pub fn passage(&self) -> Option<Passage<'a>> {
         let transcript = self.transcript();
-        match self.file {
-            Some(file) => transcript.files.get(file).map(|lines| Passage::all(lines)),
+        match self.file_name() {
+            Some(file) => transcript.files.get(&file).map(|lines| Passage::all(lines)),
             None => Some(Passage::of(
                 &transcript.lines,
                 transcript.reply(self.after)?,

@@ -129,6 +129,7 @@ impl ReplyView<'_> {
         let transcript = self.transcript();
         Some(match name {
             "reply" => self.answer()?.text().into(),
+            "raw_reply" => self.answer()?.lines.join("\n").into(),
             "lines" => self.answer()?.text().lines().collect(),
             "numbers" => numbers::in_passage(self.answer()?, Notation::Ungrouped)
                 .iter()

@@ -159,8 +159,20 @@ impl<'a> Search<'a> {
         let agree = |other: &&Value| other.number.value == value.number.value;
         // Being right with two different values shows that a position in a list is no luck.
         let is_proven = self.record(value).right_values.len() > 1;
+        // The same words with another number may be a second answer, or a label that was copied.
+        let is_rival = |other: &&Value| {
+            other.is_sole_value
+                && other.source == Source::Computed
+                && !question.expected.accepts(&other.number)
+                && !self.is_expected_by_another(question, other)
+        };
         match value.place.nth {
             _ if repeats.iter().all(agree) => Finding::Found(value),
+            Some(_)
+                if is_right && repeats.len() < SHORTEST_LIST && repeats.iter().any(is_rival) =>
+            {
+                Finding::Ambiguous(repeats)
+            }
             Some(_) if repeats.len() < SHORTEST_LIST || is_proven || !is_right => {
                 Finding::Found(value)
             }
@@ -175,11 +187,14 @@ impl<'a> Search<'a> {
         value.place.nth.is_none() && !self.templates.is_usually_single(value)
     }
 
-    /// Whether `value` is what another check expects of the same reply.
+    /// Whether `value` is what another check expects of the same reply, and is never right for this one.
     fn answers_another(&self, question: &Question, value: &Value) -> bool {
+        self.record(value).right == 0 && self.is_expected_by_another(question, value)
+    }
+
+    fn is_expected_by_another(&self, question: &Question, value: &Value) -> bool {
         let mut others = self.others.iter();
-        self.record(value).right == 0
-            && others.any(|(reply, other)| *reply == question.reply && other.accepts(&value.number))
+        others.any(|(reply, other)| *reply == question.reply && other.accepts(&value.number))
     }
 
     /// Whether the place of `value` shows, in the case of another check, that it is not the answer.

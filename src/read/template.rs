@@ -64,6 +64,8 @@ pub struct Value {
     pub template: usize,
     /// Which of its line's numbers it is.
     pub column: usize,
+    /// Its line has words of the program's own, and no other value or echo that could tell it from a like line.
+    pub is_sole_value: bool,
 }
 
 /// The numbers of each reply, with their places.
@@ -177,6 +179,8 @@ impl Ids {
             if is_worded {
                 heading = template + 1;
             }
+            let has_echo = || tokens.len() < crate::text::tokens(text).len();
+            let is_sole_value = is_worded && numbers.len() == 1 && !has_echo();
             for (column, (number, slot)) in numbers.into_iter().zip(shape.slots).enumerate() {
                 let slot = id_of(&mut self.slots, (template, slot));
                 values.push(Value {
@@ -187,6 +191,7 @@ impl Ids {
                     repeats: 1,
                     template,
                     column,
+                    is_sole_value,
                 });
             }
         }

@@ -53,6 +53,8 @@ pub enum MemoryResult {
     Clean,
     /// A clause that says what is wrong, and where.
     Error(String),
+    /// There was no error, but something was still in use at the end. A clause says what.
+    Kept(String),
     /// There was no error, but the program did not end, so that leaks were not looked for.
     Unfinished,
     /// There is no source to build with the sanitizer.
@@ -96,14 +98,20 @@ impl MemoryResult {
             .map_or(Vec::new(), |line| line.split(' ').collect());
         Some(match words[..] {
             ["clean"] => Self::Clean,
-            ["leak", bytes, blocks] => {
+            ["open"] => Self::Kept("it opens a file and never closes it".into()),
+            [kind @ ("leak" | "kept"), bytes, blocks] => {
                 let (bytes, blocks): (usize, usize) = (bytes.parse().ok()?, blocks.parse().ok()?);
                 let which = match blocks {
                     _ if at.is_empty() => "",
                     1 => ", allocated",
                     _ => ", one of them allocated",
                 };
-                Self::Error(format!(
+                let result = if kind == "leak" {
+                    Self::Error
+                } else {
+                    Self::Kept
+                };
+                result(format!(
                     "it never frees {} in {}{which}{at}",
                     counted(bytes, "byte"),
                     counted(blocks, "block")

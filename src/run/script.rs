@@ -1,6 +1,6 @@
 //! What to give one run: a case of the spec, adapted to the program by an input strategy.
 
-use crate::spec::{Assertion, Case, Spec};
+use crate::spec::{Assertion, Case, Check, Spec, file_name_in};
 
 /// What a transcript has in place of a line where Ctrl-D was pressed.
 pub const END_OF_INPUT: &str = "\u{4}";
@@ -82,6 +82,7 @@ impl Script {
             .iter()
             .filter(|criterion| criterion.dialogue.has(&case.dialogue));
         let checks = users.flat_map(|criterion| &criterion.check);
+        let file_of = |check: &Check| file_name_in(check.file.as_ref()?, case).ok();
         let stuck_at = spec.input_strategy.as_ref().map(|stuck| &stuck.key);
         let texts = case.input.iter().map(|line| match &strategy.key {
             Some(key) if line.literal && Some(&line.text) == stuck_at => key.clone(),
@@ -104,13 +105,10 @@ impl Script {
                 .collect(),
             wanted_bytes: (checks.clone())
                 .filter(|check| matches!(check.assertion, Assertion::SameBytes { .. }))
-                .map(|check| check.file.clone())
+                .map(file_of)
                 .collect(),
             clock: Some(case.clock),
-            wanted_files: checks
-                .clone()
-                .filter_map(|check| check.file.clone())
-                .collect(),
+            wanted_files: checks.clone().filter_map(file_of).collect(),
             end_input: spec.dialogues[&case.dialogue].end_input
                 || strategy.late == Some(Late::EndOfInput),
             should_end: checks.clone().any(|check| {

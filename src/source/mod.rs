@@ -66,10 +66,11 @@ impl Sources {
 
     /// Parses a submission, and each of its programs.
     pub fn of(submission: &Submission) -> Option<Self> {
-        let programs = submission
-            .programs
-            .iter()
-            .map(|(name, one)| (name.clone(), Self::parse(&one.sources)));
+        let programs = submission.programs.iter().map(|(name, one)| {
+            let tests = submission.tests.iter().filter(|file| file.name() == name);
+            let named = Self::parse(&Vec::from_iter(tests.cloned()));
+            (name.clone(), named.or_else(|| Self::parse(&one.sources)))
+        });
         Some(Self {
             programs: programs.collect(),
             ..Self::parse(&submission.sources)?

@@ -230,7 +230,10 @@ fn title_of(dialogue: &Dialogue, variables: &Variables) -> String {
     let shown = variables
         .iter()
         .filter(|(name, value)| given.contains(&name.as_str()) && items_of(value).is_none())
-        .map(|(name, value)| format!("{name} = {value}"))
+        .map(|(name, value)| match value.as_str() {
+            Some("") => format!("{name} = \"\""),
+            _ => format!("{name} = {value}"),
+        })
         .filter(|pair| pair.len() <= 40 && !pair.contains('\n'));
     shown.collect::<Vec<_>>().join(", ")
 }

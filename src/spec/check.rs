@@ -3,8 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
+use super::cases::{Case, is_inside};
 use super::check_table::{Key, Take, define_checks, key_type};
-use super::expr::{Expr, Formula, Text};
+use super::expr::{Expr, Formula, Text, describe};
+use super::functions::ENVIRONMENT;
 use super::name::{Name, Names};
 use super::task::Exceptions;
 
@@ -56,7 +58,7 @@ define_checks! {
         /// The program ends with this exit code, or one of a list.
         ExitCode(exit_code: Expr),
         /// A C or C++ program makes no memory error, and leaks nothing.
-        MemorySafe(memory_safe),
+        MemorySafe(memory_safe) { frees_all: bool },
         /// The program waits for a bare Enter between two things that it shows.
         Pauses(pauses: Pauses),
         /// This expression has the same value as in the dialogue `as_in`.
@@ -97,11 +99,13 @@ define_checks! {
         about: Names,
         /// With `message`: it may also come in a later reply.
         or_later: bool,
+        /// With `memory_safe`: it must also free what a variable still leads to at the end, and close its files.
+        frees_all: bool,
     }
     shared_options {
         /// Which reply to read: that to the Nth line of input, to the Nth from the end if negative, 0 for the opening, or "all". Without it, the last.
         after: After,
-        /// Read this file, which the program wrote, in place of the screen.
+        /// Read this file, which the program wrote, in place of the screen. Its name may hold `{{ variables }}`.
         file: Option<String>,
         /// Judge only the cases for which this is true.
         when: Option<Expr>,
@@ -113,6 +117,22 @@ define_checks! {
         found: Option<Text>,
         /// A failure costs nothing, and adds this note to the report.
         note: Option<String>,
+    }
+}
+
+/// A check's `file` with the variables of `case` filled in.
+pub fn file_name_in(file: &str, case: &Case) -> Result<String, String> {
+    let name = match file.contains("{{") {
+        true => ENVIRONMENT.render_str(file, case.variables.clone()),
+        false => Ok(file.to_owned()),
+    };
+    match name {
+        Ok(name) if is_inside(&name) => Ok(name),
+        Ok(_) => Err("the file must lie inside the working folder".into()),
+        Err(error) => Err(format!(
+            "the file's name cannot be worked out: {}",
+            describe(&error)
+        )),
     }
 }
 
@@ -140,7 +160,7 @@ impl Check {
         matches!(
             self.assertion,
             Ends {}
-                | MemorySafe {}
+                | MemorySafe { .. }
                 | AsksAgain {}
                 | NoGrid {}
                 | NoText { .. }

@@ -42,6 +42,9 @@ pub struct Criterion {
     pub stdin: Option<Text>,
     /// A file to pipe in, for a dialogue of this criterion's own.
     pub stdin_file: Option<Text>,
+    /// Files to write in the working folder, for a dialogue of this criterion's own.
+    #[serde(default)]
+    pub files: IndexMap<String, Text>,
     /// Files to copy to the working folder, for a dialogue of this criterion's own.
     #[serde(default)]
     pub copy_files: IndexMap<String, Text>,

@@ -90,7 +90,8 @@ impl Spec {
         spec.expand_dialogues(root)?;
         spec.read_data_files()?;
         spec.find_wanted_values();
-        let is_memory_check = |check: &Check| matches!(check.assertion, Assertion::MemorySafe {});
+        let is_memory_check =
+            |check: &Check| matches!(check.assertion, Assertion::MemorySafe { .. });
         let checks_memory = spec.checks().any(is_memory_check);
         spec.build.checks_memory = checks_memory;
         spec.validate(root)?;
@@ -124,13 +125,14 @@ impl Spec {
             let span = root.key("criterion").item(index).span();
             self.validate_tests(&self.criteria[index], span.clone())?;
             let criterion = &mut self.criteria[index];
-            if !criterion.test_files().is_empty() {
+            if criterion.has_tests() {
                 criterion
                     .check
                     .push(toml::from_str("passes_test = '*'").expect("the check is valid"));
             }
             let has_own = criterion.input.is_some()
                 || criterion.has_data()
+                || !criterion.files.is_empty()
                 || criterion.args.is_some()
                 || criterion.call.is_some()
                 || !criterion.cases.is_empty();
@@ -146,6 +148,7 @@ impl Spec {
                 args: criterion.args.clone().unwrap_or_default(),
                 stdin: criterion.stdin.clone(),
                 stdin_file: criterion.stdin_file.clone(),
+                files: criterion.files.clone(),
                 copy_files: criterion.copy_files.clone(),
                 call: criterion.call.clone(),
                 program: criterion.program.clone(),
@@ -173,7 +176,7 @@ impl Spec {
                 .peekable();
             let hidden = users.peek().is_some() && users.all(|criterion| criterion.hidden);
             let mut cases = cases::expand(name, dialogue, &span)?;
-            let has_tests = |one: &&Criterion| one.id == *name && !one.test_files().is_empty();
+            let has_tests = |one: &&Criterion| one.id == *name && one.has_tests();
             if let Some(criterion) = self.criteria.iter().find(has_tests) {
                 cases = criterion.test_cases(&cases[0], &self.origin)?;
             }

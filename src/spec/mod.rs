@@ -35,7 +35,7 @@ use serde::Deserialize;
 
 pub use build::*;
 pub use cases::Case;
-pub use check::{After, Assertion, Check, Pauses};
+pub use check::{After, Assertion, Check, Pauses, file_name_in};
 pub use criterion::{Criterion, Split};
 pub use data_files::{Stdin, data_path};
 pub use dialogue::{Dialogue, InputStrategySettings, Play};

@@ -30,6 +30,8 @@ pub enum Target {
     Tests(Vec<String>),
     /// The student's tests, with this file of the spec's in the model solution.
     Faulty(String),
+    /// The student's tests with the model solution, which at least this many must pass, and none fail.
+    ValidTests(usize),
 }
 
 /// Scores the tests that a student wrote by the faults that they expose.
@@ -37,7 +39,10 @@ pub enum Target {
 #[serde(deny_unknown_fields)]
 pub struct StudentTests {
     /// Faulty versions of a file of the model solution, relative to the spec. Each is a case.
+    #[serde(default)]
     pub faulty: Names,
+    /// One more case: the student has at least this many tests, and the model solution passes them all.
+    pub valid: Option<usize>,
 }
 
 /// The names of exceptions, any of which will do. An empty list stands for every exception.
@@ -92,6 +97,10 @@ impl Origin {
 }
 
 impl Criterion {
+    pub(super) fn has_tests(&self) -> bool {
+        !self.unit_tests.is_empty() || self.student_tests.is_some()
+    }
+
     /// The files beside the spec that it needs: unit tests, or faulty programs.
     pub fn test_files(&self) -> &Names {
         self.student_tests
@@ -107,11 +116,10 @@ impl Criterion {
             ..plain.clone()
         };
         let paths = self.test_files();
-        if self.student_tests.is_some() {
-            return Ok(paths
-                .iter()
-                .map(|path| case(Target::Faulty(path.clone()), None))
-                .collect());
+        if let Some(own) = &self.student_tests {
+            let faulty = paths.iter().cloned().map(Target::Faulty);
+            let targets = own.valid.map(Target::ValidTests).into_iter().chain(faulty);
+            return Ok(targets.map(|target| case(target, None)).collect());
         }
         let mut tests: Vec<_> = origin.files_at(paths).iter().flat_map(tests_in).collect();
         if tests.is_empty() {
@@ -169,6 +177,9 @@ impl Spec {
             (Some(Task::Test(test)), _) => vec![test.framework],
             (_, Target::Faulty(path)) => Language::of_path(path.as_ref())
                 .map_or(Vec::new(), |one| one.driver.frameworks.to_vec()),
+            (_, Target::ValidTests(_)) => {
+                (self.language).map_or(Vec::new(), |one| one.driver.frameworks.to_vec())
+            }
             _ => Vec::new(),
         };
         self.cases.iter().flat_map(of_case).collect()
@@ -277,8 +288,9 @@ impl Spec {
                 "`tests` chooses among `unit_tests`, which this criterion lacks",
             ),
             (
-                has_own && criterion.test_files().is_empty(),
-                "`student_tests` needs at least one faulty program",
+                (criterion.student_tests.iter())
+                    .any(|own| own.faulty.is_empty() && own.valid.is_none()),
+                "`student_tests` needs at least one faulty program, or `valid`",
             ),
             (
                 has_own && self.solution.is_none(),
@@ -297,7 +309,7 @@ impl Case {
     pub fn subject(&self) -> String {
         match (&self.task, &self.target) {
             (Some(task), _) => task.to_string(),
-            (None, Target::Faulty(_)) => "your tests".to_owned(),
+            (None, Target::Faulty(_) | Target::ValidTests(_)) => "your tests".to_owned(),
             (None, _) => "the program".to_owned(),
         }
     }
@@ -309,11 +321,11 @@ impl Target {
         match self {
             Self::Tests(paths) => paths,
             Self::Faulty(path) => std::slice::from_ref(path),
-            Self::Main | Self::Program(_) | Self::Calls => &[],
+            Self::Main | Self::Program(_) | Self::Calls | Self::ValidTests(_) => &[],
         }
     }
 
     pub fn has_driver(&self) -> bool {
-        matches!(self, Self::Calls | Self::Tests(_) | Self::Faulty(_))
+        !matches!(self, Self::Main | Self::Program(_))
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::Spec;
-use super::cases::{Case, is_inside};
-use super::check::{After, Assertion, Check};
+use super::cases::Case;
+use super::check::{After, Assertion, Check, file_name_in};
 use super::criterion::{Criterion, Split};
 use super::error::SpecError;
 use super::expr::{Formula, Variables, describe, root_of};
@@ -15,8 +15,9 @@ use super::reader::Reader;
 use super::task::Target;
 
 /// What every check's expressions can use besides the case's variables and the readers.
-pub const RUN_VARIABLES: [&str; 9] = [
+pub const RUN_VARIABLES: [&str; 10] = [
     "reply",
+    "raw_reply",
     "lines",
     "numbers",
     "typed",
@@ -81,7 +82,8 @@ impl Spec {
             location,
             "a reader's name is made of letters, digits and `_`",
         )?;
-        let taken = RUN_VARIABLES.contains(&name) || name == "solution";
+        // Older specs may have a reader of that name, which then comes first.
+        let taken = RUN_VARIABLES.contains(&name) && name != "raw_reply" || name == "solution";
         require(
             !taken,
             location,
@@ -183,18 +185,19 @@ impl Spec {
                 let whole = "`varies` judges all the cases at once, so they cannot be split";
                 require(criterion.split != Some(Split::Cases), location, whole)?;
             }
+            for (file, case) in cases
+                .clone()
+                .filter_map(|case| Some((check.file.as_ref()?, case)))
+            {
+                let error = |why| SpecError::new(location.key("file").span(), why);
+                file_name_in(file, case).map_err(error)?;
+            }
             cases.try_for_each(|case| self.validate_use(check, case, location))?;
         }
         Ok(())
     }
 
     fn validate_check(&self, check: &Check, location: Location) -> Validation {
-        let inside = check.file.as_deref().is_none_or(is_inside);
-        require(
-            inside,
-            location.key("file"),
-            "the file must lie inside the working folder",
-        )?;
         let has_solution = !check.uses_solution() || self.solution.is_some();
         require(
             has_solution,

@@ -104,7 +104,7 @@ impl<'a> Prober<'a> {
     pub fn new(spec: &'a Spec) -> Self {
         let cases = spec.cases.iter().enumerate();
         let scripted = cases.filter(|(_, case)| {
-            let is_test = matches!(case.target, Target::Tests(_) | Target::Faulty(_));
+            let is_test = case.target.has_driver() && case.target != Target::Calls;
             !is_test && spec.dialogues[&case.dialogue].play.is_none()
         });
         let mut origins: Vec<_> = scripted

@@ -11,7 +11,7 @@ use crate::submission::File;
 /// A word, or else an escape, a format field or a file name, which must stay as it is.
 static PIECE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
-        r"\\[ux][0-9a-fA-F]+|\\.|%[-+#0-9.*,$]*[hlLz]*[a-zA-Z]|\{[^}]*\}|\w+\.\w+|([A-Za-z']{3,})",
+        r"\\[ux][0-9a-fA-F]+|\\.|%[-+#0-9.*,$]*[hlLz]*[a-zA-Z]|\{[^}]*\}|\w*\.\w+|([A-Za-z']{3,})",
     )
     .expect("the pattern is valid")
 });
@@ -57,7 +57,13 @@ fn is_wording(literal: Node) -> bool {
     let is_shown = is_one_of(&["print", "puts", "write", "input"])
         || operator.is_some_and(|operator| operator.kind() == "<<");
     let is_compared = is_one_of(&["equals", "cmp", "scanf", "match", "system", "open"])
-        || ["comparison_operator", "keyword_argument"].contains(&literal.parent_kind())
+        || [
+            "comparison_operator",
+            "keyword_argument",
+            "subscript",
+            "pair",
+        ]
+        .contains(&literal.parent_kind())
         || operator.is_some_and(|operator| ["==", "!="].contains(&operator.kind()));
     let is_phrase = literal.text().contains(' ') && literal.parent_kind() != "preproc_include";
     !is_compared && (is_shown || is_phrase)

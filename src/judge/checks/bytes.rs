@@ -10,10 +10,12 @@ const SHOWN_BYTES: usize = 8;
 
 pub fn same(view: &ReplyView, check: &Check, source: &Text, tolerance: Option<f64>) -> Checked {
     let source = data_path(source, &view.case().variables).unwrap_or_default();
-    let name = view.file.unwrap_or("the output");
+    let file = view.file_name();
+    let file = file.as_deref();
+    let name = file.unwrap_or("the output");
     let (wanted, expected) = match view.judge.solution.filter(|_| check.wants_solution_bytes()) {
         Some(solution) => (
-            solution.runs[&view.index].bytes_of(view.file),
+            solution.runs[&view.index].bytes_of(file),
             format!("{name} as the model solution writes it"),
         ),
         None => (
@@ -25,7 +27,7 @@ pub fn same(view: &ReplyView, check: &Check, source: &Text, tolerance: Option<f6
         let why = format!("the model solution does not write {name}");
         minijinja::Error::new(minijinja::ErrorKind::InvalidOperation, why)
     })?;
-    let found = view.transcript().bytes_of(view.file).unwrap_or_default();
+    let found = view.transcript().bytes_of(file).unwrap_or_default();
     let Some(difference) = difference(found, wanted, tolerance.unwrap_or(0.0)) else {
         return Ok(CheckOutcome::Pass);
     };
@@ -36,9 +38,18 @@ pub fn same(view: &ReplyView, check: &Check, source: &Text, tolerance: Option<f6
         .chain(spec.stdin_of(case));
     let found = match given.any(|bytes| bytes == found) && !found.is_empty() {
         true => format!("{name} is an unchanged copy of the input"),
+        false if without_returns(found) == without_returns(wanted) => {
+            format!("{name} differs only in its line endings, \\r\\n and \\n")
+        }
         false => format!("{name} {difference}"),
     };
     Ok(CheckOutcome::Fail(Failure::new(expected, found)))
+}
+
+fn without_returns(text: &[u8]) -> Result<String, &[u8]> {
+    Ok(str::from_utf8(text)
+        .map_err(|_| text)?
+        .replace("\r\n", "\n"))
 }
 
 /// How `found` differs, as a clause without its subject.

@@ -7,6 +7,7 @@ use super::wording::lacking;
 use crate::judge::outcome::{CheckOutcome, Failure};
 use crate::judge::reply::ReplyView;
 use crate::read::Span;
+use crate::run::END_OF_INPUT;
 use crate::spec::After;
 use crate::text::{has_letters, is_blank, shortened, signature};
 
@@ -66,7 +67,7 @@ pub fn lines(view: &ReplyView, text: &str, any_order: bool, only: bool) -> Check
     ))
 }
 
-/// The reply's lines. In a whole run, the prompts between the answers are left out.
+/// The reply's lines, without the prompts at which something was typed.
 fn without_prompts<'a>(view: &ReplyView<'a>, wanted: &[&str]) -> Vec<Line<'a>> {
     let transcript = view.transcript();
     let is_whole_run = view.after == After::All && view.file.is_none();
@@ -74,7 +75,8 @@ fn without_prompts<'a>(view: &ReplyView<'a>, wanted: &[&str]) -> Vec<Line<'a>> {
     let is_prompt = |&(line, text): &Line| {
         let is_typed_on = transcript.typed_at(line).is_some();
         let is_above_typing = transcript.typed_at(line + 1).is_some() && signature(text) == opening;
-        is_whole_run
+        let is_at_end_of_input = transcript.typed_at(line) == Some(END_OF_INPUT);
+        (is_whole_run || is_at_end_of_input && view.file.is_none())
             && (is_typed_on || is_above_typing && !opening.is_empty())
             && (is_blank(text) || !wanted.contains(&text))
     };
@@ -115,7 +117,19 @@ fn in_order<'a>(lines: &[Line<'a>], wanted: &[&str]) -> Result<HashSet<usize>, F
         let shown = match rest.get(offset) {
             Some((_, own)) if own == wanted => continue,
             Some((_, "")) if goes_on() => "a blank line".to_owned(),
-            Some((_, "")) | None => return Err(missing(wanted)),
+            Some((_, "")) | None => {
+                return Err(
+                    match lines
+                        .iter()
+                        .find(|(_, own)| own == wanted && !own.is_empty())
+                    {
+                        Some(&line) if !rest[..offset].contains(&line) => {
+                            (format!("the line \"{wanted}\" comes too early"), Some(line))
+                        }
+                        _ => missing(wanted),
+                    },
+                );
+            }
             Some((_, own)) => format!("\"{}\"", shortened(own, LONGEST_QUOTE)),
         };
         let found = format!("it shows {shown} where \"{wanted}\" should be");

@@ -52,6 +52,10 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
             _ => {}
         }
     }
+    if holding > 0 && rests_on_no_exit_code(view, &scope, claim) {
+        failure.found = "it does not end with an exit code".into();
+        return Ok(CheckOutcome::Fail(failure));
+    }
     if holding > 0 {
         return Ok(CheckOutcome::Pass);
     }
@@ -78,6 +82,16 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
         }
         _ => Ok(CheckOutcome::Fail(failure)),
     }
+}
+
+/// Whether a claim such as `exit_code != 0` holds only because the program crashed or never ended.
+fn rests_on_no_exit_code(view: &ReplyView, scope: &Scope, claim: &Expr) -> bool {
+    let mut as_if_zero = scope.sets[0].clone();
+    let own = as_if_zero.insert("exit_code".into(), 0.into());
+    own.is_some_and(|code| code.is_none())
+        && !view.variables.contains_key("exit_code")
+        && !claim.source.to_lowercase().contains("none")
+        && claim.value(&as_if_zero).is_ok_and(|value| !value.is_true())
 }
 
 /// A doubt, if the reply has a sentence of its own that may be the program's word for the right choice.

@@ -168,16 +168,16 @@ fn inapplicable(view: &ReplyView, check: &Check) -> Result<Option<CheckOutcome>,
         }
     }
     // A memory error says more than the crash that it causes.
-    if matches!(check.assertion, Assertion::MemorySafe {})
+    if matches!(check.assertion, Assertion::MemorySafe { .. })
         && matches!(view.transcript().memory, Some(MemoryResult::Error(_)))
     {
-        return Ok(Some(memory::is_safe(view.transcript())));
+        return Ok(Some(memory::is_safe(view.transcript(), false)));
     }
     if let Some(outcome) = task::spoiled(view, check) {
         return Ok(Some(outcome));
     }
     if view.passage().is_none() {
-        let failure = match view.file {
+        let failure = match view.file_name() {
             Some(file) => {
                 Failure::new(format!("a file {file}"), format!("it wrote no file {file}"))
             }
@@ -219,7 +219,7 @@ fn judged(view: &ReplyView, check: &Check) -> Checked {
         NoGrid {} => layout::no_grid(view),
         Prompt {} => flow::prompt(view),
         AsksAgain {} => flow::asks_again(view),
-        MemorySafe {} => Ok(memory::is_safe(view.transcript())),
+        MemorySafe { frees_all } => Ok(memory::is_safe(view.transcript(), *frees_all)),
         Ends {} => flow::ends(view),
         ExitCode { exit_code } => flow::exit_code(view, exit_code),
         Pauses { pauses } => flow::pauses(view, pauses),

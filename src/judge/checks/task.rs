@@ -133,6 +133,11 @@ pub fn passes_test(view: &ReplyView, name: &Text) -> Checked {
     }
     Ok(match (&view.transcript().task, &view.case().target) {
         (Some(TaskResult::Passed(_) | TaskResult::Exposed(true)), _) => CheckOutcome::Pass,
+        (Some(TaskResult::Failed(why)), Target::ValidTests(least)) => {
+            let tests = crate::report::wording::counted(*least, "test");
+            let expected = format!("at least {tests}, and none that a correct program fails");
+            CheckOutcome::Fail(Failure::new(expected, why))
+        }
         (_, Target::Faulty(path)) => {
             let file = File::new(path, []);
             let folder = file

@@ -1,7 +1,8 @@
 /* Linked into a program that is built with AddressSanitizer. Writes what it finds to a file.
  *
  * The file's first line is `started`. Then comes the sanitizer's report of an error, or when the
- * program ends, `leak` with a count and a stack, or `clean`.
+ * program ends, `leak` with a count and a stack. With no leak, `kept` counts the program's own blocks
+ * that a variable still leads to, `open` its open files, and `clean` says that there are none.
  *
  * The compilers' own leak checker has to trace the program, which the sandbox forbids. So this
  * looks, as that does, for blocks of the sanitizer's heap to which no variable leads any more. */
@@ -30,6 +31,7 @@ size_t __sanitizer_get_allocated_size(const volatile void *block);
 void __sanitizer_symbolize_pc(void *address, const char *format, char *text, size_t size);
 void __real_exit(int code) __attribute__((noreturn));
 extern void *__libc_stack_end;
+extern FILE *_IO_list_all;
 
 /* More than a program can allocate in its time. The room is only reserved. */
 #define MOST_BLOCKS ((size_t)1 << 26)
@@ -139,35 +141,50 @@ static int reach_from_globals(struct dl_phdr_info *library, size_t size, void *u
     return 0;
 }
 
-/* Whether the dynamic loader asked for the block. It keeps some for threads that have ended. */
-static bool is_loaders(void **frames, size_t depth) {
+/* Where the program or the library that asked for a block is loaded. */
+static void *caller_of(void **frames, size_t depth) {
     Dl_info caller;
-    return depth > 1 && dladdr(frames[1], &caller) &&
-           (uintptr_t)caller.dli_fbase == getauxval(AT_BASE);
+    return depth > 1 && dladdr(frames[1], &caller) ? caller.dli_fbase : NULL;
 }
 
-static void record_leaks(void) {
-    size_t bytes = 0, leaks = 0, depth = 0;
+/* Records the blocks that no variable leads to or, with `reached`, those of the program's own that
+ * one does. Says whether there were any. */
+static bool record_blocks(const char *name, uintptr_t reached) {
+    size_t bytes = 0, found = 0, depth = 0;
     void *first[MOST_FRAMES];
+    Dl_info program;
+    dladdr(&count, &program);
     for (size_t at = 0; at < count; at++) {
         void *frames[MOST_FRAMES];
         int thread;
-        if (blocks[at] & REACHED)
+        if ((blocks[at] & REACHED) != reached)
             continue;
         size_t its_depth = __asan_get_alloc_stack(start_of(at), frames, MOST_FRAMES, &thread);
-        if (is_loaders(frames, its_depth))
+        void *caller = caller_of(frames, its_depth);
+        /* The dynamic loader keeps some blocks for threads that have ended. */
+        if (reached ? caller != program.dli_fbase : (uintptr_t)caller == getauxval(AT_BASE))
             continue;
         bytes += size_of(at);
-        if (leaks++ == 0)
+        if (found++ == 0)
             memcpy(first, frames, (depth = its_depth) * sizeof *frames);
     }
     char line[4096];
-    snprintf(line, sizeof line, leaks ? "leak %zu %zu\n" : "clean\n", bytes, leaks);
-    record(line);
+    snprintf(line, sizeof line, "%s %zu %zu\n", name, bytes, found);
+    if (found)
+        record(line);
     for (size_t at = 0; at < depth; at++) {
         __sanitizer_symbolize_pc(first[at], "#0 %s:%l\n", line, sizeof line);
         record(line);
     }
+    return found;
+}
+
+/* The standard streams are on the list too, but not on the heap. */
+static bool has_open_file(void) {
+    for (FILE *file = _IO_list_all; file; file = file->_chain)
+        if (__sanitizer_get_ownership(file))
+            return true;
+    return false;
 }
 
 /* Whether another thread still runs, whose variables cannot be read from here. */
@@ -188,5 +205,6 @@ __attribute__((destructor(101))) static void finish(void) {
         size_t at = waiting[--waiting_count];
         reach_from((uintptr_t)start_of(at), (uintptr_t)start_of(at) + size_of(at));
     }
-    record_leaks();
+    if (!record_blocks("leak", 0) && !record_blocks("kept", REACHED))
+        record(has_open_file() ? "open\n" : "clean\n");
 }

@@ -454,3 +454,24 @@ fn the_answer_is_found_before_it_is_compared() {
         assert_eq!(status(&keys, &script), expected, "{check}: {script}");
     }
 }
+
+#[test]
+fn a_file_s_list_may_end_in_the_answer() {
+    let keys = "input = [9]\ncheck = [{ file = 'out', number = 81 }]";
+    let squares = |last| format!("read n; for i in $(seq {last}); do echo $((i * i)); done >out");
+    assert_eq!(status(keys, &squares("$n")), "passed");
+    assert_eq!(status(keys, &squares("12")), "review");
+}
+
+#[test]
+fn numbers_under_each_other_s_labels_are_wrong() {
+    let keys = "input = [7]\ncheck = [{ number = 3, called = 'even count' }, { number = 4, called = 'odd count' }]";
+    for (reply, expected) in [
+        ("Even count: 3; Odd count: 4", "passed"),
+        ("Pares: 3; Impares: 4", "passed"),
+        ("Odd count: 3; Even count: 4", "failed"),
+    ] {
+        let script = format!("read n; echo '{reply}' | tr ';' '\\n'");
+        assert_eq!(status(keys, &script), expected, "{reply}");
+    }
+}

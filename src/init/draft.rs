@@ -254,18 +254,14 @@ impl Draft<'_> {
         let others = others.filter(|other| {
             other.name != criterion.name && matches!(self.kind(other), Kind::Number { .. })
         });
-        let theirs: Vec<&String> = others
-            .flat_map(|other| &self.topics[other.topic].words)
-            .collect();
-        let own = self.topics[criterion.topic]
-            .words
-            .iter()
-            .filter(|word| !theirs.contains(word));
-        match own.rev().max_by_key(|word| word.len()) {
-            Some(word) if !theirs.is_empty() => {
-                format!(", called = {}", quoted(crate::verify::line::stem(word)))
+        let own = &self.topics[criterion.topic].words;
+        let mut theirs = others.map(|other| &self.topics[other.topic].words);
+        match theirs.any(|words| !words.is_empty() && words != own) && !own.is_empty() {
+            true => {
+                let stems = own.iter().map(|word| crate::verify::line::stem(word));
+                format!(", called = {}", quoted(&Vec::from_iter(stems).join(" ")))
             }
-            _ => String::new(),
+            false => String::new(),
         }
     }
 

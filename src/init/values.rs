@@ -48,15 +48,22 @@ impl<'a> Field<'a> {
         self.values.iter().flatten().any(|values| values.len() > 1)
     }
 
-    /// Whether it only counts from 0 or 1, as the numbers of rows do.
-    fn is_counter(&self) -> bool {
+    /// Whether it only counts from 0 or 1, as the numbers of rows do. A probe's odd input may break a row.
+    fn is_counter(&self, replies: &[Reply]) -> bool {
         let counts = |values: &Vec<&Value>| {
             let from = usize::from(values.first().is_none_or(|first| first.text != "0"));
             (from..)
                 .zip(values)
                 .all(|(at, one)| one.text == at.to_string())
         };
-        self.is_list() && self.values.iter().flatten().all(counts)
+        let own = self
+            .values
+            .iter()
+            .zip(replies)
+            .filter(|(_, reply)| !reply.run.is_probe);
+        let mut own = own.flat_map(|(values, _)| values);
+        own.clone().any(|values| values.len() > 1) && own.all(counts)
+            || self.is_list() && self.values.iter().flatten().all(counts)
     }
 
     /// The words that stand nearest to it and name it.
@@ -100,7 +107,9 @@ impl ValueFinder<'_> {
         let answers = |by_column: bool| {
             let mut fields = fields(family, by_column);
             let is_alone = fields.len() == 1;
-            fields.retain(|field| (is_alone || !field.is_counter()) && self.is_answer(field));
+            fields.retain(|field| {
+                (is_alone || !field.is_counter(self.replies)) && self.is_answer(field)
+            });
             fields
         };
         let mut fields = answers(true);

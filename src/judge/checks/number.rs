@@ -10,7 +10,7 @@ use crate::judge::reply::ReplyView;
 use crate::read::answer::{self, Question};
 use crate::read::expected::Expected;
 use crate::read::numbers::Notation;
-use crate::read::template::{Source, Value};
+use crate::read::template::{SHORTEST_LIST, Source, Value};
 use crate::read::vocabulary::{FOR_ZERO, NUMBER_WORDS};
 use crate::read::{Finding, Span, labelled};
 use crate::spec::{After, Assertion, Check};
@@ -76,6 +76,12 @@ pub fn outcomes(
         outcome
     };
     cases.iter().zip(judged).map(note).collect()
+}
+
+/// Whether `values` are a list whose last item is the expected number.
+fn ends_right(question: &Question, values: &[&Value]) -> bool {
+    let is_right = |last: &&Value| question.expected.accepts(&last.number);
+    values.len() >= SHORTEST_LIST && values.last().is_some_and(is_right)
 }
 
 fn passes(judged: &[Judged]) -> usize {
@@ -149,6 +155,15 @@ impl NumberCheck<'_> {
             .collect();
         let findings = answer::find(&templates, &questions, &others);
         let judged = |(question, finding): (&Question, Finding<&Value>)| {
+            let finding = match finding {
+                // A file is data, with no closing line to single out the last of its numbers.
+                Finding::Ambiguous(all)
+                    if self.check.file.is_some() && ends_right(question, &all) =>
+                {
+                    Finding::Found(all[all.len() - 1])
+                }
+                finding => finding,
+            };
             let span = finding.candidates().last().map(|value| value.number.span);
             (
                 self.outcome(question.expected, &finding, &question.candidates),

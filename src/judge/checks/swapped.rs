@@ -1,40 +1,58 @@
 //! The `called` option of `number`: two right numbers under each other's labels are both wrong.
 
+use std::collections::BTreeMap;
+
 use super::number::{self, Case};
 use crate::judge::outcome::{CheckOutcome, Failure};
 use crate::judge::reply::ReplyView;
-use crate::read::labelled;
-use crate::read::numbers::Number;
+use crate::read::expected::Expected;
+use crate::read::{Span, labelled};
 use crate::spec::{Assertion, Check};
 use crate::text::quoted;
 
+/// A number that a check expects, and what the check calls it.
+type Named<'a> = (&'a Expected, &'a [String]);
+
 /// The failure, if the reply has swapped the number of `check` with that of another.
 pub fn outcome(check: &Check, (view, expected): &Case) -> Option<CheckOutcome> {
-    let (word, own) = labelled(view, check).filter(|(_, own)| !expected.accepts(own))?;
+    let own = (expected, called(check)?);
     let criteria = view.judge.spec.criteria.iter();
     let users = criteria.filter(|criterion| criterion.dialogue.has(&view.case().dialogue));
-    let swapped = |other: &Check| {
+    users.flat_map(|one| &one.check).find_map(|other| {
         let is_beside = (other.after, &other.file) == (check.after, &check.file);
-        let (other_word, theirs) = labelled(view, other).filter(|_| is_beside)?;
-        let wanted = number::expected(view, other).ok()??;
-        (expected.accepts(&theirs) && wanted.accepts(&own)).then_some(other_word.to_owned())
-    };
-    let other_word = users.flat_map(|one| &one.check).find_map(swapped)?;
-    let found = format!(
-        "it has swapped that number with the {}",
-        quoted(&other_word)
-    );
-    let failure = Failure::new(format!("{expected} as the {}", quoted(word)), found);
-    Some(CheckOutcome::Fail(failure.at([own.span])))
+        let names = called(other).filter(|_| is_beside)?;
+        let theirs = (&number::expected(view, other).ok()??, names);
+        let span = under_other_label(view, own, theirs)?;
+        under_other_label(view, theirs, own)?;
+        let [wanted, found] =
+            [own.1, names].map(|names| format!("{expected} as the {}", quoted(&names[0])));
+        let failure = Failure::new(wanted, format!("it shows {found}"));
+        Some(CheckOutcome::Fail(failure.at([span])))
+    })
 }
 
-/// The first word that `check` calls its number, and the one number that such a word labels.
-fn labelled<'a>(view: &ReplyView, check: &'a Check) -> Option<(&'a str, Number)> {
-    let Assertion::Number { called, .. } = &check.assertion else {
-        return None;
-    };
-    let word = called.first()?;
-    let numbers = labelled::find(view.answer()?, called, view.likeliest_notation());
-    let [number] = numbers.try_into().ok()?;
-    Some((word, number))
+fn called(check: &Check) -> Option<&[String]> {
+    match &check.assertion {
+        Assertion::Number { called, .. } if !called.is_empty() => Some(called),
+        _ => None,
+    }
+}
+
+/// Where the `own` number stands, if wherever it is labelled, more of the words are the `other`'s.
+fn under_other_label(view: &ReplyView, own: Named, other: Named) -> Option<Span> {
+    let (answer, notation) = (view.answer()?, view.likeliest_notation());
+    let mut leads: BTreeMap<Span, isize> = BTreeMap::new();
+    for (names, weight) in [(own.1, -1), (other.1, 1)] {
+        for word in names.iter().flat_map(|name| name.split(' ')) {
+            let numbers = labelled::find(answer, &[word.to_owned()], notation);
+            for number in numbers
+                .iter()
+                .filter(|one| own.0.accepts(one) && !other.0.accepts(one))
+            {
+                *leads.entry(number.span).or_default() += weight;
+            }
+        }
+    }
+    let first = leads.keys().next().copied();
+    first.filter(|_| leads.values().all(|&lead| lead > 0))
 }

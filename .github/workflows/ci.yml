@@ -22,6 +22,7 @@ jobs:
         run: |
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
           echo "$HOME/go/bin" >> "$GITHUB_PATH"
+      - run: rustup target add aarch64-apple-darwin
       - run: .ci/run
 
   builds:

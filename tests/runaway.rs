@@ -43,10 +43,8 @@ macro_rules! samples {
 
 samples! {
     busy_loop: "ran out of time while computing",
-    sleeps_forever: "neither reading input nor ending",
     prints_forever: "printed too much",
     endless_line: "printed too much",
-
     allocates_forever: "too much memory",
     recurses_forever: "endless recursion",
     crashes_after_answer: "uncaught out_of_range",
@@ -55,6 +53,15 @@ samples! {
     fork_loop: "too many processes",
     growing_log: "too much to a file",
     closes_stdout: "no reply",
+}
+
+/// Skipping a day of sleeps takes some processor time, so this has the usual limit on that.
+#[test]
+fn sleeps_forever() {
+    let desk = Desk::new();
+    let source = common::project("tests/corpus/runaway/sleeps-forever/magic.cpp");
+    desk.compile(&source, "program");
+    assert_told(&desk, "", "neither reading input nor ending");
 }
 
 #[test]

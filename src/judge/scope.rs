@@ -7,8 +7,8 @@ use minijinja::{Error, ErrorKind, Value};
 use super::reading::Reading;
 use super::reply::ReplyView;
 use crate::read::Finding;
-use crate::read::expected::Expected;
 use crate::read::numbers::{self, Notation};
+use crate::read::tolerance::Expected;
 use crate::spec::{Expr, Formula, Variables};
 
 /// The most combinations of readers' candidates that a formula is tried with.

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use super::Finding;
-use super::expected::Expected;
 use super::template::{Place, SHORTEST_LIST, Source, Templates, Value};
+use super::tolerance::Expected;
 
 /// What a check expects of one reply.
 pub struct Question<'a> {

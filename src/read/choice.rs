@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::phrases::{Term, Terms};
 use super::template::Reply;
-use super::vocabulary::{ARTICLES, AUXILIARIES, JOINING, NO};
+use super::vocabulary::{ARTICLES, AUXILIARIES, DENYING_A_TERM, JOINING, NO};
 use super::{Finding, Span};
 use crate::text::{fold, has_letters};
 
@@ -214,7 +214,7 @@ fn mention<'a>(
     let mut before = std::iter::from_fn(|| before.find(|term| !ARTICLES.has(&term.text)));
     let follows_not = before
         .next()
-        .is_some_and(|term| matches!(&*term.text, "not" | "non"))
+        .is_some_and(|term| DENYING_A_TERM.has(&term.text))
         && !all[place.start].signs.contains(',')
         && before
             .next()

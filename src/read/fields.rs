@@ -5,7 +5,7 @@
 use indexmap::IndexMap;
 
 use super::shapes::{fits, is_instruction};
-use super::vocabulary::{IN_LABELS, OWN_NAME, PLACEHOLDERS};
+use super::vocabulary::{BEFORE_VALUE, IN_LABELS, OWN_NAME, PLACEHOLDERS};
 use super::{Passage, Span};
 use crate::spec::{Field, Shape};
 use crate::text::{Token, fold, is_unspaced, tokens, words};
@@ -150,7 +150,7 @@ fn introduces(text: &str, field: &Field, is_labelled: bool) -> bool {
         let is_others = bare(tokens[at]) == "name" && at > 0 && bare(tokens[at - 1]) != "my";
         let value = tokens[at + 1..]
             .iter()
-            .find(|token| !["is", "was", "the"].contains(&bare(token).as_str()));
+            .find(|token| !BEFORE_VALUE.has(&bare(token)));
         let is_value = |value: &&str| {
             value.starts_with(|c: char| {
                 c.is_uppercase()

@@ -3,7 +3,6 @@
 pub mod align;
 pub mod answer;
 pub mod choice;
-pub mod expected;
 pub mod fields;
 pub mod grid;
 pub mod labelled;
@@ -18,6 +17,7 @@ mod shapes;
 pub mod symbol;
 pub mod table;
 pub mod template;
+pub mod tolerance;
 pub mod verdict;
 pub mod vocabulary;
 

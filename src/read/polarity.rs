@@ -54,7 +54,7 @@ pub fn of(line: &str, about: &[String]) -> Polarity {
             .any(|stem| match word.find(&stem) {
                 Some(at) => {
                     NEGATING_PREFIXES.has(&word[..at])
-                        || matches!(&word[..at], "no" | "is" | "a")
+                        || GLUED_TO_SUBJECT.has(&word[..at])
                         || at == 0
                         || word.chars().any(is_unspaced)
                 }

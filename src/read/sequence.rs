@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::expected::Expected;
 use super::numbers::Number;
 use super::template::{Source, Value, is_separator};
+use super::tolerance::Expected;
 use crate::text::tokens;
 
 /// The search stops after this many numbers were sorted or agreed in vain, so that a flood of numbers is read in linear time.

@@ -1,4 +1,4 @@
-//! Every word that the readers know, folded: in lower case, with no accents or apostrophes.
+//! The lists of words that the readers know, folded: in lower case, with no accents or apostrophes.
 //!
 //! Words only break ties. What a program's runs show about it always comes first, so a wrong grade
 //! is seldom fixed by one more word here.
@@ -46,6 +46,8 @@ pub const CONJUNCTIONS: Words =
     Words("so and but because since therefore hence thus although though as");
 /// They give a label its value: `the mean is 2`.
 pub const ASSIGNING: Words = Words("is are was equals be");
+/// They may stand between a field's label and its value: `my OS is the usual`.
+pub const BEFORE_VALUE: Words = Words("is was the");
 /// They say more of a label before its value comes: `the mean of 5 values is 2`.
 pub const QUALIFYING: Words = Words("of for in with between from after");
 /// Words of one letter.
@@ -115,6 +117,10 @@ pub const NEGATIONS: Words = Words(
 );
 pub const NEGATING_SIGNS: Words = Words("不 否 非 没 无 아니 아닙 아님 않 없 ない ません");
 pub const NEGATING_PREFIXES: Words = Words("non un not");
+/// They may be glued to the front of a subject: `ismagic`.
+pub const GLUED_TO_SUBJECT: Words = Words("no is a");
+/// They deny the term that follows at once: `not prime`.
+pub const DENYING_A_TERM: Words = Words("not non");
 /// They deny only the thing that they stand before: `a prime with no smaller factor`.
 pub const DENYING_A_THING: Words = Words("no without");
 /// After one of these, `no` denies a thing that something has.

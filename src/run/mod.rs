@@ -2,16 +2,16 @@
 //! It knows nothing of points.
 
 mod crash;
-mod memory;
 mod own_line;
+mod sanitizer_report;
 mod screen;
 mod script;
 mod talk;
 mod task;
 mod transcript;
 
-pub use memory::{MEMORY_FILE, MemoryResult};
 pub use own_line::own_line;
+pub use sanitizer_report::{MEMORY_FILE, MemoryResult};
 pub use script::{Aside, END_OF_INPUT, InputStrategy, Late, OneLine, Script};
 pub use talk::talk;
 pub use task::{Returned, TaskOrder, TaskResult};

@@ -17,8 +17,8 @@ def test_two_markers_finish_a_class_of_40_with_two_keys_for_each(marker, tmp_pat
     kim, lou = marker("Kim"), marker("Lou")
     for page in kim, lou:
         press(page, "n")
-    kim.keyboard.type("fn" * 20)
-    lou.keyboard.type("0n" * 20)
+    kim.keyboard.type("fn" * 19 + "f")
+    lou.keyboard.type("0n" * 19 + "0")
     for page in kim, lou:
         press(page, "")
     press(kim, "d")
@@ -109,7 +109,7 @@ def test_a_message_links_to_its_line_and_a_line_takes_a_comment(marker):
 
 
 def test_a_doubt_shows_what_was_read_and_how_to_settle_it(marker, tmp_path):
-    doubtful = "n = int(input('n? '))\nprint(n * n, 2 * n if n > 3 else 0)\n"
+    doubtful = "n = int(input('n? '))\nprint('Result', 2 * n)\nprint('Result', 3 * n)\n"
     hand_in(tmp_path, {"Ada Vance": CLASS["Ada Vance"], "Bo Okoro": doubtful})
     page = marker("Kim")
     press(page, "n")

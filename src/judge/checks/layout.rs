@@ -6,8 +6,8 @@ use super::{Checked, not_found};
 use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::reading::Reading;
 use crate::judge::reply::ReplyView;
-use crate::read::expected::Expected;
 use crate::read::grid::{self, Grid};
+use crate::read::tolerance::Expected;
 use crate::read::{Finding, Passage, Span, align};
 use crate::spec::{Expr, Reader};
 

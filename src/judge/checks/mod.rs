@@ -6,7 +6,7 @@ mod exact;
 mod expression;
 mod flow;
 mod layout;
-mod memory;
+mod memory_safe;
 mod number;
 mod numbers;
 mod says;
@@ -171,7 +171,7 @@ fn inapplicable(view: &ReplyView, check: &Check) -> Result<Option<CheckOutcome>,
     if matches!(check.assertion, Assertion::MemorySafe { .. })
         && matches!(view.transcript().memory, Some(MemoryResult::Error(_)))
     {
-        return Ok(Some(memory::is_safe(view.transcript(), false)));
+        return Ok(Some(memory_safe::is_safe(view.transcript(), false)));
     }
     if let Some(outcome) = task::spoiled(view, check) {
         return Ok(Some(outcome));
@@ -219,7 +219,7 @@ fn judged(view: &ReplyView, check: &Check) -> Checked {
         NoGrid {} => layout::no_grid(view),
         Prompt {} => flow::prompt(view),
         AsksAgain {} => flow::asks_again(view),
-        MemorySafe { frees_all } => Ok(memory::is_safe(view.transcript(), *frees_all)),
+        MemorySafe { frees_all } => Ok(memory_safe::is_safe(view.transcript(), *frees_all)),
         Ends {} => flow::ends(view),
         ExitCode { exit_code } => flow::exit_code(view, exit_code),
         Pauses { pauses } => flow::pauses(view, pauses),

@@ -6,10 +6,10 @@ use crate::judge::Judge;
 use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::reply::ReplyView;
 use crate::read::Span;
-use crate::read::expected::Expected;
 use crate::read::numbers::Notation;
 use crate::read::sequence::{self, Match};
 use crate::read::template::{Source, Value, given_numbers};
+use crate::read::tolerance::Expected;
 
 /// The most numbers whose lines one failure shows.
 const MOST_SHOWN: usize = 20;

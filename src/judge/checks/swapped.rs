@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::number::{self, Case};
 use crate::judge::outcome::{CheckOutcome, Failure};
 use crate::judge::reply::ReplyView;
-use crate::read::expected::Expected;
+use crate::read::tolerance::Expected;
 use crate::read::{Span, labelled};
 use crate::spec::{Assertion, Check};
 use crate::text::quoted;

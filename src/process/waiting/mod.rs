@@ -20,6 +20,7 @@ const SILENCE_BEFORE_MEASURING: Duration = Duration::from_millis(3);
 
 /// What a program is doing. Of several processes, the greatest value holds for all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub enum Activity {
     Asleep,
     /// It waits for input, but only until a timer runs out.

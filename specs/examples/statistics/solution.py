@@ -1,4 +1,5 @@
 """Show the mean, median and standard deviation of some measurements."""
+
 from __future__ import annotations
 
 import math

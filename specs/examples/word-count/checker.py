@@ -1,4 +1,5 @@
 """Judge a file of word counts: `checker.py counts` or `checker.py order`."""
+
 from __future__ import annotations
 
 import json

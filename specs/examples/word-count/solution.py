@@ -1,4 +1,5 @@
 """Count the words of one file into another."""
+
 from __future__ import annotations
 
 import sys

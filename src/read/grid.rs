@@ -32,6 +32,34 @@ impl Grid {
     pub fn shape(&self) -> (usize, usize) {
         (self.rows.len(), self.rows[0].len())
     }
+
+    /// A line of bare numbers that lies across the grid, just above or below, and is no heading and no total.
+    /// Two or more such lines are left alone, as the start of another grid.
+    pub fn stray_row(&self, passage: Passage) -> Option<Span> {
+        let (height, width) = self.shape();
+        let (top, bottom) = (&self.rows[0], &self.rows[height - 1]);
+        let bare_row = |line: usize| {
+            let text = passage.lines.get(line.checked_sub(passage.first)?)?;
+            let row = numbers::in_line(line, text, Notation::Ungrouped);
+            let is_across = row.first()?.span.start < top.get(1)?.span.start
+                && row.last()?.span.end > top[width - 1].span.start;
+            (is_across && row.len() <= width + MOST_EXTRAS && !has_letters(text)).then_some(row)
+        };
+        // Totals are wider than cells and may touch, so their digits are compared.
+        let total = |at: usize| self.rows.iter().map(|row| row[at].value).sum::<f64>();
+        let totals: String = (0..width).map(|at| total(at).to_string()).collect();
+        [(top, -1), (bottom, 1)]
+            .into_iter()
+            .find_map(|(edge, step)| {
+                let line = edge[0].span.line.checked_add_signed(step)?;
+                let row = bare_row(line)?;
+                let is_lone = line.checked_add_signed(step).and_then(bare_row).is_none();
+                let digits: String = row.iter().map(|number| &*number.exact).collect();
+                let is_heading = row.len() >= width && counts_evenly(row.iter());
+                (is_lone && !is_heading && !digits.contains(&totals))
+                    .then(|| Span::line(line, passage.line(line)))
+            })
+    }
 }
 
 /// The best grids of this shape: those with most of `holds`, and then with least round them.
@@ -304,6 +332,24 @@ mod tests {
             let lines: Vec<String> = reply.lines().map(str::to_owned).collect();
             let grids = find(Passage::all(&lines), (2, 3), &holds);
             assert!(grids[0].values().eq(holds), "{reply}");
+        }
+    }
+
+    #[test]
+    fn a_row_that_is_no_heading_and_no_total_is_stray() {
+        for (above, below, is_stray) in [
+            ("", "   0   74096", true),
+            ("   0   0   0", "", true),
+            ("   0   1   2", "  15  15  15", false),
+            ("3", "15", false),
+            ("", "Sum 1 2 7", false),
+            ("", "   6   1   8\n   7   5   3\n   2   9   4", false),
+        ] {
+            let reply = format!("{above}\n   8   1   6\n   3   5   7\n   4   9   2\n{below}");
+            let lines: Vec<String> = reply.lines().map(str::to_owned).collect();
+            let (passage, holds) = (Passage::all(&lines), [1., 2., 3., 4., 5., 6., 7., 8., 9.]);
+            let grids = find(passage, (3, 3), &holds);
+            assert_eq!(grids[0].stray_row(passage).is_some(), is_stray, "{reply}");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use minijinja::{Error, ErrorKind, Value};
 
-use super::{Checked, not_found};
+use super::{Checked, layout, not_found};
 use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::reading::Reading;
 use crate::judge::reply::ReplyView;
@@ -57,7 +57,9 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
         return Ok(CheckOutcome::Fail(failure));
     }
     if holding > 0 {
-        return Ok(CheckOutcome::Pass);
+        let doubt = |reading| layout::stray_row(view, reading, &claim.source);
+        let doubt = scope.readings().filter(|_| !anywhere).find_map(doubt);
+        return Ok(doubt.unwrap_or(CheckOutcome::Pass));
     }
     if scope.readings().any(Reading::is_unsettled) {
         failure.found = UNSETTLED.into();

@@ -173,7 +173,7 @@ pub fn cells(view: &ReplyView, name: &str, equal: &Expr) -> Checked {
         .map(first_wrong)
         .collect::<Option<Vec<usize>>>()
     else {
-        return Ok(CheckOutcome::Pass);
+        return Ok(stray_row(view, reading, &expected).unwrap_or(CheckOutcome::Pass));
     };
     let (row, column) = (wrong[0] / shape.1, wrong[0] % shape.1);
     let cell = &grids[0].rows[row][column];
@@ -185,6 +185,19 @@ pub fn cells(view: &ReplyView, name: &str, equal: &Expr) -> Checked {
         wanted[wrong[0]]
     );
     Ok(CheckOutcome::Fail(failure(found).at([cell.span])))
+}
+
+/// A doubt, if a right grid has one more row of numbers: a loop that runs once too often, or a note.
+pub fn stray_row(view: &ReplyView, reading: &Reading, expected: &str) -> Option<CheckOutcome> {
+    let (Reading::Grids(grids), Some(passage)) = (reading, view.passage()) else {
+        return None;
+    };
+    let strays = grids.iter().map(|grid| grid.stray_row(passage));
+    let stray = strays.collect::<Option<Vec<Span>>>()?[0];
+    let found = "the grid has one more row of numbers, which is no heading and no total";
+    let mut failure = Failure::new(expected, found).at([stray]);
+    failure.keeps_its_words = true;
+    Some(CheckOutcome::Unsure(failure.among(reading.spans())))
 }
 
 pub fn no_grid(view: &ReplyView) -> Checked {

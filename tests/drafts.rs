@@ -81,7 +81,7 @@ fn drafts_are_fair_as_they_stand() {
     for entry in fs::read_dir(project("tests/drafts")).unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
-        if QUICK.contains(&&*name) || std::env::var_os("ALL_SAMPLES").is_some() {
+        if QUICK.contains(&&*name) || common::all_samples() {
             let assignment = toml::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
             wrong.insert(name, misjudged(&assignment));
         }

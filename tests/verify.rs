@@ -5,35 +5,39 @@ mod common;
 use std::fs;
 
 use assert_cmd::assert::Assert;
-use common::{folder_with, grade, project};
+use common::{all_samples, folder_with, grade, project};
 use predicates::prelude::*;
 use predicates::str::contains;
 
 macro_rules! without_holes {
-    ($($name:ident: $spec:literal $($option:literal)*,)*) => {$(
+    ($($name:ident: $spec:literal $mutants:literal,)*) => {$(
         #[test]
         fn $name() {
-            let verified = grade().args(["verify", "--spec", $spec $(, $option)*]).assert();
-            verified.success().stdout(contains(": no hole found.").and(contains(" 0 escaped")));
+            let mut verify = grade();
+            verify.args(["verify", "--spec", $spec]);
+            if !all_samples() {
+                verify.arg(concat!("--mutants=", $mutants));
+            }
+            verify.assert().success().stdout(contains(": no hole found.").and(contains(" 0 escaped")));
         }
     )*};
 }
 
+// Each with how many mutants it gets in a quick run.
 without_holes! {
-    magic_has_no_hole: "specs/magic.toml",
-    mind_reader_has_no_hole: "specs/mind-reader.toml",
-    square_tester_has_no_hole: "specs/square-tester.toml",
-    change_has_no_hole: "specs/examples/change.toml",
-    guess_has_no_hole: "specs/examples/guess.toml",
-    pyramid_has_no_hole: "specs/examples/pyramid.toml",
-    statistics_has_no_hole: "specs/examples/statistics.toml",
-    word_count_has_no_hole: "specs/examples/word-count.toml",
-    add_has_no_hole: "specs/examples/add.toml",
-    // Each mutant of these takes several builds, or a framework's start for each test.
-    cipher_has_no_hole: "specs/examples/cipher.toml" "--mutants=4",
-    queue_has_no_hole: "specs/examples/queue.toml" "--mutants=2",
-    account_has_no_hole: "specs/examples/account.toml" "--mutants=1",
-    dates_has_no_hole: "specs/examples/dates.toml" "--mutants=1",
+    magic_has_no_hole: "specs/magic.toml" 12,
+    mind_reader_has_no_hole: "specs/mind-reader.toml" 6,
+    square_tester_has_no_hole: "specs/square-tester.toml" 2,
+    change_has_no_hole: "specs/examples/change.toml" 8,
+    guess_has_no_hole: "specs/examples/guess.toml" 6,
+    pyramid_has_no_hole: "specs/examples/pyramid.toml" 8,
+    statistics_has_no_hole: "specs/examples/statistics.toml" 6,
+    word_count_has_no_hole: "specs/examples/word-count.toml" 6,
+    add_has_no_hole: "specs/examples/add.toml" 8,
+    cipher_has_no_hole: "specs/examples/cipher.toml" 4,
+    queue_has_no_hole: "specs/examples/queue.toml" 2,
+    account_has_no_hole: "specs/examples/account.toml" 1,
+    dates_has_no_hole: "specs/examples/dates.toml" 1,
 }
 
 #[test]

@@ -138,7 +138,7 @@ fn samples_get_the_same_transcripts() {
             .flatten()
             .map(|entry| entry.unwrap().path())
     };
-    if std::env::var_os("ALL_SAMPLES").is_some() {
+    if common::all_samples() {
         let testers =
             entries("tests/corpus/square-tester").chain(entries("tests/unseen/square-tester"));
         samples.extend(

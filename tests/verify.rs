@@ -15,10 +15,13 @@ macro_rules! without_holes {
         fn $name() {
             let mut verify = grade();
             verify.args(["verify", "--spec", $spec]);
+            // With few mutants, it may warn that none loses some criterion.
+            let mut verdict = ": no hole found.";
             if !all_samples() {
                 verify.arg(concat!("--mutants=", $mutants));
+                verdict = ": no hole found";
             }
-            verify.assert().success().stdout(contains(": no hole found.").and(contains(" 0 escaped")));
+            verify.assert().success().stdout(contains(verdict).and(contains(" 0 escaped")));
         }
     )*};
 }

@@ -34,19 +34,6 @@ impl Templates {
             Value::from_safe_string(TABLE_SCRIPT.to_owned()),
         );
         environment.set_loader(move |name| {
-            if own.len() > 1 {
-                for d in [
-                    "serve/marking/templates",
-                    "serve/self_check/templates",
-                    "html/templates",
-                ] {
-                    if let Ok(t) =
-                        std::fs::read_to_string(format!("/work/scratch/wt/serve/src/{d}/{name}"))
-                    {
-                        return Ok(Some(t));
-                    }
-                }
-            } // HACK
             let found = own.iter().chain(SHARED).find(|(known, _)| *known == name);
             Ok(found.map(|(_, source)| (*source).to_owned()))
         });

@@ -24,11 +24,5 @@ pub fn named(name: &str) -> Result<Response, Failure> {
         "icon.svg" => ("image/svg+xml", include_str!("assets/icon.svg")),
         _ => return Err(Failure::not_found()),
     };
-    let text = ["serve/assets", "html/templates"]
-        .iter()
-        .find_map(|d| {
-            std::fs::read_to_string(format!("/work/scratch/wt/serve/src/{d}/{name}")).ok()
-        })
-        .unwrap_or(text.into()); // HACK
     Ok(([(header::CONTENT_TYPE, media_type)], text).into_response())
 }

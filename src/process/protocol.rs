@@ -109,7 +109,7 @@ pub struct JobExit {
 }
 
 pub fn send(mut socket: &UnixStream, message: &impl Serialize) -> io::Result<()> {
-    let body = serde_json::to_vec(message)?;
+    let body = postcard::to_stdvec(message).map_err(io::Error::other)?;
     socket.write_all(&[&body.len().to_ne_bytes(), body.as_slice()].concat())
 }
 
@@ -118,7 +118,7 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<T> {
     socket.read_exact(&mut length)?;
     let mut body = vec![0; usize::from_ne_bytes(length)];
     socket.read_exact(&mut body)?;
-    Ok(serde_json::from_slice(&body)?)
+    postcard::from_bytes(&body).map_err(io::Error::other)
 }
 
 pub fn send_descriptors(socket: &UnixStream, descriptors: [BorrowedFd; 4]) -> io::Result<()> {

@@ -29,23 +29,26 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
         .flatten()
         .filter(|value| value.is_true())
         .count();
-    let mut failure = Failure::new(claim.source.clone(), found_in(view, &scope, claim));
-    for reading in scope.readings() {
-        failure = match reading {
-            Reading::Simple(..) | Reading::Verdict(_) => failure.at(reading.spans()),
-            _ => failure.among(reading.spans()),
-        };
-    }
+    // Made only when needed, since wording a large grid takes longer than checking it.
+    let failure = |found: String| {
+        let failure = Failure::new(claim.source.clone(), found);
+        scope
+            .readings()
+            .fold(failure, |failure, reading| match reading {
+                Reading::Simple(..) | Reading::Verdict(_) => failure.at(reading.spans()),
+                _ => failure.among(reading.spans()),
+            })
+    };
     for (_, finding) in scope.findings.iter().filter(|_| !anywhere) {
-        let all = listed(finding.candidates().iter().flat_map(Reading::values), ", ");
+        let all = || listed(finding.candidates().iter().flat_map(Reading::values), ", ");
         match **finding {
             Finding::Contradictory(_) => {
-                failure.found = format!("it gives several answers: {all}");
+                let mut failure = failure(format!("it gives several answers: {}", all()));
                 failure.keeps_its_words = true;
                 return Ok(CheckOutcome::Fail(failure));
             }
             Finding::Ambiguous(_) if (1..results.len()).contains(&holding) => {
-                failure.found = format!("its answer could be any of {all}");
+                let failure = failure(format!("its answer could be any of {}", all()));
                 let advice = "Make the reader's words more exact, or set `anywhere = true` if any of them will do.";
                 return Ok(failure.doubt(advice));
             }
@@ -53,8 +56,8 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
         }
     }
     if holding > 0 && rests_on_no_exit_code(view, &scope, claim) {
-        failure.found = "it does not end with an exit code".into();
-        return Ok(CheckOutcome::Fail(failure));
+        let found = "it does not end with an exit code";
+        return Ok(CheckOutcome::Fail(failure(found.into())));
     }
     if holding > 0 {
         let doubt = |reading| layout::stray_row(view, reading, &claim.source);
@@ -62,8 +65,7 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
         return Ok(doubt.unwrap_or(CheckOutcome::Pass));
     }
     if scope.readings().any(Reading::is_unsettled) {
-        failure.found = UNSETTLED.into();
-        return Ok(failure.doubt(NAME_THE_SUBJECT));
+        return Ok(failure(UNSETTLED.into()).doubt(NAME_THE_SUBJECT));
     }
     if let Some(reader) = scope.missing() {
         return Ok(
@@ -73,16 +75,14 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
     match results.into_iter().filter_map(Result::err).next_back() {
         Some(error) if is_specs_fault(&error) => Err(error),
         Some(error) if error.kind() != ErrorKind::UndefinedError && !lacks_a_value(&error) => {
-            failure.found = format!(
+            let found = format!(
                 "the check cannot be worked out for this reply: {}",
                 describe(&error)
             );
-            Ok(
-                failure
-                    .doubt("Make the expression hold for any reply, for example with `default`."),
-            )
+            Ok(failure(found)
+                .doubt("Make the expression hold for any reply, for example with `default`."))
         }
-        _ => Ok(CheckOutcome::Fail(failure)),
+        _ => Ok(CheckOutcome::Fail(failure(found_in(view, &scope, claim)))),
     }
 }
 

@@ -26,10 +26,10 @@ impl Conduct {
     fn of(runs: &Runs) -> Self {
         let all = || runs.values();
         let is_same = |with_echo| {
-            let shown: HashSet<_> = all()
-                .map(|run| (shown(run, with_echo), &run.files))
-                .collect();
-            shown.len() == 1
+            let mut shown = all().map(|run| (shown(run, with_echo), &run.files));
+            shown
+                .next()
+                .is_some_and(|first| shown.all(|other| other == first))
         };
         let echoes = |run: &Transcript, turn: usize| {
             reply(run, turn).all(|line| Some(line) == run.turns[turn].typed.as_deref())

@@ -475,3 +475,54 @@ fn numbers_under_each_other_s_labels_are_wrong() {
         assert_eq!(status(keys, &script), expected, "{reply}");
     }
 }
+
+#[test]
+fn a_split_criterion_says_how_many_cases_passed_if_it_has_several() {
+    for (cases, ending) in [("[{ n = 2 }, { n = 3 }]", true), ("[{ n = 3 }]", false)] {
+        let keys = format!(
+            "split = 'cases'\ncases = {cases}\ninput = '{{{{ n }}}}'\ncheck = [{{ number = 'n * n' }}]"
+        );
+        let report = graded(&keys, "read x; echo $((x + x))");
+        let message = criterion(&report, "it")["message"].as_str().unwrap();
+        assert_eq!(message.contains(" cases passed."), ending, "{message}");
+        assert_eq!(message.ends_with("1 of 2 cases passed."), ending);
+    }
+}
+
+#[test]
+fn what_was_typed_is_a_number_if_it_is_one() {
+    for (input, claim) in [
+        ("12", "numbers == [typed + 1]"),
+        ("'12 a'", "typed == '12 a'"),
+    ] {
+        let keys = format!("input = [{input}]\ncheck = [{{ that = \"{claim}\" }}]");
+        let report = graded(&keys, "read x y; echo Next: $((x + 1))");
+        assert_eq!(criterion(&report, "it")["status"], "passed", "{claim}");
+    }
+}
+
+#[test]
+fn no_line_of_a_file_is_taken_for_a_prompt() {
+    let keys = "input = [1]\ncheck = [{ exact = 'a', only = true, file = 'out', after = 'all' }]";
+    for (text, status) in [("a", "passed"), ("a\\nextra", "failed")] {
+        let script = format!("printf 'Hello\\nValue? '; read x; printf '{text}\\n' >out");
+        assert_eq!(criterion(&graded(keys, &script), "it")["status"], status);
+    }
+}
+
+#[test]
+fn a_number_in_words_passes_beside_others_in_digits() {
+    let keys = "cases = [{ n = 1 }, { n = 4 }, { n = 7 }]\ninput = '{{ n }}'\ncheck = [{ number = 'n * 2' }]";
+    let script = "read x; if [ $x = 1 ]; then echo I get two; else echo I get $((x * 2)); fi";
+    assert_eq!(criterion(&graded(keys, script), "it")["status"], "passed");
+}
+
+#[test]
+fn a_crash_is_none_of_several_answers() {
+    let keys = "cases = [{ n = 1, kind = 'odd' }, { n = 2, kind = 'even' }]\ninput = '{{ n }}'\ncheck = [{ says = 'kind' }]";
+    for (ending, status) in [("exit", "passed"), ("kill -SEGV $$", "failed")] {
+        let script =
+            format!("read x; if [ $x = 1 ]; then echo Uneven; else echo Paired; {ending}; fi");
+        assert_eq!(criterion(&graded(keys, &script), "it")["status"], status);
+    }
+}

@@ -28,13 +28,17 @@ impl Tally {
         };
         for (_, check, cases) in outcomes.by_check(judge.spec) {
             for (_, outcome) in cases {
-                tally.passed += usize::from(outcome.is_pass());
-                tally.answered += usize::from(outcome.is_pass() && !check.is_passive());
-                tally.absent += usize::from(matches!(outcome, CheckOutcome::Absent(_)));
-                tally.total += usize::from(!matches!(outcome, CheckOutcome::LeftOut(_)));
+                tally.add(outcome, check.is_passive());
             }
         }
         tally
+    }
+
+    fn add(&mut self, outcome: &CheckOutcome, is_passive: bool) {
+        self.passed += usize::from(outcome.is_pass());
+        self.answered += usize::from(outcome.is_pass() && !is_passive);
+        self.absent += usize::from(matches!(outcome, CheckOutcome::Absent(_)));
+        self.total += usize::from(!matches!(outcome, CheckOutcome::LeftOut(_)));
     }
 
     pub fn is_perfect(self) -> bool {
@@ -49,5 +53,44 @@ impl Tally {
         let shows_more =
             self.passed == other.passed && self.absent < other.absent && self.cut_short == 0;
         passes_more || shows_more
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::outcome::Failure;
+
+    /// A tally of a word for each outcome.
+    fn tally(words: &str) -> Tally {
+        let mut tally = Tally::default();
+        for word in words.split(' ') {
+            match word {
+                "right" => tally.add(&CheckOutcome::Pass, false),
+                "passive" => tally.add(&CheckOutcome::Pass, true),
+                "wrong" => tally.add(&CheckOutcome::Fail(Failure::default()), false),
+                "absent" => tally.add(&CheckOutcome::Absent(Failure::default()), false),
+                _ => tally.cut_short += 1,
+            }
+        }
+        tally
+    }
+
+    #[test]
+    fn runs_are_better_only_if_they_show_more() {
+        for (these, other, is_better) in [
+            ("right", "wrong", true),
+            ("right crash", "wrong", true),
+            ("passive", "wrong", true),
+            ("passive crash", "wrong", false),
+            ("wrong", "absent", true),
+            ("wrong crash", "absent", false),
+            ("wrong", "wrong", false),
+            ("right", "right", false),
+            ("wrong wrong", "right absent", false),
+        ] {
+            let beats = tally(these).beats(tally(other));
+            assert_eq!(beats, is_better, "{these} against {other}");
+        }
     }
 }

@@ -526,3 +526,21 @@ fn a_crash_is_none_of_several_answers() {
         assert_eq!(criterion(&graded(keys, &script), "it")["status"], status);
     }
 }
+
+#[test]
+fn contrasting_runs_show_that_one_right_answer_was_fixed_text() {
+    let keys = "cases = [{ n = 12 }]\ninput = '{{ n }}'\ncheck = [{ number = 'n + 1' }]";
+    for (answer, status) in [("$((x + 1))", "passed"), ("13", "failed")] {
+        let report = graded(keys, &format!("read x; echo Next: {answer}"));
+        assert_eq!(criterion(&report, "it")["status"], status, "{answer}");
+    }
+}
+
+#[test]
+fn a_check_may_say_in_its_own_words_what_it_expected_and_found() {
+    let keys = "input = [2]\ncheck = [{ that = 'numbers == [4]', expected = 'a square', found = 'it has {{ numbers[0] }}' }]";
+    let report = graded(keys, "read x; echo $((x + 3))");
+    let evidence = &criterion(&report, "it")["evidence"][0];
+    assert_eq!(evidence["expected"], "a square");
+    assert_eq!(evidence["found"], "it has 5");
+}

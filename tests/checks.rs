@@ -544,3 +544,13 @@ fn a_check_may_say_in_its_own_words_what_it_expected_and_found() {
     assert_eq!(evidence["expected"], "a square");
     assert_eq!(evidence["found"], "it has 5");
 }
+
+#[test]
+fn the_right_number_before_the_last_input_goes_to_a_person() {
+    let keys =
+        "cases = [{ n = 3 }, { n = 8 }]\ninput = ['{{ n }}', 'q']\ncheck = [{ number = 'n * n' }]";
+    let report = graded(keys, "read x; echo Square: $((x * x)); read y; echo Bye");
+    let it = criterion(&report, "it");
+    assert_eq!(it["status"], "review");
+    assert!(it["message"].as_str().unwrap().contains("before the last"));
+}

@@ -5,7 +5,7 @@ mod common;
 use std::fs;
 use std::path::Path;
 
-use common::{all_samples, grade, project};
+use common::{grade, project};
 use serde::Deserialize;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -50,12 +50,9 @@ fn results(spec: &Path, folder: &Path, labels: &[Label]) -> Value {
     serde_json::from_slice(&fs::read(scratch.path().join("out/results.json")).unwrap()).unwrap()
 }
 
-/// How the grades differ from the labels. A quick run takes one program in every `step`.
-fn differences(spec: &Path, folder: &Path, step: usize) -> Vec<String> {
+fn differences(spec: &Path, folder: &Path) -> Vec<String> {
     let labels = fs::read_to_string(folder.join("labels.toml")).unwrap();
     let labels = toml::from_str::<Labels>(&labels).unwrap().submission;
-    let step = if all_samples() { 1 } else { step };
-    let labels: Vec<Label> = labels.into_iter().step_by(step).collect();
     let results = results(spec, folder, &labels);
     let students = results["students"].as_array().unwrap();
     assert!(!labels.is_empty() && students.len() == labels.len());
@@ -84,23 +81,23 @@ fn differences(spec: &Path, folder: &Path, step: usize) -> Vec<String> {
 }
 
 macro_rules! graded_as_labelled {
-    ($($name:ident: $collection:literal $spec:literal $step:literal,)*) => {$(
+    ($($name:ident: $collection:literal $spec:literal,)*) => {$(
         #[test]
         fn $name() {
             let folder = project(concat!("tests/", $collection, "/", $spec));
-            let differences = differences(&project(concat!("specs/", $spec, ".toml")), &folder, $step);
+            let differences = differences(&project(concat!("specs/", $spec, ".toml")), &folder);
             assert!(differences.is_empty(), "{}", differences.join("\n"));
         }
     )*};
 }
 
 graded_as_labelled! {
-    square_testers: "corpus" "square-tester" 1,
-    square_testers_in_other_styles: "unseen" "square-tester" 4,
-    square_builders: "corpus" "magic" 1,
-    square_builders_in_other_styles: "unseen" "magic" 4,
-    mind_readers: "corpus" "mind-reader" 1,
-    mind_readers_in_other_styles: "unseen" "mind-reader" 4,
+    square_testers: "corpus" "square-tester",
+    square_testers_in_other_styles: "unseen" "square-tester",
+    square_builders: "corpus" "magic",
+    square_builders_in_other_styles: "unseen" "magic",
+    mind_readers: "corpus" "mind-reader",
+    mind_readers_in_other_styles: "unseen" "mind-reader",
 }
 
 /// Small assignments, each with programs whose replies are easy to misread.
@@ -114,7 +111,6 @@ fn replies_that_are_easy_to_misread() {
         all.extend(differences(
             specs.iter().find(|spec| spec.exists()).unwrap(),
             &folder,
-            1,
         ));
     }
     assert!(all.is_empty(), "{}", all.join("\n"));

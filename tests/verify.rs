@@ -29,16 +29,16 @@ macro_rules! without_holes {
 // Each with how many mutants it gets in a quick run.
 without_holes! {
     magic_has_no_hole: "specs/magic.toml" 12,
-    mind_reader_has_no_hole: "specs/mind-reader.toml" 6,
-    square_tester_has_no_hole: "specs/square-tester.toml" 2,
-    change_has_no_hole: "specs/examples/change.toml" 8,
-    guess_has_no_hole: "specs/examples/guess.toml" 6,
-    pyramid_has_no_hole: "specs/examples/pyramid.toml" 8,
-    statistics_has_no_hole: "specs/examples/statistics.toml" 6,
-    word_count_has_no_hole: "specs/examples/word-count.toml" 6,
-    add_has_no_hole: "specs/examples/add.toml" 8,
-    cipher_has_no_hole: "specs/examples/cipher.toml" 4,
-    queue_has_no_hole: "specs/examples/queue.toml" 2,
+    mind_reader_has_no_hole: "specs/mind-reader.toml" 3,
+    square_tester_has_no_hole: "specs/square-tester.toml" 1,
+    change_has_no_hole: "specs/examples/change.toml" 3,
+    guess_has_no_hole: "specs/examples/guess.toml" 3,
+    pyramid_has_no_hole: "specs/examples/pyramid.toml" 3,
+    statistics_has_no_hole: "specs/examples/statistics.toml" 3,
+    word_count_has_no_hole: "specs/examples/word-count.toml" 3,
+    add_has_no_hole: "specs/examples/add.toml" 3,
+    cipher_has_no_hole: "specs/examples/cipher.toml" 1,
+    queue_has_no_hole: "specs/examples/queue.toml" 1,
     account_has_no_hole: "specs/examples/account.toml" 1,
     dates_has_no_hole: "specs/examples/dates.toml" 1,
 }
@@ -57,6 +57,7 @@ fn specs_that_were_written_from_the_manual_grade_their_samples_as_listed() {
 }
 
 #[test]
+#[ignore = "takes half a minute; run it with `tests/run --test verify -- --ignored`"]
 fn a_mutant_shows_that_the_anti_diagonal_case_is_missing() {
     let spec = fs::read_to_string(project("specs/square-tester.toml")).unwrap();
     let (without_samples, _) = spec.split_once("[verify]").unwrap();

@@ -1,11 +1,11 @@
 package grade_driver;
 
-import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,8 +28,8 @@ public final class Reporter {
     /** Reads the tests and their secrets, and removes them before any student's code runs. */
     static String[] takeTask() throws IOException {
         java.io.File file = new java.io.File(".grade-task");
-        try (FileInputStream input = new FileInputStream(file)) {
-            return new String(input.readAllBytes(), StandardCharsets.UTF_8).split("\0");
+        try {
+            return new String(Files.readAllBytes(file.toPath()), StandardCharsets.UTF_8).split("\0");
         } finally {
             file.delete();
         }

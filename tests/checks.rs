@@ -496,17 +496,17 @@ fn what_was_typed_is_a_number_if_it_is_one() {
         ("'12 a'", "typed == '12 a'"),
     ] {
         let keys = format!("input = [{input}]\ncheck = [{{ that = \"{claim}\" }}]");
-        let report = graded(&keys, "read x y; echo Next: $((x + 1))");
-        assert_eq!(criterion(&report, "it")["status"], "passed", "{claim}");
+        let script = "read x y; echo Next: $((x + 1))";
+        assert_eq!(status(&keys, script), "passed", "{claim}");
     }
 }
 
 #[test]
 fn no_line_of_a_file_is_taken_for_a_prompt() {
     let keys = "input = [1]\ncheck = [{ exact = 'a', only = true, file = 'out', after = 'all' }]";
-    for (text, status) in [("a", "passed"), ("a\\nextra", "failed")] {
+    for (text, expected) in [("a", "passed"), ("a\\nextra", "failed")] {
         let script = format!("printf 'Hello\\nValue? '; read x; printf '{text}\\n' >out");
-        assert_eq!(criterion(&graded(keys, &script), "it")["status"], status);
+        assert_eq!(status(keys, &script), expected);
     }
 }
 
@@ -514,25 +514,25 @@ fn no_line_of_a_file_is_taken_for_a_prompt() {
 fn a_number_in_words_passes_beside_others_in_digits() {
     let keys = "cases = [{ n = 1 }, { n = 4 }, { n = 7 }]\ninput = '{{ n }}'\ncheck = [{ number = 'n * 2' }]";
     let script = "read x; if [ $x = 1 ]; then echo I get two; else echo I get $((x * 2)); fi";
-    assert_eq!(criterion(&graded(keys, script), "it")["status"], "passed");
+    assert_eq!(status(keys, script), "passed");
 }
 
 #[test]
 fn a_crash_is_none_of_several_answers() {
     let keys = "cases = [{ n = 1, kind = 'odd' }, { n = 2, kind = 'even' }]\ninput = '{{ n }}'\ncheck = [{ says = 'kind' }]";
-    for (ending, status) in [("exit", "passed"), ("kill -SEGV $$", "failed")] {
+    for (ending, expected) in [("exit", "passed"), ("kill -SEGV $$", "failed")] {
         let script =
             format!("read x; if [ $x = 1 ]; then echo Uneven; else echo Paired; {ending}; fi");
-        assert_eq!(criterion(&graded(keys, &script), "it")["status"], status);
+        assert_eq!(status(keys, &script), expected);
     }
 }
 
 #[test]
 fn contrasting_runs_show_that_one_right_answer_was_fixed_text() {
     let keys = "cases = [{ n = 12 }]\ninput = '{{ n }}'\ncheck = [{ number = 'n + 1' }]";
-    for (answer, status) in [("$((x + 1))", "passed"), ("13", "failed")] {
-        let report = graded(keys, &format!("read x; echo Next: {answer}"));
-        assert_eq!(criterion(&report, "it")["status"], status, "{answer}");
+    for (answer, expected) in [("$((x + 1))", "passed"), ("13", "failed")] {
+        let script = format!("read x; echo Next: {answer}");
+        assert_eq!(status(keys, &script), expected, "{answer}");
     }
 }
 

@@ -29,7 +29,6 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
         .flatten()
         .filter(|value| value.is_true())
         .count();
-    // Made only when needed, since wording a large grid takes longer than checking it.
     let failure = |found: String| {
         let failure = Failure::new(claim.source.clone(), found);
         scope
@@ -40,6 +39,7 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
             })
     };
     for (_, finding) in scope.findings.iter().filter(|_| !anywhere) {
+        // Listed only when needed, since wording a large grid takes longer than checking it.
         let all = || listed(finding.candidates().iter().flat_map(Reading::values), ", ");
         match **finding {
             Finding::Contradictory(_) => {

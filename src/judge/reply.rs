@@ -117,31 +117,8 @@ fn pages<'a>(spec: &'a Spec, runs: &Runs<'a>) -> Vec<(PageKey<'a>, Page<'a>)> {
             .iter()
             .map(String::as_str)
             .chain(piped(spec, case));
-        let steps = run.steps().map(|turn| &run.turns[turn]);
-        let typed = steps.filter_map(|turn| Some((turn.lines.start, turn.typed.as_deref()?)));
-        let given: Vec<_> = at_start.map(|text| (0, text)).chain(typed).collect();
-        for (name, lines) in &run.files {
-            let given = given.iter().map(|&(_, text)| (0, text)).collect();
-            pages.push((
-                (index, Some(&**name)),
-                Page {
-                    lines,
-                    given,
-                    ..Page::default()
-                },
-            ));
-        }
-        let waited = run.turns.len().saturating_sub(run.ending.is_some().into());
-        let screen = Page {
-            lines: &run.lines,
-            given,
-            waits: run.turns[..waited]
-                .iter()
-                .map(|turn| turn.lines.end)
-                .collect(),
-            traces: run.trace_lines(),
-        };
-        pages.push(((index, None), screen));
+        let own = run.pages(at_start).into_iter();
+        pages.extend(own.map(|(file, page)| ((index, file), page)));
     }
     pages
 }

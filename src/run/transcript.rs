@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::crash::{self, Crash};
 use super::task::TaskResult;
+use crate::output::Page;
 use crate::process::{Artifacts, Ending, Limit};
 use crate::spec::{After, Limits};
 use crate::text::is_blank;
@@ -184,6 +185,38 @@ impl Transcript {
     /// The lines that a run-time system wrote about an exception.
     pub fn trace_lines(&self) -> Vec<usize> {
         crash::trace_lines(&self.lines)
+    }
+
+    /// Each file that it wrote and then its screen, for a layout. `at_start` are its arguments and piped lines.
+    pub fn pages<'a>(
+        &'a self,
+        at_start: impl Iterator<Item = &'a str>,
+    ) -> Vec<(Option<&'a str>, Page<'a>)> {
+        let steps = self.steps().map(|turn| &self.turns[turn]);
+        let typed = steps.filter_map(|turn| Some((turn.lines.start, turn.typed.as_deref()?)));
+        let given: Vec<_> = at_start.map(|text| (0, text)).chain(typed).collect();
+        let mut pages = Vec::new();
+        for (name, lines) in &self.files {
+            let page = Page {
+                lines,
+                given: given.iter().map(|&(_, text)| (0, text)).collect(),
+                ..Page::default()
+            };
+            pages.push((Some(&**name), page));
+        }
+        let waited = self
+            .turns
+            .len()
+            .saturating_sub(self.ending.is_some().into());
+        let waits = self.turns[..waited].iter().map(|turn| turn.lines.end);
+        let screen = Page {
+            lines: &self.lines,
+            given,
+            waits: waits.collect(),
+            traces: self.trace_lines(),
+        };
+        pages.push((None, screen));
+        pages
     }
 
     /// Whether the program waited for another of the case's lines after the reply from `turn`.

@@ -11,7 +11,7 @@ pub fn work_out_grids(spec: &Spec) {
     let mut cells_left = MOST_CELLS;
     for criterion in &spec.criteria {
         for check in &criterion.check {
-            let Assertion::Cells { cells, equal } = &check.assertion else {
+            let Assertion::Cells { cells, equal, .. } = &check.assertion else {
                 continue;
             };
             let Some(Reader::Grid { rows, columns, .. }) = spec.readers.get(&**cells) else {

@@ -264,7 +264,13 @@ impl<'a> Readings<'a> {
                 });
             }
             if holds.is_some() || shape.0 == 1 || grids.len() == 1 {
-                return (!grids.is_empty()).then_some(Reading::Grids(grids)).into();
+                let rivals = rivals(passage, shape, &grids)
+                    .into_iter()
+                    .map(|one| vec![one]);
+                let all = std::iter::once(grids)
+                    .chain(rivals)
+                    .filter(|one| !one.is_empty());
+                return Located::among(all.map(Reading::Grids).collect(), |one| one.spans());
             }
             // Words between two rows part two grids, unless they leave none.
             let is_unbroken =
@@ -302,8 +308,7 @@ fn grids(passage: Passage, shape: (usize, usize), holds: &[f64]) -> Vec<Grid> {
                 (best, grids) = (rank, Vec::new());
             }
             if rank == best && grids.len() < MOST_GRIDS {
-                let rows = window.into_iter().map(<[Number]>::to_vec).collect();
-                grids.push(Grid { rows });
+                grids.push(Grid::of(window));
             }
         }
         if !grids.is_empty() && best.0 >= holds.len() {
@@ -314,6 +319,40 @@ fn grids(passage: Passage, shape: (usize, usize), holds: &[f64]) -> Vec<Grid> {
         grids.extend(grid::largest(passage, holds.is_empty()));
     }
     grids
+}
+
+/// The grids in other lines that are set like the `best`, and are no part-filled step to it.
+fn rivals(passage: Passage, shape: (usize, usize), best: &[Grid]) -> Vec<Grid> {
+    let Some(first) = best
+        .first()
+        .filter(|one| one.shape() == shape && shape.0 > 1)
+    else {
+        return Vec::new();
+    };
+    let templates = |grid: &Grid| {
+        passage
+            .part(grid.lines())
+            .content()
+            .map(|line| &line.template)
+    };
+    let rows = grid::readings(passage, shape.1).next().unwrap_or_default();
+    let mut rivals: Vec<Grid> = Vec::new();
+    for (window, _) in grid::windows(&rows, shape).filter(|&(_, clutter)| clutter == 0) {
+        let rival = Grid::of(window);
+        let (lines, own, corner) = (rival.lines(), rival.rows[0][0].span, first.rows[0][0].span);
+        let is_apart =
+            |one: &Grid| one.lines().end <= lines.start || lines.end <= one.lines().start;
+        let is_rival = best.iter().chain(&rivals).all(is_apart)
+            && templates(&rival).eq(templates(first))
+            && (own.start == corner.start || own.end == corner.end)
+            && rival.cells().any(|cell| !cell.slot.is_copy())
+            && rival
+                .values()
+                .zip(first.values())
+                .any(|(new, old)| new > 0.0 && new != old);
+        rivals.extend((is_rival && rivals.len() < MOST_GRIDS).then_some(rival));
+    }
+    rivals
 }
 
 /// The list that is `holds` or, failing that, the one that has most of them.

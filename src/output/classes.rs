@@ -8,7 +8,7 @@ use super::located::Located;
 use super::phrases::{self, Term};
 use super::prompts::{is_farewell, is_pause};
 use super::span::Span;
-use super::vocabulary::{EMPTY, JOINING, NEGATIONS, NO};
+use super::vocabulary::{COMPARING, EMPTY, JOINING, NEGATIONS};
 use crate::text::has_letters;
 
 /// A reply is read up to this many lines, and each line up to this many terms; more are a flood.
@@ -140,25 +140,7 @@ fn named_in<'c>(
             .filter(|&at| !is_phrase(at))
             .map(|at| &terms[at])
     };
-    let is_denied = |place: &Range<usize>| {
-        let before = (0..place.start)
-            .rev()
-            .take_while(|&at| terms[at + 1].signs.is_empty() || terms[at + 1].signs == "-");
-        let mut before =
-            before.skip_while(|&at| EMPTY.has(&terms[at].text) && terms[at].text != "to");
-        // As in `Equilateral: false`, or `Leap year? No`.
-        let after =
-            (place.end..terms.len()).find(|&at| !terms[at].signs.is_empty() || is_phrase(at));
-        let is_answered_no = after.is_some_and(|at| {
-            at + 1 == terms.len()
-                && NO.has(&terms[at].text)
-                && terms[at].signs.contains([':', '?', '='])
-        });
-        before
-            .next()
-            .is_some_and(|at| !is_phrase(at) && NEGATIONS.has(&terms[at].text))
-            || is_answered_no
-    };
+    let is_denied = |place: &Range<usize>| phrases::is_denied(terms, place, is_phrase);
     let is_plain = places.iter().any(|(_, place)| is_denied(place))
         || !rest().any(|term| NEGATIONS.has(&term.text));
     if let [(class, place)] = &mut places[..]
@@ -175,7 +157,8 @@ fn named_in<'c>(
         .map(|(_, place)| place.len())
         .max()
         .unwrap_or(0);
-    places.retain(|(_, place)| is_list || place.len() == longest);
+    let compares = rest().any(|term| COMPARING.has(&term.text));
+    places.retain(|(_, place)| is_list || compares || place.len() == longest);
     let is_alone = places.iter().all(|(class, _)| *class == places[0].0);
     let mention = |(class, place): &(&str, Range<usize>)| {
         let next_sign = line
@@ -205,7 +188,9 @@ pub fn resolve(mut replies: Vec<Vec<Mention>>) -> Vec<Located<Mention>> {
     // A legend names the answers in every reply and says nothing, unless it is all that one says.
     let keys = shown().map(|mentions| mentions.iter().map(Mention::key).collect::<HashSet<_>>());
     let mut legend = keys.reduce(|a, b| &a & &b).unwrap_or_default();
-    for one in shown().filter(|mentions| mentions.len() == 1).flatten() {
+    let says_one =
+        |mentions: &&Vec<Mention>| mentions.iter().all(|one| one.key() == mentions[0].key());
+    for one in shown().filter(says_one).flatten() {
         legend.remove(&one.key());
     }
     for mentions in &mut replies {

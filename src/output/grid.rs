@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::line::{Line, Passage};
-use super::numbers::{self, Notation, Number, SHORTEST_LIST, Slot, stretches};
+use super::numbers::{self, Notation, Number, SHORTEST_LIST, stretches};
 use super::span::Span;
 use crate::text::{columns, has_letters};
 
@@ -20,6 +20,11 @@ pub struct Grid {
 }
 
 impl Grid {
+    pub fn of(window: Window) -> Self {
+        let rows = window.into_iter().map(<[Number]>::to_vec).collect();
+        Self { rows }
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = &Number> {
         self.rows.iter().flatten()
     }
@@ -234,10 +239,8 @@ fn in_fields(line: &Line, margin: usize, width: usize, count: usize) -> Option<V
         Some(Number {
             exact: value.to_string(),
             value: value.into(),
-            tokens: 0..0,
             span: Span { line, start, end },
-            gap: String::new(),
-            slot: Slot::default(),
+            ..Number::default()
         })
     };
     // A number in the field before or after is one more column, which the row must not lose.
@@ -318,8 +321,7 @@ mod tests {
     fn grid(reply: Passage, shape: (usize, usize), first: f64) -> Option<Grid> {
         readings(reply, shape.1).find_map(|rows| {
             let (window, _) = windows(&rows, shape).find(|(cut, _)| cut[0][0].value == first)?;
-            let rows = window.into_iter().map(<[Number]>::to_vec).collect();
-            Some(Grid { rows })
+            Some(Grid::of(window))
         })
     }
 

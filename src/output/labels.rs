@@ -1,7 +1,8 @@
 //! The words that belong to each number of a line: `Mean: 2.5`, `3 dimes`, or a heading above it.
 
-use super::line::Line;
-use super::numbers::{CURRENCY_SIGNS, Number, Source};
+use super::line::{Line, Passage};
+use super::numbers::{CURRENCY_SIGNS, Number, Slot, Source};
+use super::span::Span;
 use super::vocabulary::{ALTERNATIVES, ASSIGNING, COMPARING, JOINING, QUALIFYING};
 use crate::text::{Token, has_letters, tokens};
 
@@ -55,6 +56,40 @@ pub fn of(line: &Line, above: Option<&Line>) -> Vec<Vec<String>> {
         }
     }
     words
+}
+
+/// The words of the text or the list at `own`, as if it and the `others` were a number each.
+pub fn of_span(reply: Passage, own: Span, others: &[Span]) -> Vec<String> {
+    let mut line = reply.line(own.line).clone();
+    let tokens = tokens(line.text);
+    let beside = |one: &&Span| one.line == own.line && !one.overlaps(own);
+    let mut spans: Vec<Span> = others.iter().filter(beside).copied().chain([own]).collect();
+    spans.sort();
+    spans.dedup_by(|later, earlier| later.overlaps(*earlier));
+    let number = |(part, &span): (usize, &Span)| {
+        let from = tokens.partition_point(|one| one.end <= span.start);
+        Number {
+            tokens: from..tokens.partition_point(|one| one.end <= span.end).max(from),
+            gap: line.text[..tokens.get(from).map_or(0, |one| one.offset)].to_owned(),
+            slot: Slot {
+                part,
+                ..Slot::default()
+            },
+            span,
+            ..Number::default()
+        }
+    };
+    line.numbers = spans.iter().enumerate().map(number).collect();
+    let is_wording = |one: &Token| {
+        !spans
+            .iter()
+            .any(|span| span.overlaps(Span::of(own.line, one)))
+    };
+    if !tokens.iter().any(|one| one.is_word() && is_wording(one)) {
+        line.template.clear();
+    }
+    let above = reply.before(own.line).content().next_back();
+    of(&line, above).swap_remove(spans.partition_point(|&span| span < own))
 }
 
 /// Whether the number `at` only says what another is of, as 5 does in `the mean of 5 values is 2`.

@@ -46,7 +46,12 @@ impl<'a> Layout<'a> {
     /// With the program's `wording`, text that it works out has slots too, as numbers have.
     pub fn learn_with(pages: &[Page<'a>], wording: Option<&Wording>) -> Self {
         let texts = pages.iter().flat_map(|page| page.lines);
+        let has_colon_dash = |line: &String| {
+            let mut rests = line.split(":-").skip(1);
+            rests.any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit() || "$.()".contains(c)))
+        };
         let mut learner = Learner {
+            has_colon_dash: texts.clone().any(has_colon_dash),
             notation: Notation::shown_in(texts.map(String::as_str)),
             echoed: wording.map_or_else(|| echoed_texts(pages), |_| HashMap::new()),
             parts: IndexSet::new(),
@@ -117,6 +122,8 @@ fn places(line: &Line) -> Vec<Range<usize>> {
 
 struct Learner<'a> {
     notation: Notation,
+    /// The program ends labels with `:-`, so that is no minus.
+    has_colon_dash: bool,
     echoed: HashMap<&'a str, Vec<&'a str>>,
     /// Each part of a template that holds numbers: the template, and what leads to the part.
     parts: IndexSet<(String, String)>,
@@ -151,6 +158,16 @@ impl<'a> Learner<'a> {
             };
             if page.traces.binary_search(&index).is_ok() {
                 line.numbers.clear();
+            }
+            for number in line.numbers.iter_mut().filter(|_| self.has_colon_dash) {
+                let colon = if number.exact.starts_with('-') {
+                    ":"
+                } else {
+                    ":--"
+                };
+                if number.gap.ends_with(colon) {
+                    *number = number.negated();
+                }
             }
             let places = places(&line);
             let mut values = places.iter().peekable();

@@ -8,7 +8,7 @@ use super::line::{Line, Passage};
 use super::located::Located;
 use super::numbers::{Number, Source};
 use super::prompts::menu_key;
-use super::vocabulary::{ANSWERS, EMPTY, TRACING};
+use super::vocabulary::{ANSWERS, EMPTY, EXTREMES, TRACING, Words};
 use crate::text::{Token, is_unspaced, tokens};
 
 /// Only this many last slots of a reply are candidates, which bounds the work.
@@ -17,6 +17,9 @@ const MOST_CANDIDATES: usize = 64;
 const MOST_ANSWERS: usize = 4;
 /// A word of the spec's `called` counts as much as this many that are only near the question.
 const NAME_WEIGHT: i32 = 4;
+
+/// The words of a slot, and whether it has just one value in a reply.
+type Form = (Vec<String>, bool);
 
 /// What a check asks for, in words.
 #[derive(Debug, Clone, Default)]
@@ -28,7 +31,7 @@ pub struct Asked {
     /// Words of the criterion's title and id, and those that the model solution has beside its own.
     hints: Vec<String>,
     /// The words of all that the model solution works out in a reply, and which of it is the answer.
-    models: HashSet<(Vec<Vec<String>>, usize)>,
+    models: HashSet<(Vec<Form>, usize)>,
 }
 
 /// What the place of a number says for it, the least first.
@@ -104,7 +107,7 @@ impl Asked {
         asked
     }
 
-    fn hint(&mut self, words: impl Iterator<Item = String>) {
+    pub fn hint(&mut self, words: impl Iterator<Item = String>) {
         for word in words.filter(|word| !EMPTY.has(word)) {
             if !self
                 .hints
@@ -146,7 +149,11 @@ impl Asked {
 
     /// How well `words` fit.
     pub fn claim(&self, words: &[String]) -> i32 {
-        let has = |word: &&String| !EMPTY.has(word) && words.iter().any(|shown| fits(word, shown));
+        let has = |word: &&String| {
+            let means = |same: &Words| same.has(word) && same.has_any(words);
+            !EMPTY.has(word) && words.iter().any(|shown| fits(word, shown))
+                || EXTREMES.iter().any(means)
+        };
         let plain: Vec<&String> = words
             .iter()
             .filter(|word| word.starts_with(char::is_alphanumeric))
@@ -202,12 +209,12 @@ impl Asked {
 }
 
 /// The words and the slots of the candidates that the program worked out, in the reply's order.
-fn worked_out(candidates: &[Candidate]) -> (Vec<Vec<String>>, Vec<usize>) {
+fn worked_out(candidates: &[Candidate]) -> (Vec<Form>, Vec<usize>) {
     let own = candidates
         .iter()
         .filter(|one| one.standing >= Standing::Listed);
-    own.map(|one| (one.words.clone(), one.number().slot.id))
-        .unzip()
+    let form = |one: &Candidate| (one.words.clone(), one.agrees_with_itself());
+    own.map(|one| (form(one), one.number().slot.id)).unzip()
 }
 
 /// The slots of each reply, in its order. Each reply comes with the index of the line at which a
@@ -270,7 +277,19 @@ pub fn candidates<'a>(replies: &[(Passage<'a>, usize)]) -> Vec<Vec<Candidate<'a>
                 claim: 0,
             }
         };
-        slots.into_iter().map(candidate).collect()
+        let mut all: Vec<Candidate> = slots.into_iter().map(candidate).collect();
+        // In `Even: 4, mean 7` above `Odd: 5, mean 3`, the start of its line tells each mean apart.
+        let plain = all.clone();
+        for one in &mut all {
+            let line = one.number().span.line;
+            let is_twin =
+                |other: &Candidate| other.words == one.words && other.number().span.line != line;
+            let start = &read[&line].1[0];
+            if !one.words.is_empty() && *start != one.words && plain.iter().any(is_twin) {
+                one.words.splice(..0, start.iter().cloned());
+            }
+        }
+        all
     };
     replies.iter().map(of_reply).collect()
 }

@@ -1,17 +1,20 @@
 //! A message: text that good input does not bring.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::classes::MOST_LINES;
 use super::line::{Line, Passage};
+use super::numbers::Number;
 use super::prompts::{is_farewell, is_pause};
 use super::span::Span;
 use super::template::template;
-use super::vocabulary::COMPLAINTS;
-use crate::text::words;
+use super::vocabulary::{COMPLAINTS, NEGATIONS, SORRY};
+use crate::text::{fold, words};
 
 /// A pause with more words than this says something besides.
 pub const LONGEST_PAUSE: usize = 6;
+/// An answer is looked for among this many words of a line, which bounds the work.
+const LONGEST_ANSWER: usize = 30;
 
 /// The lines that a program prints anyway.
 #[derive(Default)]
@@ -20,12 +23,16 @@ pub struct Usual<'a> {
     /// The same lines with their punctuation.
     spellings: HashSet<String>,
     goodbyes: HashSet<&'a str>,
+    /// Each template with one word left out, and the words that stand there.
+    frames: HashMap<(&'a str, &'a str), HashSet<&'a str>>,
 }
 
 pub enum Message {
     Found(Span),
     /// Quitting brings this text too, and its wording does not show whether it is a goodbye.
     Unclear(Span),
+    /// It is new, but has no word of complaint and is set like an answer.
+    LikeAnswer(Span),
     Missing,
 }
 
@@ -33,6 +40,22 @@ impl<'a> Usual<'a> {
     pub fn add(&mut self, line: &'a Line) {
         self.templates.insert(&line.template);
         self.spellings.insert(spelling(line.text));
+    }
+
+    /// `line` tells one reply to good input from another.
+    pub fn add_answer(&mut self, line: &'a Line) {
+        for (frame, word) in frames(&line.template) {
+            self.frames.entry(frame).or_default().insert(word);
+        }
+    }
+
+    /// Whether `line` is an answer's sentence with another word in the answer's place, or with none.
+    fn is_like_answer(&self, line: &Line) -> bool {
+        let varies = |frame: (&str, &str)| {
+            self.frames.get(&frame).is_some_and(|words| words.len() > 1)
+                && (frame != ("", "") || line.numbers.is_empty())
+        };
+        frames(&line.template).any(|(frame, _)| varies(frame)) || varies((&line.template, ""))
     }
 
     pub fn add_goodbye(&mut self, line: &'a Line) {
@@ -60,6 +83,11 @@ impl<'a> Usual<'a> {
             {
                 return Message::Found(line.span());
             }
+            // A bare `-1` or `1-12`, where good input brings words.
+            let is_own = |one: &Number| !one.slot.is_input;
+            if own.is_empty() && !self.templates.contains("") && line.numbers.iter().any(is_own) {
+                outcome = Message::LikeAnswer(line.span());
+            }
             if self.explains(own, false) || self.explains(&unechoed.join(" "), false) || only_pauses
             {
                 continue;
@@ -68,6 +96,10 @@ impl<'a> Usual<'a> {
                 || about
                     .iter()
                     .any(|word| words.contains(&word.to_lowercase()));
+            if !self.explains(own, true) && !objects(line, about) && self.is_like_answer(line) {
+                outcome = Message::LikeAnswer(line.span());
+                continue;
+            }
             if !self.explains(own, true) || complains && !is_farewell(line.text) {
                 return Message::Found(line.span());
             }
@@ -88,6 +120,30 @@ impl<'a> Usual<'a> {
         let mut gaps = template.match_indices(' ').take(MOST_LINES);
         knows(template) || gaps.any(|(at, _)| knows(&template[..at]) && knows(&template[at + 1..]))
     }
+}
+
+/// Whether `line` has a word of complaint or of denial.
+pub fn objects(line: &Line, about: &[String]) -> bool {
+    let is_objection = |word: &String| {
+        [COMPLAINTS, NEGATIONS, SORRY]
+            .iter()
+            .any(|all| all.has(word))
+            && word != "none"
+            || about.iter().any(|own| fold(own) == *word)
+    };
+    words(line.text).iter().any(is_objection)
+}
+
+/// Each of the first words of `template`, with what stands before and after it.
+fn frames(template: &str) -> impl Iterator<Item = ((&str, &str), &str)> {
+    let starts = std::iter::once(0).chain(template.match_indices(' ').map(|(at, _)| at + 1));
+    let words = starts.zip(template.split(' ')).take(LONGEST_ANSWER);
+    words
+        .filter(|(_, word)| !word.is_empty())
+        .map(|(at, word)| {
+            let (before, after) = (&template[..at], &template[at + word.len()..]);
+            ((before.trim(), after.trim()), word)
+        })
 }
 
 /// A line without its digits and spaces.

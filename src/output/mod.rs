@@ -7,6 +7,7 @@ pub mod align;
 pub mod classes;
 pub mod fields;
 pub mod grid;
+pub mod items;
 pub mod labels;
 mod layout;
 mod line;

@@ -12,10 +12,10 @@ pub const SHORTEST_LIST: usize = 3;
 const GROUP: usize = 3;
 /// Longer digits are no number, and a longer exponent is none: reading them exactly would take too long.
 const MOST_DIGITS: usize = 5000;
-const MINUS_SIGNS: &str = "-−–‐‑－";
+pub const MINUS_SIGNS: &str = "-−–‐‑－";
 pub const CURRENCY_SIGNS: &str = "$€£¥₹₩₽";
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Number {
     /// Its exact value in plain notation, such as `-1234.50`.
     pub exact: String,
@@ -102,6 +102,16 @@ impl Notation {
 impl Number {
     pub fn follows_words(&self) -> bool {
         has_letters(&self.gap)
+    }
+
+    /// The same digits with the other sign.
+    pub fn negated(&self) -> Self {
+        let exact = self.exact.strip_prefix('-');
+        Self {
+            exact: exact.map_or_else(|| format!("-{}", self.exact), str::to_owned),
+            value: -self.value,
+            ..self.clone()
+        }
     }
 
     /// The other numbers that its digits may stand for, among the `tokens` of its line.

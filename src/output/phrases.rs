@@ -4,10 +4,15 @@ use std::ops::Range;
 
 use super::line::{Line, Passage};
 use super::span::Span;
+use super::vocabulary::{EMPTY, NEGATIONS, NO};
 use crate::text::{Kind, Token, is_apostrophe, tokens};
 
 /// A word of this many letters is still known with one of them wrong.
 const SHORTEST_MISSPELT: usize = 5;
+/// As a whole phrase it is a letter, such as a grade, and no article.
+const CAPITAL_A: &str = "A";
+/// Longer text is not looked for in pieces, which bounds the work.
+const LONGEST_IN_PIECES: usize = 100;
 
 /// A word or a number, as phrases are compared.
 #[derive(Debug, Clone)]
@@ -19,20 +24,36 @@ pub struct Term {
     pub is_echo: bool,
     /// It ends in `'s`.
     is_possessive: bool,
+    /// It is a small `a` before another term.
+    is_article: bool,
 }
 
 impl Term {
-    /// Whether it says `wanted`: `Omar's` says `Omar`, and `8.0` says `8`.
+    /// Whether it says `wanted`: `Omar's` says `Omar`, and `8.0` and `08` say `8`.
     pub fn says(&self, wanted: &str) -> bool {
-        let Some(rest) = self.text.strip_prefix(wanted) else {
+        if wanted == CAPITAL_A {
+            return self.text == "a" && !self.is_article;
+        }
+        let is_count =
+            wanted.bytes().all(|digit| digit.is_ascii_digit()) && !wanted.starts_with('0');
+        let text = match is_count {
+            true => self.text.trim_start_matches('0'),
+            false => &self.text,
+        };
+        let Some(rest) = text.strip_prefix(wanted) else {
             return false;
         };
         let zeros = rest
             .strip_prefix('.')
             .or(wanted.contains('.').then_some(rest));
         rest.is_empty()
-            || self.is_possessive && rest == "s"
+            || self.stem() == wanted
             || zeros.is_some_and(|zeros| zeros.bytes().all(|digit| digit == b'0'))
+    }
+
+    /// Its text without an `'s`.
+    pub fn stem(&self) -> &str {
+        &self.text[..self.text.len() - usize::from(self.is_possessive && self.text.ends_with('s'))]
     }
 
     /// Whether it is the word `wanted` run into a number, as in `9:15pm`.
@@ -83,6 +104,9 @@ pub fn of_line(line: &Line) -> Vec<Term> {
 
 /// The terms of a phrase that a spec has.
 pub fn of_phrase(phrase: &str) -> Vec<String> {
+    if phrase == CAPITAL_A {
+        return vec![phrase.to_owned()];
+    }
     let terms = split(0, phrase, |_| false);
     terms.into_iter().map(|term| term.text).collect()
 }
@@ -97,6 +121,39 @@ pub fn places(
     let windows = terms.windows(phrase.len().max(1)).enumerate();
     let starts = windows.filter(|(_, own)| !phrase.is_empty() && is_phrase(own));
     starts.map(|(at, _)| at..at + phrase.len()).collect()
+}
+
+/// Whether a negation stands before the phrase at `place`, or a no answers it. The terms of other
+/// phrases deny nothing.
+pub fn is_denied(terms: &[Term], place: &Range<usize>, is_phrase: impl Fn(usize) -> bool) -> bool {
+    let before = (0..place.start)
+        .rev()
+        .take_while(|&at| terms[at + 1].signs.is_empty() || terms[at + 1].signs == "-");
+    let mut before = before.skip_while(|&at| EMPTY.has(&terms[at].text) && terms[at].text != "to");
+    // As in `Equilateral: false`, or `Leap year? No`.
+    let is_next = |&at: &usize| at == terms.len() || !terms[at].signs.is_empty() || is_phrase(at);
+    let is_answered_no = (place.end..terms.len()).find(is_next).is_some_and(|at| {
+        is_next(&(at + 1)) && NO.has(&terms[at].text) && terms[at].signs.contains([':', '?', '='])
+    });
+    is_answered_no
+        || before.next().is_some_and(|at| {
+            !is_phrase(at) && NEGATIONS.has(&terms[at].text) && terms[at].text != "false"
+        })
+}
+
+/// The first terms that spell `text` in other pieces, as `1 0 1` spells `101`.
+pub fn in_pieces(terms: &[Term], text: &str) -> Option<Range<usize>> {
+    let spells = |start: usize| {
+        let mut rests = terms[start..].iter().scan(text, |rest, term| {
+            *rest = rest.strip_prefix(&term.text).filter(|_| !term.is_echo)?;
+            Some(*rest)
+        });
+        let last = rests.position(str::is_empty)?;
+        Some(start..start + last + 1)
+    };
+    (0..terms.len())
+        .filter(|_| text.len() <= LONGEST_IN_PIECES)
+        .find_map(spells)
 }
 
 /// Where `terms` stand, as far as they are on one line.
@@ -163,6 +220,7 @@ fn split(line: usize, text: &str, is_echo: impl Fn(&Token) -> bool) -> Vec<Term>
             signs: std::mem::take(&mut signs),
             is_echo: is_echo(first),
             is_possessive: ending.as_deref() == Some("s"),
+            is_article: last.text == "a" && tokens.get(end).is_some_and(Token::is_word),
         }));
         from = end;
     }
@@ -209,6 +267,9 @@ mod tests {
             ("5", "-5 2.5 a5 50", false, false),
             ("8", "8.00 kg", true, true),
             ("8", "8kg", false, true),
+            ("8", "May 08", true, true),
+            ("A", "You get a B", false, false),
+            ("A", "Grade: a", true, true),
             ("3.50", "3.5", false, false),
             ("1200", "$1,200.00", true, true),
             ("Omar", "Omar's score", true, true),

@@ -60,6 +60,10 @@ pub fn yes_of(prompt: &str) -> Option<String> {
     })
 }
 
+pub fn is_yes_or_no(typed: &str) -> bool {
+    YES_KEYS.has(&fold(typed)) || NO_KEYS.has(&fold(typed))
+}
+
 pub fn offers_another_round(prompt: &str) -> bool {
     AGAIN.has_any(&words(prompt))
 }

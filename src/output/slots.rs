@@ -32,24 +32,25 @@ fn numbers_mut<'p>(lines: &'p mut [Line]) -> impl Iterator<Item = &'p mut Number
 /// Each such row gets parts of its own. Returns the new count of parts.
 fn split_by_keys(pages: &mut [Vec<Line>], parts: usize) -> usize {
     let is_pair = |line: &Line| line.numbers.len() == 2 && !line.template.is_empty();
-    let mut tables: BTreeMap<String, Vec<Vec<[f64; 2]>>> = BTreeMap::new();
+    let form = |line: &Line| [0, 1].map(|column| line.numbers[column].slot.part);
+    let mut tables: BTreeMap<[usize; 2], Vec<Vec<[f64; 2]>>> = BTreeMap::new();
     for turn in turns(pages) {
-        let mut rows: HashMap<&str, Vec<[f64; 2]>> = HashMap::new();
+        let mut rows: HashMap<_, Vec<[f64; 2]>> = HashMap::new();
         for line in turn.iter().filter(|line| is_pair(line)) {
             let row = [0, 1].map(|column| line.numbers[column].value);
-            rows.entry(&line.template).or_default().push(row);
+            rows.entry(form(line)).or_default().push(row);
         }
-        for (template, rows) in rows {
-            tables.entry(template.to_owned()).or_default().push(rows);
+        for (form, rows) in rows {
+            tables.entry(form).or_default().push(rows);
         }
     }
     let keyed = tables.iter();
-    let keys: HashMap<&str, usize> = keyed
-        .filter_map(|(template, tables)| Some((&**template, key_column(tables)?)))
+    let keys: HashMap<_, usize> = keyed
+        .filter_map(|(form, tables)| Some((form, key_column(tables)?)))
         .collect();
     let mut keyed_parts = IndexSet::new();
     for line in pages.iter_mut().flatten().filter(|line| is_pair(line)) {
-        if let Some(&column) = keys.get(&*line.template) {
+        if let Some(&column) = keys.get(&form(line)) {
             let key = line.numbers[column].value.to_bits();
             for number in &mut line.numbers {
                 number.slot.part = parts + keyed_parts.insert_full((number.slot.part, key)).0;

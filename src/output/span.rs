@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::text::Token;
 
 /// A line's index, and screen columns from 0 with the end left out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
     pub line: usize,
     pub start: usize,

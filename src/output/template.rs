@@ -1,6 +1,6 @@
 //! What makes two lines "the same line": their words, whatever values stand between them.
 
-use super::vocabulary::{AGREEING, NOT_NUMBERS};
+use super::vocabulary::{AGREEING, NO_VALUES};
 use crate::text::{Kind, Token, tokens};
 
 /// The most words of a part that is seen to repeat, as a prompt with no newline does.
@@ -21,7 +21,7 @@ pub fn of_tokens(line: &str, tokens: &[Token]) -> String {
     let mut words: Vec<String> = Vec::new();
     // `1st` and `2nd` are one template.
     for token in all().filter(|token| token.is_unspaced() || !touches_digit(token)) {
-        words.extend(Some(stem(token)).filter(|word| !NOT_NUMBERS.has(word)));
+        words.extend(Some(stem(token)).filter(|word| !NO_VALUES.has(word)));
         let end = words.len();
         let repeats = |&n: &usize| words[end - n..] == words[end - 2 * n..end - n];
         let repeated = (1..=LONGEST_REPEAT.min(end / 2)).find(repeats);

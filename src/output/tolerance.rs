@@ -16,6 +16,8 @@ const RELATIVE_NOISE: f64 = 1e-14;
 const DECIMAL_NOISE: f64 = 1e-9;
 /// A value of this size, such as the cosine of a right angle, may or may not stand for 0.
 const NEARLY_ZERO: std::ops::Range<f64> = 1e-18..RELATIVE_NOISE;
+/// An expected value with fewer decimals than this may have been rounded to this many.
+const CENTS: i64 = 2;
 /// Floats hold every whole number up to this.
 const LARGEST_WHOLE_FLOAT: f64 = 9e15;
 
@@ -74,23 +76,42 @@ impl Expected {
         (shown - &self.value).abs() <= allowed
     }
 
-    /// Whether `number` is this value rounded or cut off to some decimals, where the spec has no
-    /// tolerance that says how many are enough.
+    /// Whether `number` is this value rounded or cut off, or the other way round, where the spec
+    /// has no tolerance that says how many digits are right.
     pub fn may_be_rounded_to(&self, number: &Number) -> bool {
-        let shown = number.decimal();
-        let decimals = shown.fractional_digit_count();
-        let rounds = |mode| self.value.with_scale_round(decimals, mode) == shown;
-        let is_rounded =
-            decimals > 0 && (rounds(RoundingMode::HalfUp) || rounds(RoundingMode::Down));
+        let (shown, own) = (number.decimal(), self.value.normalized());
+        let rounds = |exact: &BigDecimal, short: &BigDecimal, decimals: i64| {
+            let modes = [RoundingMode::HalfUp, RoundingMode::Down];
+            decimals != 0
+                && modes
+                    .iter()
+                    .any(|&mode| exact.with_scale_round(decimals, mode) == *short)
+        };
+        let is_rounded = rounds(&self.value, &shown, shown.fractional_digit_count())
+            || rounds(&shown, &own, own.fractional_digit_count().max(0))
+            || shown.round(CENTS) == own;
         let size = self.value.abs().to_f64().unwrap_or_default();
         let both_vanish = NEARLY_ZERO.contains(&size) && number.value.abs() < RELATIVE_NOISE;
         self.tolerance.is_none() && (is_rounded || both_vanish)
+    }
+
+    pub fn is_near(&self, number: &Number) -> bool {
+        self.accepts(number) || self.may_be_rounded_to(number)
     }
 
     /// Whether `number` is this value if its point sets off the thousands, as in `1.234`.
     pub fn may_be_grouped_as(&self, number: &Number) -> bool {
         let shown = number.decimal();
         shown.fractional_digit_count() == 3 && shown.abs() >= 1 && shown * 1000 == self.value
+    }
+
+    /// Whether `number` is this fraction as a percentage.
+    pub fn may_be_percent(&self, number: &Number) -> bool {
+        let hundredth = Number {
+            exact: (number.decimal() / 100_u8).to_string(),
+            ..Number::default()
+        };
+        self.value.abs() <= 1 && number.value.abs() > 1.0 && self.accepts(&hundredth)
     }
 
     pub fn value(&self) -> &BigDecimal {

@@ -190,7 +190,16 @@ fn mention(line: &Line, known: &[(Vec<String>, bool)]) -> Option<Mention> {
         };
         let is_denied = clause.iter().enumerate().any(denies)
             || !subject[0].text.starts_with(&phrase[0]) && has_denying_prefix(&subject[0]);
-        match answer {
+        // A lone `Invalid` is the subject, and no answer to it.
+        let is_own_answer = |one: &&&[Term]| {
+            std::ptr::eq(**one, *clause)
+                && subject
+                    .iter()
+                    .any(|term| YES.has(&term.text) || NO.has(&term.text))
+                && !matches!(&*clause[clause.len() - 1].text, "true" | "false")
+        };
+        let mut others = clauses.iter().rev().filter(|one| !is_own_answer(one));
+        match others.find_map(|clause| bare_answer(clause)) {
             _ if is_denied && !is_question(clause) => Some(!yes),
             Some(answer) => Some(answer == *yes),
             None if is_question(clause) => None,

@@ -53,6 +53,11 @@ pub const QUALIFYING: Words =
     Words("of for in with between from after de do da dos das los las des der von entre");
 /// They end what is said of the first of two numbers: `26 is more than 17`.
 pub const COMPARING: Words = Words("than que als");
+/// Students have many words for the two ends of a range, and often swap them.
+pub const EXTREMES: [Words; 2] = [
+    Words("max maximum maximal largest highest greatest biggest maior maximo mayor"),
+    Words("min minimum minimal smallest lowest least menor minimo"),
+];
 /// They claim to be the answer to any question.
 pub const ANSWERS: Words = Words("answer result resultado resultat ergebnis");
 /// They mark a line that was not meant for the user.
@@ -64,8 +69,8 @@ pub const NUMBER_WORDS: Words =
     Words("zero one two three four five six seven eight nine ten eleven twelve");
 /// Each is a hundredth of a currency's unit.
 pub const MINOR_UNITS: Words = Words("cent cents pence paise centavos");
-/// What a division by zero prints in a number's place.
-pub const NOT_NUMBERS: Words = Words("nan inf infinity");
+/// What a language prints in the place of a value that went wrong.
+pub const NO_VALUES: Words = Words("nan inf infinity null undefined");
 
 // Prompts.
 pub const PRESS: Words = Words(

@@ -1,5 +1,6 @@
 //! What to give one run: a case of the spec, adapted to the program by an input strategy.
 
+use crate::output::prompts::is_yes_or_no;
 use crate::spec::{Assertion, Case, Check, Spec, file_name_in};
 
 /// What a transcript has in place of a line where Ctrl-D was pressed.
@@ -70,6 +71,8 @@ pub struct Script {
     pub should_end: bool,
     /// The case only presses Enter, and how often is the program's choice.
     pub only_enter: bool,
+    /// The assignment has a yes or no question, so a word of the script may be meant for one.
+    pub answers_questions: bool,
     /// The run may be made in a warm runtime.
     pub may_start_warm: bool,
     pub strategy: InputStrategy,
@@ -119,6 +122,11 @@ impl Script {
             }),
             only_enter: !case.input.is_empty()
                 && case.input.iter().all(|line| line.text.is_empty()),
+            answers_questions: spec
+                .cases
+                .iter()
+                .flat_map(|case| &case.input)
+                .any(|line| is_yes_or_no(&line.text)),
             may_start_warm: false,
             strategy: strategy.clone(),
         }

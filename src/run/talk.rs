@@ -8,12 +8,11 @@ use super::screen::Screen;
 use super::script::{END_OF_INPUT, LateAnswer, Script};
 use super::transcript::{Transcript, Turn, readable};
 use crate::output::prompts::{
-    is_farewell, is_pause, key_to_go_on, menu_key, offers_another_round, yes_of,
+    is_farewell, is_pause, is_yes_or_no, key_to_go_on, menu_key, offers_another_round, yes_of,
 };
 use crate::output::template;
-use crate::output::vocabulary::{NO_KEYS, YES_KEYS};
 use crate::process::{Ending, Limit, Running, State};
-use crate::text::{fold, is_blank};
+use crate::text::is_blank;
 
 /// The most lines that are typed in a row besides the script's.
 const MOST_ASIDES: usize = 6;
@@ -196,7 +195,8 @@ impl Talk<'_> {
         if line.is_empty() || self.script.only_enter || self.script.strategy.no_asides {
             return None;
         }
-        let is_answer = YES_KEYS.has(&fold(line)) || NO_KEYS.has(&fold(line));
+        let is_answer = is_yes_or_no(line)
+            || self.script.answers_questions && line.chars().all(char::is_alphabetic);
         let key =
             key_to_go_on(prompt).filter(|key| !is_answer && key != line && self.asides.len() < 2);
         key.or_else(|| self.past_pause(prompt))

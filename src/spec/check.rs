@@ -17,9 +17,9 @@ define_checks! {
         /// The reply gives this number as its answer.
         Number(number: Expr) { called: Names, needs_name: bool, tolerance: Option<f64>, anywhere: bool },
         /// The reply lists these numbers, one after another.
-        Numbers(numbers: Expr) { tolerance: Option<f64>, any_order: bool, only: bool, anywhere: bool },
+        Numbers(numbers: Expr) { called: Names, tolerance: Option<f64>, any_order: bool, only: bool, anywhere: bool },
         /// The reply holds each of these phrases, in any letter case and spacing.
-        Text(text: Text) { any_order: bool, need: Need },
+        Text(text: Text) { called: Names, any_order: bool, anywhere: bool, need: Need },
         /// The reply holds these lines, letter for letter, but for spaces at their ends.
         Exact(exact: Text) { any_order: bool, only: bool },
         /// The reply matches this regular expression.
@@ -35,7 +35,7 @@ define_checks! {
         /// The columns that this `grid` or `table` reader finds line up.
         Aligned(aligned: Name),
         /// Each cell that this `grid` reader finds is what `equal` says.
-        Cells(cells: Name) { equal: Expr },
+        Cells(cells: Name) { equal: Expr, tolerance: Option<f64> },
         /// The reply holds no rows of numbers.
         NoGrid(no_grid),
         /// The reply gives this one of several answers, in the words of the reader `choices`, or by its name.
@@ -70,17 +70,17 @@ define_checks! {
     own_options {
         /// With `number`: as `called`, but the program must use one of the words.
         label: Names,
-        /// With `number`: what it is called, which tells it from the other numbers of the reply.
+        /// With `number`, `numbers` or `text`: what it is called, which tells it from the reply's other answers.
         called: Names,
         /// With `says`: the `choice` or `verdict` reader that has words for the answers.
         choices: Option<Name>,
-        /// With `number`, `numbers` or `returns`: how far off a number may be. With `same_bytes`: each byte.
+        /// With `number`, `numbers`, `cells` or `returns`: how far off a number may be. With `same_bytes`: each byte.
         tolerance: Option<f64>,
         /// With `numbers`, `text`, `exact` or `returns`: the order does not matter.
         any_order: bool,
         /// With `numbers` or `exact`: the reply holds nothing more of that kind, its prompt aside.
         only: bool,
-        /// With `number`, `numbers` or `that`: any place in the reply will do, even beside other answers.
+        /// With `number`, `numbers`, `text` or `that`: any place in the reply will do, even beside other answers.
         anywhere: bool,
         /// With `cells`: the value at `row` and `column`, which count from 0.
         equal: Option<Expr>,

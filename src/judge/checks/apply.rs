@@ -69,13 +69,17 @@ pub fn apply(
             let search = number::Search::new(question, all);
             each(&|view| search.outcome(view))
         }
+        Assertion::Text { .. } => {
+            let items = text::Items::learn(question);
+            each(&|view| text::outcome(question, all, &items, view))
+        }
         Assertion::Says { says, choices } => {
             let classes = says::Classes::learn(question, all, choices.as_deref());
             each(&|view| classes.outcome(view, says))
         }
         Assertion::Refuses { unlike, .. } => {
             let good = refuses::GoodInput::learn(first.output, unlike, mishandled);
-            each(&|view| Ok(good.outcome(view, check)))
+            each(&|view| Ok(refuses::outcome(&good, view, check)))
         }
         _ => each(&|view| by_itself(context, question, view)),
     };
@@ -158,17 +162,6 @@ fn by_itself(context: &Context, question: &Question, view: &ReplyView) -> Checke
         |outcome: CheckOutcome| fixed_text::unless_by_accident(question, all, view, outcome);
     match &check.assertion {
         Numbers { .. } => numbers::outcome(question, all, view),
-        Text {
-            text,
-            any_order,
-            need,
-        } => Ok(unless_fixed(text::outcome(
-            question,
-            view,
-            &view.strings_of(text)?,
-            *need,
-            *any_order,
-        ))),
         Exact {
             exact,
             any_order,
@@ -184,7 +177,11 @@ fn by_itself(context: &Context, question: &Question, view: &ReplyView) -> Checke
         Shows { shows } => expression::shows(view, shows),
         Complete { complete } => layout::complete(view, complete),
         Aligned { aligned } => layout::aligned(view, aligned),
-        Cells { cells, equal } => layout::cells(view, cells, equal),
+        Cells {
+            cells,
+            equal,
+            tolerance,
+        } => layout::cells(view, cells, equal, *tolerance),
         NoGrid {} => layout::no_grid(view),
         Prompt {} => flow::prompt(view),
         AsksAgain {} => flow::asks_again(view),
@@ -201,7 +198,7 @@ fn by_itself(context: &Context, question: &Question, view: &ReplyView) -> Checke
         Throws { throws } => task::throws(view, throws),
         PassesTest { passes_test } => task::passes_test(view, passes_test),
         Checker { checker: command } => Ok(checker::outcome(view, command, context.rulings)),
-        Number { .. } | Says { .. } | Refuses { .. } | Varies { .. } => {
+        Number { .. } | Text { .. } | Says { .. } | Refuses { .. } | Varies { .. } => {
             unreachable!("judged over all the cases at once")
         }
     }

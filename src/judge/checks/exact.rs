@@ -33,7 +33,13 @@ pub fn lines(view: &ReplyView, text: &str, any_order: bool, only: bool) -> Check
     let is_alike = |text: &str| !has_letters(text) && text.chars().all(|c| alphabet.contains(&c));
     let fault = used.and_then(|used| {
         let is_extra = |(line, text): &&Shown| {
-            !used.contains(line) && !is_blank(text) && (only || is_alike(text))
+            // A banner may be drawn with the same signs, and has words between it and the rest.
+            let is_banner = || {
+                let top = used.iter().min().map_or(0, |top| *top);
+                let mut between = view.answer().part(*line..top).lines.iter();
+                view.output.always_shows(text) && between.any(|line| has_letters(line.text))
+            };
+            !used.contains(line) && !is_blank(text) && (only || is_alike(text) && !is_banner())
         };
         match lines.iter().find(is_extra) {
             Some(extra) => Err(("it shows a line too many".into(), Some(*extra))),

@@ -44,7 +44,10 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
                 return Ok(CheckOutcome::Fail(failure));
             }
             Located::Several(_) if (1..results.len()).contains(&holding) => {
-                let failure = failure(format!("its answer could be any of {}", all()));
+                let failure = failure(match finding.candidates()[0] {
+                    Reading::Grids(_) => "it shows several grids, and not all are right".into(),
+                    _ => format!("its answer could be any of {}", all()),
+                });
                 let advice = "Make the reader's words more exact, or set `anywhere = true` if any of them will do.";
                 return Ok(failure.doubt(advice));
             }

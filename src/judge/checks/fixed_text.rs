@@ -38,7 +38,7 @@ pub fn unless_by_accident(
 }
 
 /// Whether each of the phrases is a whole answer, rather than a part of one or a pattern.
-fn is_one_answer(question: &Question, phrases: &[String]) -> bool {
+pub fn is_one_answer(question: &Question, phrases: &[String]) -> bool {
     match question.check.assertion {
         Assertion::Text {
             need: Need::Any, ..
@@ -63,7 +63,7 @@ fn is_same_formula(one: &Question, other: &Question) -> bool {
     !paths(one).is_empty() && paths(one) == paths(other)
 }
 
-fn places(terms: &[Term], phrase: &str) -> Vec<Range<usize>> {
+pub fn places(terms: &[Term], phrase: &str) -> Vec<Range<usize>> {
     phrases::places(terms, &phrases::of_phrase(phrase), Term::says)
 }
 
@@ -114,10 +114,20 @@ fn in_fixed_text(question: &Question, view: &ReplyView, wanted: &[String]) -> Op
         });
         2 * showing.count() <= cases.count()
     });
-    let depends_on_input =
-        !is_pattern && question.phrases.values().any(lacks_it) || is_rare_in_model;
-    depends_on_input
-        .then(|| CheckOutcome::vacuous(format!("it shows {} whatever the input", quoted(first))))
+    let found = format!("it shows {} whatever the input", quoted(first));
+    if !is_pattern && question.phrases.values().any(lacks_it) {
+        return Some(CheckOutcome::vacuous(found));
+    }
+    // A heading may stand even where nothing comes under it.
+    let below = answer.part(lines[0] + 1..answer.end()).content().next();
+    let is_heading = first.trim_end().ends_with(':')
+        && below.is_some_and(|line| !view.output.always_shows(line.text));
+    is_rare_in_model.then(|| match is_heading {
+        true => {
+            Failure::new(quoted(&wanted[0]), found).doubt("Ask for what stands under the heading.")
+        }
+        false => CheckOutcome::vacuous(found),
+    })
 }
 
 /// The outcome, if the reply also gives an answer that some check expects for other input.
@@ -188,10 +198,15 @@ fn beside_rival(
                 && !own
                     .iter()
                     .any(|one| is_inside(place, one) || is_inside(one, place));
-            let is_word = !rival.starts_with(|c: char| !c.is_alphabetic()) && rival.len() > 1;
+            // A letter before a word may be a word itself.
+            let is_before_word = terms
+                .get(place.end)
+                .is_some_and(|next| next.signs.is_empty() && next.text.len() > 1);
+            let is_word = rival.starts_with(char::is_alphabetic)
+                && (rival.len() > 1 || !is_before_word && line(place).index == line(first).index);
             is_own
                 && !view.output.always_shows(line(place).text)
-                && (is_parallel(place) || is_same_check && is_word)
+                && (is_parallel(place) || is_same_check && (is_word || place.len() > 1))
         })?;
         if view
             .in_model()

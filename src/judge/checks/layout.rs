@@ -1,10 +1,12 @@
 //! Checks on grids, tables and lists.
 
 use super::missing::not_found;
+use super::questions::SAY_HOW_EXACT;
 use crate::judge::outcome::{CheckOutcome, Checked, Failure, listed};
 use crate::judge::reading::Reading;
 use crate::judge::scope::ReplyView;
 use crate::output::grid::{self, Grid};
+use crate::output::numbers::Number;
 use crate::output::tolerance::Expected;
 use crate::output::{Located, Span, align};
 use crate::spec::{Expr, Reader};
@@ -80,7 +82,7 @@ fn for_each_reading(view: &ReplyView, name: &str, judge: impl Fn(&Reading) -> Ch
                     grounds: None,
                     ..failure.clone()
                 }
-                .doubt("Say with the reader's `holds` which grid is meant.")
+                .doubt("Ask in the assignment for just one grid.")
             }
             None => worst.clone(),
         },
@@ -155,13 +157,19 @@ fn lines_up(reading: &Reading) -> CheckOutcome {
     failure.map_or(CheckOutcome::PASS, CheckOutcome::Fail)
 }
 
-pub fn cells(view: &ReplyView, name: &str, equal: &Expr) -> Checked {
+pub fn cells(view: &ReplyView, name: &str, equal: &Expr, tolerance: Option<f64>) -> Checked {
     for_each_reading(view, name, |reading| {
-        equal_cells(view, name, reading, equal)
+        equal_cells(view, name, reading, equal, tolerance)
     })
 }
 
-fn equal_cells(view: &ReplyView, name: &str, reading: &Reading, equal: &Expr) -> Checked {
+fn equal_cells(
+    view: &ReplyView,
+    name: &str,
+    reading: &Reading,
+    equal: &Expr,
+    tolerance: Option<f64>,
+) -> Checked {
     let (Reading::Grids(grids), Reader::Grid { rows, columns, .. }) =
         (reading, &view.spec().readers[name])
     else {
@@ -187,16 +195,16 @@ fn equal_cells(view: &ReplyView, name: &str, reading: &Reading, equal: &Expr) ->
         ))));
     }
     let wanted = equal.cells(shape, &view.variables_for(equal)?)?;
-    let first_wrong = |grid: &Grid| {
+    let first_wrong = |grid: &Grid, rule: fn(&Expected, &Number) -> bool| {
         grid.cells().zip(&*wanted).position(|(cell, wanted)| {
             // Most cells are small whole numbers, which need no decimal arithmetic.
             cell.to_value() != *wanted
-                && !Expected::new(wanted, None).is_some_and(|wanted| wanted.accepts(cell))
+                && !Expected::new(wanted, tolerance).is_some_and(|wanted| rule(&wanted, cell))
         })
     };
     let Some(wrong) = grids
         .iter()
-        .map(first_wrong)
+        .map(|grid| first_wrong(grid, Expected::accepts))
         .collect::<Option<Vec<usize>>>()
     else {
         return Ok(stray_row(view, reading, &expected)
@@ -211,7 +219,16 @@ fn equal_cells(view: &ReplyView, name: &str, reading: &Reading, equal: &Expr) ->
         cell.exact,
         wanted[wrong[0]]
     );
-    Ok(CheckOutcome::Fail(failure(found).at([cell.span])))
+    let failure = failure(found).at([cell.span]);
+    Ok(
+        match grids
+            .iter()
+            .any(|grid| first_wrong(grid, Expected::is_near).is_none())
+        {
+            true => failure.doubt(SAY_HOW_EXACT),
+            false => CheckOutcome::Fail(failure),
+        },
+    )
 }
 
 /// A doubt, if a right grid has one more row of numbers: a loop that runs once too often, or a note.

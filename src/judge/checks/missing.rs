@@ -4,7 +4,7 @@ use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::scope::ReplyView;
 use crate::output::Located;
 use crate::spec::Reader;
-use crate::text::{quoted, words};
+use crate::text::{quoted, tokens, words};
 
 /// This many lines show what stands where a table should.
 const TABLE_LINES: usize = 12;
@@ -77,6 +77,9 @@ pub fn not_found(view: &ReplyView, reader: &str) -> CheckOutcome {
         {
             failure.doubt("Add the program's words to the reader's `regex`.")
         }
+        Reader::Symbol { .. } if answer.content().any(|line| ends_in_capital(line.text)) => {
+            failure.doubt("Ask in the assignment for a space before it.")
+        }
         Reader::Number { .. } => {
             let readers = view.spec().readers.keys().map(|name| view.located(name));
             let read: Vec<_> = readers
@@ -96,6 +99,14 @@ pub fn not_found(view: &ReplyView, reader: &str) -> CheckOutcome {
         }
         _ => CheckOutcome::Absent(failure),
     }
+}
+
+/// Whether a word of `line` has a capital run into it, as `Your grade isB` has.
+fn ends_in_capital(line: &str) -> bool {
+    tokens(line).iter().any(|word| {
+        let rest = word.text.strip_suffix(char::is_uppercase);
+        rest.is_some_and(|rest| rest.ends_with(char::is_lowercase))
+    })
 }
 
 /// `failure`, unless the reply is empty.

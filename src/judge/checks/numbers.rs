@@ -1,10 +1,10 @@
 //! The `numbers` check: these numbers one after another, in a list that has no others.
 
-use super::questions::Question;
+use super::questions::{NAME_IT, Question, SAY_HOW_EXACT};
 use crate::judge::outcome::{CheckOutcome, Checked, Failure, listed};
 use crate::judge::scope::ReplyView;
 use crate::output::lists::{self, List};
-use crate::output::numbers::{Number, SHORTEST_LIST, Source};
+use crate::output::numbers::{Notation, Number, SHORTEST_LIST, Source, in_line};
 use crate::output::prompts::menu_key;
 use crate::output::tolerance::Expected;
 use crate::output::{Passage, Span};
@@ -13,6 +13,8 @@ use crate::text::words;
 
 /// The most numbers whose lines one failure shows.
 const MOST_SHOWN: usize = 20;
+/// In rows that are not set alike, this many last columns are searched.
+const MOST_COLUMNS: usize = 6;
 /// The numbers are looked for outside lists only while this many comparisons are enough.
 const MOST_COMPARISONS: usize = 200_000;
 
@@ -23,6 +25,7 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
         any_order,
         only,
         anywhere,
+        ..
     } = &question.check.assertion
     else {
         unreachable!("it is a `numbers` check");
@@ -60,7 +63,7 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
             failure("it shows", &listed)
         }));
     }
-    let is_wanted = |items: &[&Number]| {
+    let fits = |items: &[&Number], rule: fn(&Expected, &Number) -> bool| {
         let mut items = items.to_vec();
         if any_order {
             items.sort_by(|a, b| a.value.total_cmp(&b.value));
@@ -69,10 +72,12 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
             && wanted
                 .iter()
                 .zip(items)
-                .all(|(wanted, one)| wanted.accepts(one))
+                .all(|(wanted, one)| rule(wanted, one))
     };
+    let is_wanted = |items: &[&Number]| fits(items, Expected::accepts);
     let others = all.iter().filter(|other| question.is_beside(other));
     let theirs: Vec<&Expected> = others
+        .clone()
         .filter_map(|other| other.numbers_for(view))
         .flatten()
         .collect();
@@ -84,8 +89,10 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
     };
     // A list that is the numbers, or else the numbers with words between them.
     let whole = lists.iter().map(|list| Vec::from_iter(&list.items));
+    let all_lists: Vec<Vec<&Number>> = whole.clone().collect();
     let orders = [&own, &shown]
         .into_iter()
+        .chain(&all_lists)
         .filter(|order| order.len() * wanted.len() < MOST_COMPARISONS || !any_order);
     let stretches = orders.flat_map(|order| order.windows(wanted.len()));
     let stretches = stretches
@@ -97,8 +104,13 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
         .take(MOST_SHOWN)
         .collect();
     // An echo of the input is right by luck, beside a list that the program worked out.
-    if !anywhere && lists.iter().any(|list| is_own_list(&list)) {
-        matches.retain(|items| !items.iter().all(|one| one.slot.is_copy()));
+    let is_echo = |items: &Vec<&Number>| items.iter().all(|one| one.slot.is_copy());
+    if !anywhere
+        && matches.iter().any(is_echo)
+        && lists.iter().any(|list| is_own_list(&list))
+        && !asks_for_echo(question)
+    {
+        matches.retain(|items| !is_echo(items));
     }
     let judged = matches.iter().map(|items| {
         let (first, last) = (items[0].span, items[items.len() - 1].span);
@@ -143,7 +155,9 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
                 }
             };
             let failure = failure("it shows them, but also", &extra);
-            return match extra.iter().all(is_set_apart) && extra.len() == 1 {
+            let is_theirs = |one: &&Number| theirs.iter().any(|wanted| wanted.accepts(one));
+            let is_beside = first.line < last.line && extra.iter().all(is_theirs);
+            return match extra.iter().all(is_set_apart) && extra.len() == 1 || is_beside {
                 true => failure.doubt("Set `anywhere = true` if more numbers do no harm."),
                 false => CheckOutcome::Fail(failure),
             };
@@ -151,6 +165,18 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
         if let Some(echo) = in_sentence(items).filter(|_| !anywhere) {
             return failure("it shows them only with its echo of", &[echo])
                 .doubt("Set `anywhere = true` if the echo may count.");
+        }
+        let is_swapped = |other: &Question| {
+            let wanted = other.numbers_for(view).filter(|all| all.len() > 1)?;
+            let is_theirs = |list: &&List| {
+                let mut pairs = wanted.iter().zip(&list.items);
+                list.items.len() == wanted.len() && pairs.all(|(wanted, one)| wanted.accepts(one))
+            };
+            let theirs = start(&Vec::from_iter(&lists.iter().find(is_theirs)?.items));
+            question.swapped_with(other, view, [&[start(items)], &[theirs]])
+        };
+        if let Some((found, span)) = others.clone().find_map(is_swapped).filter(|_| !anywhere) {
+            return Failure::new(&expected, found).at([span]).doubt(NAME_IT);
         }
         let claim = |list: &List| question.asked.claim(&list.words);
         let own_claim = lists
@@ -192,6 +218,30 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
         }
     });
     let best = judged.min_by_key(|outcome| (!outcome.is_pass(), !outcome.is_unsure()));
+    let near = || {
+        let mut whole = lists.iter().map(|list| Vec::from_iter(&list.items));
+        let items = whole.find(|items| fits(items, Expected::is_near))?;
+        Some(failure("it shows", &items).doubt(SAY_HOW_EXACT))
+    };
+    // The rows of a table may not be worded alike.
+    let in_column = || {
+        let rows = || reply.lines.iter().map(|line| &line.numbers);
+        let mut columns = (1..=MOST_COLUMNS).map(|from_end| {
+            Vec::from_iter(rows().filter_map(|row| row.get(row.len().checked_sub(from_end)?)))
+        });
+        let is_in = |column: &Vec<&Number>| {
+            column.len() * wanted.len() < MOST_COMPARISONS
+                && column.windows(wanted.len()).any(is_wanted)
+        };
+        let column = columns
+            .find(is_in)
+            .filter(|_| matches.is_empty() && wanted.len() >= SHORTEST_LIST)?;
+        Some(
+            failure("its rows are not set alike, and hold", &column)
+                .doubt("Ask in the assignment for a plain table."),
+        )
+    };
+    let best = best.or_else(near).or_else(in_column);
     // A list may start with an echo, as a countdown does.
     let longest = lists
         .iter()
@@ -211,6 +261,35 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
             }),
         }),
     )
+}
+
+/// Whether the numbers of each case are a stretch of its input.
+fn asks_for_echo(question: &Question) -> bool {
+    question.views.iter().all(|view| {
+        let typed = view.case().input.iter();
+        let given: Vec<Number> = typed
+            .flat_map(|line| in_line(0, &line.text, Notation::Ungrouped))
+            .collect();
+        let wanted = question
+            .numbers
+            .get(&view.index)
+            .map_or(&[][..], Vec::as_slice);
+        let is_wanted = |own: &[Number]| {
+            wanted
+                .iter()
+                .zip(own)
+                .all(|(wanted, one)| wanted.accepts(one))
+        };
+        given.windows(wanted.len().max(1)).any(is_wanted)
+    })
+}
+
+/// The part of the `items` that is on their first line.
+fn start(items: &[&Number]) -> Span {
+    let first = items[0].span;
+    let along = items.iter().take_while(|one| one.span.line == first.line);
+    let end = along.last().map_or(first.end, |last| last.span.end);
+    Span { end, ..first }
 }
 
 /// The reply without a menu or a prompt that is shown again. An answer may repeat an earlier one.

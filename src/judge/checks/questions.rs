@@ -8,8 +8,14 @@ use crate::judge::play::view_for;
 use crate::judge::reading::{candidates, class_of};
 use crate::judge::scope::{Findings, ReplyView};
 use crate::output::locate::{Asked, Candidate};
+use crate::output::phrases::{self, Term};
 use crate::output::tolerance::Expected;
+use crate::output::{Span, labels};
 use crate::spec::{Assertion, Check, Criterion};
+use crate::text::quoted;
+
+pub const NAME_IT: &str = "Add the program's words for it to the check's `called`.";
+pub const SAY_HOW_EXACT: &str = "Give the check a `tolerance` that says how exact it must be.";
 
 pub struct Question<'a> {
     pub criterion: &'a Criterion,
@@ -42,6 +48,9 @@ impl<'a> Question<'a> {
             Assertion::Number {
                 called, needs_name, ..
             } => Asked::new(called, *needs_name, &titles),
+            Assertion::Numbers { called, .. } | Assertion::Text { called, .. } => {
+                Asked::new(called, false, &titles)
+            }
             _ => Asked::new(&[], false, &titles),
         };
         let mut question = Self {
@@ -118,8 +127,36 @@ impl<'a> Question<'a> {
         !std::ptr::eq(own, theirs) && (own.after, &own.file) == (theirs.after, &theirs.file)
     }
 
-    /// Takes words from the slots in which the model solution always has the right number.
+    /// What to say, and where, if its answer and that of `other` stand under each other's words.
+    pub fn swapped_with(
+        &self,
+        other: &Self,
+        view: &ReplyView,
+        [own, theirs]: [&[Span]; 2],
+    ) -> Option<(String, Span)> {
+        let all = [own, theirs].concat();
+        let words = |&span: &Span| labels::of_span(view.answer(), span, &all);
+        let lead = |span: &Span| self.asked.claim(&words(span)) - other.asked.claim(&words(span));
+        let is_swapped = own.iter().map(lead).max()? < 0 && theirs.iter().map(lead).min()? > 0;
+        let found = || format!("it shows that as {}", quoted(&words(&own[0]).join(" ")));
+        is_swapped.then(|| (found(), own[0]))
+    }
+
+    /// Takes words from the places at which the model solution always has the right answer.
     fn follow_model(&mut self) {
+        let texts = self.views.iter().filter_map(|view| {
+            let (model, wanted) = (view.in_model()?.answer(), self.phrases.get(&view.index)?);
+            let terms = phrases::terms(model);
+            let place =
+                phrases::places(&terms, &phrases::of_phrase(wanted.first()?), Term::says).pop()?;
+            Some(labels::of_span(model, phrases::span(&terms[place])?, &[]))
+        });
+        let is_text = matches!(self.check.assertion, Assertion::Text { .. });
+        let common = texts.take_while(|_| is_text).reduce(|mut all, own| {
+            all.retain(|word| own.contains(word));
+            all
+        });
+        self.asked.hint(common.into_iter().flatten());
         let own = self.views.iter().filter_map(|view| {
             Some((
                 view.in_model()?.reply,

@@ -14,7 +14,7 @@ use crate::judge::scope::ReplyView;
 use crate::output::classes::{self, Mention};
 use crate::output::phrases::{self, Term};
 use crate::output::verdict::{SAYS_NO, SAYS_YES};
-use crate::output::vocabulary::{COMPLAINTS, NEGATIONS};
+use crate::output::vocabulary::{COMPLAINTS, NEGATIONS, NO_VALUES};
 use crate::output::{Line, Located};
 use crate::spec::{Assertion, Expr, Reader};
 use crate::text::{quoted, words};
@@ -176,6 +176,16 @@ impl<'a> Classes<'a> {
             view.transcript().was_cut_short() || view.answer().written().next().is_none();
         let others = || self.examples.values().filter(|other| other.class != class);
         Ok(match (&own.said, own.mention()) {
+            // Every reply may list the answers, and mark one.
+            (Located::Contradictory(_), _)
+                if others().next().is_some()
+                    && others().all(|other| {
+                        matches!(other.said, Located::Contradictory(_))
+                            && other.wording != own.wording
+                    }) =>
+            {
+                self.ask(own, failure(""))
+            }
             (Located::Contradictory(_), _) => {
                 CheckOutcome::Fail(failure("it gives several answers"))
             }
@@ -268,12 +278,28 @@ impl<'a> Classes<'a> {
             .map(|one| &*one.class)
             .filter(|class| *class != own.class)
             .collect();
-        let complains = own
-            .lines
-            .iter()
-            .any(|line| COMPLAINTS.has_any(&words(line.text)));
+        let name = phrases::of_phrase(&own.class);
+        let objects = own.lines.iter().any(|line| {
+            let terms = phrases::of_line(line);
+            let is_denied = |place| phrases::is_denied(&terms, &place, |_| false);
+            COMPLAINTS.has_any(&words(line.text))
+                || phrases::places(&terms, &name, Term::says)
+                    .into_iter()
+                    .any(is_denied)
+        });
+        // The other answers' sentence with a gap in it says nothing.
+        let theirs = self.examples.values().filter(|one| one.class != own.class);
+        let theirs: BTreeSet<String> = theirs
+            .flat_map(|one| &one.lines)
+            .flat_map(|line| phrases::of_line(line))
+            .map(|term| term.text)
+            .collect();
+        let is_word =
+            |term: &Term| term.text.starts_with(char::is_alphabetic) && !NO_VALUES.has(&term.text);
+        let mut terms = own.lines.iter().flat_map(|line| phrases::of_line(line));
         !others.is_empty()
-            && !complains
+            && terms.any(|term| is_word(&term) && !theirs.contains(&term.text))
+            && !objects
             && self
                 .of_class(&own.class)
                 .all(|one| matches!(one.said, Located::One(Reading::Unread(..))))

@@ -17,10 +17,13 @@ impl<'a> Search<'a> {
         let (wanted, asked) = (trial.wanted, &self.question.asked);
         let mut own = named
             .iter()
-            .filter(|one| !self.record(one).answers_another && !trial.is_right(one));
+            .filter(|one| !self.record(one).answers_another() && !trial.is_right(one));
         let worked_out = own.clone().filter(|one| one.standing > Standing::Copy);
         let is_near = |one: &&&Candidate| {
-            wanted.may_be_rounded_to(one.number()) || wanted.may_be_grouped_as(one.number())
+            let number = one.number();
+            wanted.may_be_rounded_to(number)
+                || wanted.may_be_grouped_as(number)
+                || wanted.may_be_percent(number)
         };
         let located = worked_out
             .clone()
@@ -63,6 +66,9 @@ impl<'a> Search<'a> {
             .filter(|_| located.is_none_or(|one| one.number().slot.is_copy()))
         {
             return outcome;
+        }
+        if let Some(doubt) = self.in_pieces(trial) {
+            return doubt;
         }
         let fixed = || {
             own.clone()
@@ -128,6 +134,20 @@ impl<'a> Search<'a> {
                 .resting_on(template)
                 .doubt("Say with `after` which reply holds the answer."),
         )
+    }
+
+    /// A doubt, if the number is shown digit by digit, or in groups.
+    fn in_pieces(&self, trial: &Trial) -> Option<CheckOutcome> {
+        let numbers = trial.view.answer().numbers();
+        let own: Vec<&Number> = numbers.filter(|one| !one.slot.is_copy()).collect();
+        let digits = own.iter().map(|one| &*one.exact).collect::<String>();
+        let is_it = own.len() > 1
+            && own[1..].iter().all(|one| !one.follows_words())
+            && trial.wanted.value().to_string() == digits.trim_start_matches('0');
+        let found = format!("it shows {} in pieces", trial.wanted);
+        is_it.then(|| {
+            (self.failure(trial, found, &own)).doubt("Say in the assignment how it is shown.")
+        })
     }
 
     /// The outcome of a reply that may give the number as a word, or say that there is none.

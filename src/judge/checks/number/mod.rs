@@ -8,15 +8,18 @@ use std::collections::{BTreeMap, HashSet};
 
 use minijinja::{Error, ErrorKind};
 
-use super::questions::{Question, accepted};
+use super::questions::{Question, SAY_HOW_EXACT, accepted};
 use crate::judge::outcome::{CheckOutcome, Checked, Failure, listed};
 use crate::judge::reading::candidates;
 use crate::judge::reply::Reply;
 use crate::judge::scope::ReplyView;
 use crate::output::locate::{Candidate, Standing, workings};
-use crate::output::numbers::{Notation, Number, SHORTEST_LIST, Source, in_line};
+use crate::output::numbers::{
+    CURRENCY_SIGNS, MINUS_SIGNS, Notation, Number, SHORTEST_LIST, Source, in_line,
+};
 use crate::output::tolerance::Expected;
-use crate::spec::Assertion;
+use crate::spec::{After, Assertion};
+use crate::text::tokens;
 
 /// The most numbers that one failure marks.
 const MOST_MARKS: usize = 20;
@@ -41,15 +44,20 @@ impl<'a> Trial<'a> {
 }
 
 /// What is known of a slot over all the check's cases.
-#[derive(Clone, Copy)]
-struct Record {
+struct Record<'a> {
     is_always_right: bool,
     /// It holds one value, though the expected one changes.
     stands_still: bool,
-    /// Another check of the same cases expects what it holds.
-    answers_another: bool,
+    /// The other checks that expect what it holds.
+    answers: Vec<&'a Question<'a>>,
     /// It holds what the formula of some other check gives.
     follows_another: bool,
+}
+
+impl Record<'_> {
+    fn answers_another(&self) -> bool {
+        !self.answers.is_empty()
+    }
 }
 
 pub struct Search<'a> {
@@ -57,7 +65,7 @@ pub struct Search<'a> {
     /// The other checks of numbers in the same part of a run.
     others: Vec<&'a Question<'a>>,
     trials: BTreeMap<usize, Trial<'a>>,
-    records: BTreeMap<usize, Record>,
+    records: BTreeMap<usize, Record<'a>>,
     workings: HashSet<(usize, usize)>,
 }
 
@@ -101,12 +109,12 @@ impl<'a> Search<'a> {
             slots.map(|one| (one.number().slot.id, one)).collect();
         search.records = slots
             .into_iter()
-            .map(|(id, one)| (id, search.learn(one)))
+            .map(|(id, one)| (id, search.learn(one, all)))
             .collect();
         search
     }
 
-    fn learn(&self, slot: &Candidate) -> Record {
+    fn learn(&self, slot: &Candidate, all: &'a [Question<'a>]) -> Record<'a> {
         let shown: Vec<_> = self
             .trials
             .values()
@@ -118,6 +126,15 @@ impl<'a> Search<'a> {
         let (first_trial, first) = shown[0];
         let is_always_right = shown.iter().all(|(trial, one)| trial.is_right(one));
         let is_open = !is_always_right && !slot.number().slot.is_copy();
+        let is_answered = |other: &&Question| {
+            let beside = shown.iter().filter(|_| self.question.is_beside(other));
+            let asked =
+                beside.filter_map(|(trial, one)| Some(holds(one, other.numbers_for(trial.view)?)));
+            asked.reduce(|all, one| all && one).unwrap_or_else(|| {
+                other.asked.is_other_than(&self.question.asked)
+                    && always_answers(other, slot.number())
+            })
+        };
         Record {
             is_always_right,
             stands_still: shown
@@ -126,20 +143,11 @@ impl<'a> Search<'a> {
                 && shown
                     .iter()
                     .any(|(trial, _)| trial.wanted.value() != first_trial.wanted.value()),
-            answers_another: !is_always_right
-                && self.others.iter().any(|other| {
-                    let mut asked = shown
-                        .iter()
-                        .filter_map(|(trial, one)| Some(holds(one, other.numbers_for(trial.view)?)))
-                        .peekable();
-                    match asked.peek() {
-                        Some(_) => asked.all(|is_theirs| is_theirs),
-                        None => {
-                            other.asked.is_other_than(&self.question.asked)
-                                && always_answers(other, slot.number())
-                        }
-                    }
-                }),
+            answers: all
+                .iter()
+                .filter(|_| !is_always_right)
+                .filter(is_answered)
+                .collect(),
             follows_another: is_open
                 && self.others.iter().any(|other| {
                     shown.iter().all(|(trial, one)| {
@@ -151,8 +159,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn record(&self, one: &Candidate) -> Record {
-        self.records[&one.number().slot.id]
+    fn record(&self, one: &Candidate) -> &Record<'a> {
+        &self.records[&one.number().slot.id]
     }
 
     pub fn outcome(&self, view: &ReplyView) -> Checked {
@@ -212,7 +220,7 @@ impl<'a> Search<'a> {
         }
         let computed = || {
             trial.ranked.iter().filter(|other| {
-                !other.number().slot.is_copy() && !self.record(other).answers_another
+                !other.number().slot.is_copy() && !self.record(other).answers_another()
             })
         };
         let best_claim = computed().map(|other| other.claim).max().unwrap_or(0);
@@ -259,14 +267,51 @@ impl<'a> Search<'a> {
         }
         let failure = self.failure(trial, format!("it shows {}", number.exact), &[number]);
         if trial.wanted.may_be_rounded_to(number) {
-            failure.doubt("Give the check a `tolerance` that says how exact it must be.")
+            failure.doubt(SAY_HOW_EXACT)
         } else if trial.wanted.may_be_grouped_as(number) {
             failure.doubt(
                 "Add a case whose answer has seven digits, which shows how they are grouped.",
             )
+        } else if trial.wanted.may_be_percent(number) {
+            failure.doubt("Say in the assignment whether it is a fraction or a percentage.")
+        } else if self.may_word_its_sign(trial, number) {
+            failure.doubt("Say in the assignment how a negative number is shown.")
         } else {
             CheckOutcome::Fail(failure)
         }
+    }
+
+    /// Whether `number` is right but for its sign, which words or a dash may carry: `$5 over budget`.
+    fn may_word_its_sign(&self, trial: &Trial, number: &Number) -> bool {
+        let line = trial.view.whole().line(number.span.line);
+        let lead = |one: &Number| {
+            let mut signs = one.gap.chars().rev();
+            signs.find(|&c| c != ' ' && !CURRENCY_SIGNS.contains(c))
+        };
+        let output = trial.view.output;
+        let is_positive = |case: &&usize| {
+            self.trials
+                .get(case)
+                .is_none_or(|other| *other.wanted.value() > 0)
+        };
+        let others = output.runs.keys().filter(is_positive);
+        let lines = others.flat_map(|&case| output.reply(case, After::All).whole().content());
+        let alike = lines.filter(|own| own.template == line.template);
+        let leads: HashSet<_> = alike.flat_map(|own| &own.numbers).map(lead).collect();
+        let is_set_apart = match leads.is_empty()
+            && !self.trials.values().any(|other| *other.wanted.value() > 0)
+        {
+            true => lead(number).is_some_and(|c| c == '(' || MINUS_SIGNS.contains(c)),
+            false => !leads.contains(&lead(number)),
+        };
+        // As in `Discount: -$5`.
+        let is_deducted = || tokens(line.text)[number.tokens.start + 1].is_sign(CURRENCY_SIGNS);
+        trial.wanted.accepts(&number.negated())
+            && if number.value < 0.0 {
+                is_deducted()
+            } else {
+                is_set_apart
+            }
     }
 
     /// Adds the words of the slot `right` to the check, should a person find that it is the answer.

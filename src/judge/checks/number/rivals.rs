@@ -1,6 +1,6 @@
 //! A reply that has the expected number: whether another number has as good a claim.
 
-use crate::judge::checks::questions::{Question, accepted};
+use crate::judge::checks::questions::{NAME_IT, Question, accepted};
 use crate::judge::outcome::CheckOutcome;
 use crate::output::locate::{Asked, Candidate, Standing};
 use crate::output::numbers::{Number, Source};
@@ -8,8 +8,6 @@ use crate::output::vocabulary::{ALTERNATIVES, JOINING};
 use crate::text::{quoted, words};
 
 use super::{Search, Trial, written};
-
-const NAME_IT: &str = "Add the program's words for it to the check's `called`.";
 
 impl<'a> Search<'a> {
     /// Whether `rival` has as good a claim as `right`, and nothing accounts for it.
@@ -25,7 +23,7 @@ impl<'a> Search<'a> {
             && theirs.span.line == own.span.line
             && ALTERNATIVES.has_any(&words(&later.gap))
             // As in `$40, or $10 each`.
-            && !(record.answers_another && later.gap.contains(','))
+            && !(record.answers_another() && later.gap.contains(','))
         {
             return true;
         }
@@ -51,7 +49,7 @@ impl<'a> Search<'a> {
             && theirs.span.line == own.span.line
             && own.span < theirs.span
             && theirs.gap.split_whitespace().count() > 1;
-        let is_accounted_for = record.answers_another
+        let is_accounted_for = record.answers_another()
             || record.follows_another && is_earlier
             || record.stands_still && theirs.slot.part != own.slot.part
             || theirs.slot.is_input && !own.slot.is_input
@@ -60,11 +58,18 @@ impl<'a> Search<'a> {
             .workings
             .iter()
             .any(|&(from, to)| from == theirs.slot.id && (to == own.slot.id || !has_better_words));
-        let is_as_good = rival.rank() >= right.rank();
-        is_as_good
-            && !is_working
-            && (!is_accounted_for
-                || has_better_words && right.standing == rival.standing && !record.answers_another)
+        // The rival has this check's name, and its own check would do as well with `right`.
+        let is_named = |one: &Candidate| self.question.asked.is_named(&one.words);
+        let would_swap =
+            |other: &&Question| other.asked.claim(&rival.words) <= other.asked.claim(&right.words);
+        let is_swapped = record.answers_another()
+            && is_named(rival)
+            && !is_named(right)
+            && record.answers.iter().all(would_swap);
+        let outbids =
+            has_better_words && right.standing == rival.standing && !record.answers_another();
+        rival.rank() >= right.rank()
+            && (is_swapped || !is_working && (!is_accounted_for || outbids))
     }
 
     /// The outcome of a reply in which the slot `right` holds the expected number.
@@ -87,10 +92,9 @@ impl<'a> Search<'a> {
         let lacks_answer = |other: &&&Question| {
             let wanted = other.numbers_for(trial.view).and_then(|all| all.first());
             wanted.is_some_and(|wanted| {
-                trial
-                    .ranked
-                    .iter()
-                    .all(|one| accepted(one, wanted).is_none() || !self.record(one).answers_another)
+                trial.ranked.iter().all(|one| {
+                    accepted(one, wanted).is_none() || !self.record(one).answers_another()
+                })
             })
         };
         let are_others = is_sure

@@ -1,18 +1,106 @@
 //! Checks on the phrases that a reply holds.
 
+mod items;
+
+use std::ops::Range;
+
+use super::fixed_text::{is_one_answer, places, unless_by_accident};
 use super::missing::lacking;
-use super::questions::Question;
+use super::questions::{NAME_IT, Question};
 use crate::judge::outcome::{CheckOutcome, Checked, Failure, listed};
 use crate::judge::scope::ReplyView;
 use crate::output::Span;
 use crate::output::phrases::{self, Term};
-use crate::spec::{Need, with_regex};
-use crate::text::quoted;
+use crate::output::vocabulary::{COMPLAINTS, NEGATIONS};
+use crate::spec::{Assertion, Need, with_regex};
+use crate::text::{has_letters, quoted, words};
+
+pub use items::Items;
+
+/// The words of this many places of a phrase are compared, which bounds the work.
+const MOST_PLACES: usize = 8;
 
 /// Where the phrases stand by one rule of matching, or the first that is not in its place.
 type Search<'p> = Result<Vec<Span>, &'p String>;
 
-pub fn outcome(
+pub fn outcome(question: &Question, all: &[Question], items: &Items, view: &ReplyView) -> Checked {
+    let &Assertion::Text {
+        ref text,
+        any_order,
+        anywhere,
+        need,
+        ..
+    } = &question.check.assertion
+    else {
+        unreachable!("it is a `text` check");
+    };
+    let wanted = view.strings_of(text)?;
+    let outcome = search(question, view, &wanted, need, any_order);
+    let outcome = unless_by_accident(question, all, view, outcome);
+    if !outcome.is_pass() || anywhere || !question.check.wants_answer() {
+        return Ok(outcome);
+    }
+    let doubt = || denied(view, &wanted).or_else(|| swapped(question, all, view, &wanted));
+    let doubt = is_one_answer(question, &wanted).then(doubt).flatten();
+    Ok(doubt.or_else(|| items.doubt(all, view)).unwrap_or(outcome))
+}
+
+/// The terms of the reply, and each place of one of `phrases` among them.
+fn places_in(view: &ReplyView, phrases: &[String]) -> (Vec<Term>, Vec<Range<usize>>) {
+    let terms = phrases::terms(view.answer());
+    let all = phrases.iter().flat_map(|one| places(&terms, one)).collect();
+    (terms, all)
+}
+
+/// A doubt, if the reply has the phrase only to deny it, and the model solution's does not.
+fn denied(view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
+    let denial = |view: &ReplyView| {
+        let (terms, all) = places_in(view, wanted);
+        let is_denied = |place| phrases::is_denied(&terms, place, |_| false);
+        phrases::span(&terms[all.first().filter(|_| all.iter().all(is_denied))?.clone()])
+    };
+    let span = denial(view)?;
+    let words = words(&wanted.join(" "));
+    let is_meant = NEGATIONS.has_any(&words)
+        || COMPLAINTS.has_any(&words)
+        || view
+            .in_model()
+            .is_some_and(|model| denial(&model).is_some());
+    let found = format!(
+        "it says {}, which may deny that",
+        quoted(view.answer().line(span.line).text)
+    );
+    let failure = Failure::new(quoted(&wanted[0]), found).at([span]);
+    (!is_meant).then(|| failure.doubt("Use `says`, or put the negation in the phrase."))
+}
+
+/// A doubt, if the phrase and that of another check stand under each other's words.
+fn swapped(
+    question: &Question,
+    all: &[Question],
+    view: &ReplyView,
+    wanted: &[String],
+) -> Option<CheckOutcome> {
+    let spans = |phrases: &[String]| -> Vec<Span> {
+        let (terms, all) = places_in(view, phrases);
+        let last = all.into_iter().rev().take(MOST_PLACES);
+        last.filter_map(|place| phrases::span(&terms[place]))
+            .collect()
+    };
+    let mut others = all.iter().filter(|other| question.is_beside(other));
+    let (found, span) = others.find_map(|other| {
+        let theirs = other.phrases.get(other.case_like(view)?)?;
+        is_one_answer(other, theirs).then_some(())?;
+        question.swapped_with(other, view, [&spans(wanted), &spans(theirs)])
+    })?;
+    Some(
+        Failure::new(quoted(&wanted[0]), found)
+            .at([span])
+            .doubt(NAME_IT),
+    )
+}
+
+fn search(
     question: &Question,
     view: &ReplyView,
     wanted: &[String],
@@ -96,14 +184,23 @@ pub fn outcome(
         };
         term.says(word) || term.resembles(word) && !known.contains(&term.text) && !is_usual()
     };
-    match search(&is_slip) {
-        Ok(spans) => {
+    let in_pieces = || {
+        let words = wanted.iter().flat_map(|phrase| phrases::of_phrase(phrase));
+        let words: Vec<String> = words.take_while(|_| need == Need::All).collect();
+        // Numbers that run together are another number.
+        let text = Some(words.concat()).filter(|text| words.len() == 1 || has_letters(text))?;
+        Some(vec![phrases::span(
+            &terms[phrases::in_pieces(&terms, &text)?],
+        )?])
+    };
+    match search(&is_slip).ok().or_else(in_pieces) {
+        Some(spans) => {
             let found = format!("it has something like {}, but not spelt so", quoted(lacks));
             Failure::new(expected, found)
                 .at(spans)
                 .doubt("Use `any_text` with each spelling that will do.")
         }
-        Err(_) => lacking(view, Failure::new(expected, found)),
+        None => lacking(view, Failure::new(expected, found)),
     }
 }
 

@@ -1,15 +1,30 @@
-//! Writes a plan as the tables of a spec.
+//! Writes topics as the tables of a spec: a criterion for each, and dialogues of the cases that they judge.
+//!
+//! An answer in the middle of a run gets a case that stops there, so that checks read the last reply.
 
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use indexmap::IndexMap;
 use toml::Value;
 
-use super::plan::{CaseList, Plan, PlannedCriterion, Reach};
+use super::observe::Input;
 use super::topic::{Topic, TopicKind};
+use crate::spec::RUN_VARIABLES;
 
 const INTRODUCTION: &str = "
 # Each case is an input with the answers to it, and each [[criterion]] a row of the rubric, with a
 # point for each case. Prompts, wording, spacing and the order of results are left to the student.
 # Add cases, and give each criterion its own title, points and `hint`.
 ";
+
+/// Of one topic in one run, this many of the first answers and as many of the last become cases.
+const MOST_AT_EACH_END: usize = 6;
+
+/// Names that mean something else in a case or in an expression.
+const RESERVED: [&str; 17] = [
+    "given", "title", "hidden", "solution", "returned", "range", "loop", "in", "is", "not", "and",
+    "or", "if", "else", "true", "false", "none",
+];
 
 /// How the program gets what a case gives it.
 #[derive(Default)]
@@ -43,14 +58,6 @@ fn list(items: impl IntoIterator<Item = String>) -> String {
     format!("[{}]", Vec::from_iter(items).join(", "))
 }
 
-/// One name as it is, and several as a list.
-fn names(dialogues: &[(&str, &CaseList)]) -> String {
-    match dialogues {
-        [(name, _)] => quoted(name),
-        _ => list(dialogues.iter().map(|(name, _)| quoted(name))),
-    }
-}
-
 pub fn given(lines: &[String]) -> String {
     let item = |line: &String| match line.parse::<i64>() {
         Ok(whole) if whole.to_string() == *line => line.clone(),
@@ -76,243 +83,285 @@ impl Setting {
     }
 }
 
-pub struct Draft<'a> {
-    pub plan: &'a Plan,
-    pub topics: &'a [Topic],
-    pub setting: &'a Setting,
+/// What the cases of a dialogue have in common.
+#[derive(PartialEq, Eq, Hash)]
+struct Shape {
+    /// The index of each topic that they show and, for a verdict, what it is.
+    topics: Vec<(usize, Option<bool>)>,
+    ends_input: bool,
 }
 
-impl Draft<'_> {
+/// A dialogue of the draft. Each case has its answers under what it gives the program, both as TOML.
+struct CaseList {
+    name: String,
+    shape: Shape,
+    cases: IndexMap<String, String>,
+}
+
+pub struct Draft<'a> {
+    topics: &'a [Topic],
+    /// The id of each topic's criterion, and the variable that holds its answer in each case.
+    pub names: Vec<String>,
+    dialogues: Vec<CaseList>,
+    setting: &'a Setting,
+}
+
+impl<'a> Draft<'a> {
+    pub fn of(topics: &'a [Topic], inputs: &[Input], setting: &'a Setting) -> Self {
+        let mut taken = HashSet::new();
+        let names = Vec::from_iter(
+            topics
+                .iter()
+                .map(|topic| unique(name_of(topic), &mut taken)),
+        );
+        let mut answers: BTreeMap<(usize, usize), BTreeMap<usize, &Value>> = BTreeMap::new();
+        for (index, topic) in topics.iter().enumerate() {
+            for (&(run, step), value) in kept(topic) {
+                let typed = if topic.is_anywhere {
+                    inputs[run].lines.len()
+                } else {
+                    step
+                };
+                answers
+                    .entry((run, typed))
+                    .or_default()
+                    .insert(index, value);
+            }
+        }
+        let mut shapes: IndexMap<Shape, IndexMap<String, String>> = IndexMap::new();
+        for ((run, typed), answers) in answers {
+            let is_verdict = |at: usize| topics[at].kind == TopicKind::Verdict;
+            let shown = answers
+                .iter()
+                .map(|(&at, value)| (at, value.as_bool().filter(|_| is_verdict(at))));
+            let shape = Shape {
+                topics: shown.collect(),
+                ends_input: setting.ends_input && typed == inputs[run].lines.len(),
+            };
+            let input = match &setting.piped {
+                Some(piped) => one_line(&piped.values[run]),
+                None => given(&inputs[run].lines[..typed]),
+            };
+            let values = answers
+                .iter()
+                .filter(|(at, value)| !value.is_bool() || is_verdict(**at));
+            let values = values.map(|(&at, value)| {
+                format!(", {} = {}", names[at], written(value, &topics[at].kind))
+            });
+            shapes
+                .entry(shape)
+                .or_default()
+                .insert(input, values.collect());
+        }
+        let mut taken = HashSet::new();
+        // A dialogue is named for what sets it apart: the answers that the fewest others have.
+        let name = |shape: &Shape| {
+            let mut own = shape.topics.clone();
+            own.sort_by_key(|one| {
+                shapes
+                    .keys()
+                    .filter(|other| other.topics.contains(one))
+                    .count()
+            });
+            let part = |&(at, said): &(usize, _)| match said {
+                Some(false) => format!("not_{}", names[at]),
+                _ => names[at].clone(),
+            };
+            let parts = Vec::from_iter(own.iter().map(part));
+            let mut names = (1..=parts.len()).map(|count| parts[..count].join("_and_"));
+            let free = names.find(|name| !taken.contains(name));
+            unique(
+                free.unwrap_or_else(|| format!("{}_alone", parts[0])),
+                &mut taken,
+            )
+        };
+        let dialogues = Vec::from_iter(shapes.keys().map(name))
+            .into_iter()
+            .zip(shapes);
+        let dialogues = dialogues.map(|(name, (shape, cases))| CaseList { name, shape, cases });
+        Self {
+            topics,
+            names,
+            dialogues: dialogues.collect(),
+            setting,
+        }
+    }
+
     /// The tables of a spec, to follow its heading.
     pub fn tables(&self) -> String {
         let mut text = INTRODUCTION.to_owned();
-        for (name, dialogue) in &self.plan.dialogues {
-            text += &self.dialogue(name, dialogue);
+        for CaseList { name, shape, cases } in &self.dialogues {
+            let case = |(input, answers)| format!("  {{ given = {input}{answers} }},\n");
+            let cases: String = cases.iter().map(case).collect();
+            let keys = self.setting.keys(shape.ends_input);
+            text += &format!("\n[dialogue.{name}]\n{keys}cases = [\n{cases}]\n");
         }
-        let readers = self.plan.criteria.iter().filter_map(|one| self.reader(one));
-        let readers: String = readers.collect();
+        let readers: String = (0..self.topics.len())
+            .filter_map(|at| self.reader(at))
+            .collect();
         if !readers.is_empty() {
             text += &format!("\n[read]\n{readers}");
         }
-        for (index, criterion) in self.plan.criteria.iter().enumerate() {
-            text += &self.criterion(index, criterion);
-        }
+        text.extend((0..self.topics.len()).map(|at| self.criterion(at)));
         text
     }
 
-    fn kind(&self, criterion: &PlannedCriterion) -> &TopicKind {
-        &self.topics[criterion.topic].kind
-    }
-
-    fn dialogue(&self, name: &str, dialogue: &CaseList) -> String {
-        let keys = self.setting.keys(dialogue.shape.is_whole);
-        let mut text = format!("\n[dialogue.{name}]\n{keys}cases = [\n");
-        for case in &dialogue.cases {
-            text += &match &self.setting.piped {
-                Some(piped) => format!("  {{ given = {}", one_line(&piped.values[case.run])),
-                None => format!("  {{ given = {}", given(&case.input)),
-            };
-            for (&at, answer) in dialogue.shape.criteria.iter().zip(&case.answers) {
-                let criterion = &self.plan.criteria[at];
-                if !answer.is_bool() {
-                    text += &format!(
-                        ", {} = {}",
-                        criterion.name,
-                        compact(answer, self.kind(criterion))
-                    );
-                }
-            }
-            text += " },\n";
-        }
-        text + "]\n"
-    }
-
-    fn reader(&self, criterion: &PlannedCriterion) -> Option<String> {
-        let name = &criterion.name;
-        let words = &self.topics[criterion.topic].words;
-        Some(match self.kind(criterion) {
+    fn reader(&self, at: usize) -> Option<String> {
+        let (name, topic) = (&self.names[at], &self.topics[at]);
+        let strings = |all: &[String]| list(all.iter().map(|one| quoted(one)));
+        let words = strings(&topic.label);
+        Some(match &topic.kind {
             TopicKind::Letter => {
-                let called = list(words.iter().map(|word| quoted(word)));
-                format!("{name}_shown.symbol = {{ likely = \"{name}\", called = {called} }}\n")
+                format!("{name}_shown.symbol = {{ likely = \"{name}\", called = {words} }}\n")
             }
-            TopicKind::Verdict(subject) => {
+            TopicKind::Verdict => {
                 let fullest = |yes: bool| {
-                    let dialogues = self
-                        .plan
-                        .dialogues_where(|shape| shape.verdict == Some(yes));
-                    let fullest = dialogues
-                        .iter()
-                        .rev()
-                        .max_by_key(|(_, one)| one.cases.len());
-                    Some(quoted(fullest?.0))
+                    let dialogues = self.dialogues.iter().rev();
+                    let own = dialogues.filter(|one| one.shape.topics.contains(&(at, Some(yes))));
+                    Some(quoted(&own.max_by_key(|one| one.cases.len())?.name))
                 };
                 format!(
                     "# A yes or a no in any words. `about` has the words for a yes, and `opposite` may have those for a no.\n\
-                     {name}_said.verdict = {{ yes = {}, no = {}, about = {} }}\n",
+                     {name}_said.verdict = {{ yes = {}, no = {}, about = {words} }}\n",
                     fullest(true)?,
                     fullest(false)?,
-                    list(subject.iter().map(|word| quoted(word))),
                 )
             }
-            TopicKind::Choice(choices) if !choices.is_empty() => {
-                let choice = |(name, phrases): &(String, Vec<String>)| {
-                    let is_bare = name.chars().all(|c| c.is_ascii_alphanumeric());
-                    let key = if is_bare { name.clone() } else { quoted(name) };
-                    format!("{key} = {}", list(phrases.iter().map(|one| quoted(one))))
-                };
+            TopicKind::Choice(choices) => {
+                let choices = toml::Table::from_iter(
+                    choices
+                        .iter()
+                        .map(|(name, all)| (name.clone(), all.clone().into())),
+                );
                 format!(
                     "# The solution's words. A person is asked about others: add those that you know.\n\
-                     {name}_said.choice = {{ {} }}\n",
-                    Vec::from_iter(choices.iter().map(choice)).join(", ")
+                     {name}_said.choice = {}\n",
+                    Value::from(choices)
                 )
             }
             _ => return None,
         })
     }
 
-    fn criterion(&self, index: usize, criterion: &PlannedCriterion) -> String {
-        let table = |id: &str, title: &str, verdict: Option<bool>, checks: String| {
-            let dialogues = self.plan.dialogues_where(|shape| {
-                shape.criteria.contains(&index) && (verdict.is_none() || verdict == shape.verdict)
-            });
-            let points: usize = dialogues.iter().map(|(_, one)| one.cases.len()).sum();
-            format!(
-                "\n[[criterion]]\nid = \"{id}\"\ntitle = {}\npoints = {points}\nsplit = \"cases\"\ndialogue = {}\ncheck = [{checks}]\n",
-                quoted(title),
-                names(&dialogues),
-            )
+    fn criterion(&self, at: usize) -> String {
+        let (name, topic) = (&self.names[at], &self.topics[at]);
+        let mut dialogues = Vec::from_iter(&self.dialogues);
+        dialogues.retain(|one| one.shape.topics.iter().any(|(own, _)| *own == at));
+        let points: usize = dialogues.iter().map(|one| one.cases.len()).sum();
+        let dialogues = match &dialogues[..] {
+            [one] => quoted(&one.name),
+            all => list(all.iter().map(|one| quoted(&one.name))),
         };
-        let name = &criterion.name;
-        if let TopicKind::Verdict(_) = self.kind(criterion) {
-            let says = |(yes, word): (bool, &str)| {
-                let check = format!("{{ says_{word} = \"{name}_said\" }}");
-                table(
-                    &format!("{name}-{word}"),
-                    &format!("Says {word} when it should"),
-                    Some(yes),
-                    check,
-                )
-            };
-            return [(true, "yes"), (false, "no")].map(says).concat();
-        }
-        let mut place = match criterion.scope {
-            Reach::WholeRun if *self.kind(criterion) == TopicKind::Message => {
-                ", after = 1, or_later = true"
-            }
-            Reach::WholeRun => ", after = \"all\"",
-            Reach::LastReply => "",
-        }
-        .to_owned();
-        place.extend(
-            criterion
-                .file
-                .iter()
-                .map(|file| format!(", file = {}", quoted(file))),
-        );
-        let checks = self
-            .checks(criterion)
-            .into_iter()
-            .map(|keys| format!("{{ {keys}{place} }}"));
-        table(
-            name,
-            &self.title(criterion),
-            None,
-            Vec::from_iter(checks).join(", "),
+        let place = match (&topic.file, topic.is_anywhere) {
+            (Some(file), _) => format!(", file = {}", quoted(file)),
+            (_, true) if topic.kind == TopicKind::Refusal => ", after = 1, or_later = true".into(),
+            (_, true) => ", after = \"all\"".into(),
+            (_, false) => String::new(),
+        };
+        let checks = checks(name, topic).into_iter();
+        format!(
+            "\n[[criterion]]\nid = \"{name}\"\ntitle = {}\npoints = {points}\nsplit = \"cases\"\ndialogue = {dialogues}\ncheck = {}\n",
+            quoted(&title(topic)),
+            list(checks.map(|keys| format!("{{ {keys}{place} }}"))),
         )
     }
+}
 
-    fn title(&self, criterion: &PlannedCriterion) -> String {
-        let label = self.topics[criterion.topic].label().join(" ");
-        let thing = match self.kind(criterion) {
-            _ if !label.is_empty() => label.clone(),
-            TopicKind::Numbers { .. } => "numbers".to_owned(),
-            _ => "answer".to_owned(),
-        };
-        match (self.kind(criterion), &criterion.file) {
-            (TopicKind::Message, _) => "Says so where the input has no answer".into(),
-            (TopicKind::Ends, _) => "Ends when it should".into(),
-            (TopicKind::Choice(_), _) => "Says which case it is".into(),
-            (_, Some(file)) => format!("Writes the right {thing} to {file}"),
-            (TopicKind::Drawing | TopicKind::Bars, _) => format!("Draws the {label}"),
-            _ => format!("Shows the right {thing}"),
+fn kept(topic: &Topic) -> impl Iterator<Item = (&(usize, usize), &Value)> {
+    let runs: BTreeSet<usize> = topic.answers.keys().map(|(run, _)| *run).collect();
+    runs.into_iter().flat_map(|run| {
+        let own = topic.answers.range((run, 0)..(run + 1, 0));
+        let last = own.clone().rev().take(MOST_AT_EACH_END);
+        own.take(MOST_AT_EACH_END).chain(last)
+    })
+}
+
+fn name_of(topic: &Topic) -> String {
+    let is_word = |word: &&String| word.chars().all(|c| c.is_ascii_alphabetic());
+    let name = Vec::from_iter(topic.label.iter().filter(is_word).cloned()).join("_");
+    match (&*name, &topic.kind) {
+        (_, TopicKind::Choice(both))
+            if both.len() == 2 && both.iter().all(|(name, _)| is_word(&name)) =>
+        {
+            format!("{}_or_{}", both[0].0, both[1].0)
         }
-    }
-
-    /// The `called` key, with the solution's words for the number.
-    fn called(&self, criterion: &PlannedCriterion) -> String {
-        match self.topics[criterion.topic].label().join(" ") {
-            none if none.is_empty() => none,
-            words => format!(", called = {}", quoted(&words)),
+        ("", TopicKind::Letter) => "letter".into(),
+        ("", TopicKind::Verdict) => "verdict".into(),
+        ("", TopicKind::Numbers { .. }) => "list".into(),
+        ("", TopicKind::Choice(_)) => "kind".into(),
+        ("", _) => "answer".into(),
+        (name, _) if RESERVED.contains(&name) || RUN_VARIABLES.contains(&name) => {
+            format!("the_{name}")
         }
+        _ => name,
     }
+}
 
-    /// The keys of each check.
-    fn checks(&self, criterion: &PlannedCriterion) -> Vec<String> {
-        let name = &criterion.name;
-        let text = format!("\"{{{{ {name} }}}}\"");
-        let within = |tolerance: &Option<f64>| {
-            tolerance.map_or(String::new(), |most| format!(", tolerance = {most:?}"))
-        };
-        let order = |any_order: &bool| if *any_order { ", any_order = true" } else { "" };
-        vec![match self.kind(criterion) {
-            TopicKind::Number { tolerance } => format!(
-                "number = \"{name}\"{}{}",
-                within(tolerance),
-                self.called(criterion)
-            ),
-            TopicKind::Numbers {
-                tolerance,
-                any_order,
-            } => {
-                format!(
-                    "numbers = \"{name}\"{}{}",
-                    within(tolerance),
-                    order(any_order)
-                )
-            }
-            TopicKind::Text {
-                is_exact: false,
-                any_order,
-            } => format!("text = {text}{}", order(any_order)),
-            TopicKind::Text {
-                is_exact: true,
-                any_order,
-            } => {
-                let expected =
-                    format!("expected = \"{{{{ {name} | join(', ') }}}}, letter for letter\"");
-                let found = "found = \"its capitals, spaces or signs differ\"";
-                return vec![
-                    format!("text = {text}{}", order(any_order)),
-                    format!(
-                        "that = \"not {name} | reject('in', reply) | list\", {expected}, {found}"
-                    ),
-                ];
-            }
-            TopicKind::Letter => format!(
-                "that = \"{name}_shown | upper == {name} | upper\", expected = \"the letter {{{{ {name} }}}}\", found = \"it shows {{{{ {name}_shown }}}}\""
-            ),
-            TopicKind::Pick => format!(
-                "that = \"reply | lower | split({name} | lower) | list | length > 2\", expected = \"{{{{ {name} }}}}, besides its row of the list\", found = \"it does not name that one\""
-            ),
-            TopicKind::Amount { tolerance } => format!(
-                "that = \"numbers | map('abs') | select('ge', {name} - {tolerance:?}) | select('le', {name} + {tolerance:?}) | list\", expected = \"the number {{{{ {name} }}}}, with or without a minus\", found = \"it does not show that\""
-            ),
-            TopicKind::Drawing => format!("exact = {text}"),
-            TopicKind::Bars => format!("regex = {text}, expected = \"bars of the right lengths\""),
-            TopicKind::Choice(choices) if choices.is_empty() => format!("says = \"{name}\""),
-            TopicKind::Choice(_) => format!("says = \"{name}\", choices = \"{name}_said\""),
-            TopicKind::Message => {
-                let mut sightings = self.topics[criterion.topic].sightings.iter();
-                let is_final = sightings.all(|one| one.value.as_bool() == Some(true));
-                let keys = ["message = true"]
-                    .into_iter()
-                    .chain(is_final.then_some("refuses = true"));
-                return keys.map(str::to_owned).collect();
-            }
-            TopicKind::Ends => "ends = true".into(),
-            TopicKind::Verdict(_) => unreachable!("it has a criterion for each of its answers"),
-        }]
+fn unique(name: String, taken: &mut HashSet<String>) -> String {
+    let numbered = (2..).map(|number| format!("{name}_{number}"));
+    let mut names = std::iter::once(name.clone()).chain(numbered);
+    names
+        .find(|name| taken.insert(name.clone()))
+        .expect("the numbers never end")
+}
+
+fn title(topic: &Topic) -> String {
+    let thing = match topic.kind {
+        _ if !topic.label.is_empty() => topic.label.join(" "),
+        TopicKind::Numbers { .. } => "numbers".to_owned(),
+        _ => "answer".to_owned(),
+    };
+    match (&topic.kind, &topic.file) {
+        (_, Some(file)) => format!("Writes the right {thing} to {file}"),
+        (TopicKind::Message, _) => "Says so where the input has no answer".into(),
+        (TopicKind::Refusal, _) => "Refuses input that has no answer, and says so".into(),
+        (TopicKind::Ends, _) => "Ends when it should".into(),
+        (TopicKind::Choice(_), _) => "Says which case it is".into(),
+        (TopicKind::Verdict, _) => format!("Says yes or no when it should: {thing}"),
+        (TopicKind::Drawing | TopicKind::Bars, _) => format!("Draws the {thing}"),
+        _ => format!("Shows the right {thing}"),
     }
+}
+
+/// The keys of each check.
+fn checks(name: &str, topic: &Topic) -> Vec<String> {
+    let text = format!("\"{{{{ {name} }}}}\"");
+    let within = match topic.tolerance {
+        0.0 => String::new(),
+        most => format!(", tolerance = {most:?}"),
+    };
+    let order = |any_order: bool| if any_order { ", any_order = true" } else { "" };
+    let called = match topic.label.join(" ") {
+        none if none.is_empty() => none,
+        words => format!(", called = {}", quoted(&words)),
+    };
+    vec![match topic.kind {
+        TopicKind::Number => format!("number = \"{name}\"{within}{called}"),
+        TopicKind::Numbers { any_order } => {
+            format!("numbers = \"{name}\"{within}{}", order(any_order))
+        }
+        TopicKind::Text { any_order } => format!("text = {text}{}", order(any_order)),
+        TopicKind::ExactText => {
+            let exact = format!(
+                "that = \"not {name} | reject('in', reply) | list\", expected = \"{{{{ {name} | join(', ') }}}}, letter for letter\", found = \"its capitals, spaces or signs differ\""
+            );
+            return vec![format!("text = {text}"), exact];
+        }
+        TopicKind::Letter => format!(
+            "that = \"{name}_shown | upper == {name} | upper\", expected = \"the letter {{{{ {name} }}}}\", found = \"it shows {{{{ {name}_shown }}}}\""
+        ),
+        TopicKind::Pick => format!(
+            "that = \"reply | lower | split({name} | lower) | list | length > 2\", expected = \"{{{{ {name} }}}}, besides its row of the list\", found = \"it does not name that one\""
+        ),
+        TopicKind::Drawing => format!("exact = {text}"),
+        TopicKind::Bars => format!("regex = {text}, expected = \"bars of the right lengths\""),
+        TopicKind::Choice(_) | TopicKind::Verdict => {
+            format!("says = \"{name}\", choices = \"{name}_said\"")
+        }
+        TopicKind::Message => "message = true".into(),
+        TopicKind::Refusal => return vec!["message = true".into(), "refuses = true".into()],
+        TopicKind::Ends => "ends = true".into(),
+    }]
 }
 
 /// A string on one line of the spec, with escapes for its line breaks.
@@ -322,20 +371,13 @@ fn one_line(text: &str) -> String {
         .replace('\u{7f}', "\\u007f")
 }
 
-/// An answer as it is best read: one text with no brackets, and a picture with a line for each row.
-fn compact(answer: &Value, kind: &TopicKind) -> String {
-    match (answer.as_array().map(Vec::as_slice), kind) {
-        (
-            Some([one]),
-            TopicKind::Pick
-            | TopicKind::Text {
-                is_exact: false, ..
-            },
-        ) => one.to_string(),
-        (Some(rows), TopicKind::Drawing) => {
+/// An answer as it is best read: a picture has a line for each row.
+fn written(answer: &Value, kind: &TopicKind) -> String {
+    match answer.as_array().filter(|_| *kind == TopicKind::Drawing) {
+        Some(rows) => {
             let rows: String = rows.iter().map(|row| format!("    {row},\n")).collect();
             format!("[\n{rows}  ]")
         }
-        _ => answer.to_string(),
+        None => answer.to_string(),
     }
 }

@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::reply::Exchange;
-use super::topic::{Sighting, Topic, TopicKind};
+use super::topic::{Topic, TopicKind};
 use crate::output::sentence::Sentence;
+use crate::verify::recorded::Exchange;
 
 /// The signs that bars are drawn with.
 const BAR_SIGNS: &str = "*#=+|█■";
 
 /// The lines of signs alone, if they change with the input or are all that there is.
-pub fn picture(replies: &[Exchange]) -> Topic {
+pub fn picture(replies: &[Exchange]) -> Option<Topic> {
     let drawn = |reply: &'_ Exchange| -> Vec<String> {
         let lines = reply.lines.iter().filter(|line| line.is_drawing());
         lines.map(|line| line.text.clone()).collect()
@@ -24,10 +24,10 @@ pub fn picture(replies: &[Exchange]) -> Topic {
     let changing = shown().flatten().filter(|line| !everywhere.contains(line));
     let mut signs: HashSet<char> = changing.flat_map(|line| line.chars()).collect();
     let differ = shown().any(|own| Some(own) != shown().next());
-    if signs.is_empty() && (differ || replies.iter().all(|reply| reply.given.is_empty())) {
+    if signs.is_empty() && (differ || replies.iter().all(|reply| reply.given().is_empty())) {
         signs.extend(shown().flatten().flat_map(|line| line.chars()));
     }
-    let sighting = |(reply, lines): (&Exchange, &Vec<String>)| {
+    let shown = replies.iter().zip(&pictures).filter_map(|(reply, lines)| {
         // A rule of other signs above or below it is decoration.
         let is_part = |line: &String| {
             line.trim()
@@ -38,13 +38,9 @@ pub fn picture(replies: &[Exchange]) -> Topic {
             lines.iter().position(is_part)?,
             lines.iter().rposition(is_part)?,
         );
-        Sighting::of(reply, lines[top..=bottom].to_vec())
-    };
-    Topic::new(
-        &["picture"],
-        TopicKind::Drawing,
-        replies.iter().zip(&pictures).map(sighting),
-    )
+        Some((reply, lines[top..=bottom].to_vec()))
+    });
+    (!signs.is_empty()).then(|| Topic::new(&["picture"], TopicKind::Drawing, shown))
 }
 
 /// The sign that ends a labelled line, and how often it stands there.
@@ -59,19 +55,15 @@ fn bar(line: &Sentence) -> Option<(char, usize)> {
 }
 
 /// The bars of a histogram, if their lengths change with the input.
-pub fn bars(replies: &[Exchange]) -> Topic {
+pub fn bars(replies: &[Exchange]) -> Option<Topic> {
     let bars = |reply: &Exchange| Vec::from_iter(reply.lines.iter().filter_map(bar));
     let all: Vec<Vec<(char, usize)>> = replies.iter().map(bars).collect();
     let kinds: HashSet<_> = all.iter().filter(|bars| !bars.is_empty()).collect();
-    let sighting = |(reply, bars): (&Exchange, &Vec<(char, usize)>)| {
-        let sign = regex::escape(&bars.first().filter(|_| kinds.len() > 1)?.0.to_string());
+    let shown = replies.iter().zip(&all).filter_map(|(reply, bars)| {
+        let sign = regex::escape(&bars.first()?.0.to_string());
         let rows = bars.iter().map(|(_, length)| format!("{sign}{{{length}}}"));
         let rows = Vec::from_iter(rows).join(&format!("[^{sign}]+"));
-        Sighting::of(reply, format!("(^|[^{sign}]){rows}($|[^{sign}])"))
-    };
-    Topic::new(
-        &["bars"],
-        TopicKind::Bars,
-        replies.iter().zip(&all).map(sighting),
-    )
+        Some((reply, format!("(^|[^{sign}]){rows}($|[^{sign}])")))
+    });
+    (kinds.len() > 1).then(|| Topic::new(&["bars"], TopicKind::Bars, shown))
 }

@@ -1,7 +1,7 @@
 //! A first spec: a commented example, or one made from a solution or from tests.
 //!
-//! Runs are split into [`reply`]s and their lines. [`analysis`] finds the [`topic`]s in them,
-//! [`plan`] arranges those as cases and criteria, and [`draft`] writes them down.
+//! Replies are grouped by [`situation`], and their lines by [`family`]. [`analysis`] finds the
+//! [`topic`]s in them, and [`draft`] writes those down as cases and criteria.
 
 mod analysis;
 mod choices;
@@ -10,13 +10,14 @@ mod drawings;
 mod family;
 mod inputs;
 mod observe;
-mod plan;
-mod reply;
+mod situation;
+mod spelling;
 mod test_pairs;
 mod topic;
 mod unit_tests;
 mod values;
 
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -24,22 +25,21 @@ use anyhow::{Result, bail, ensure};
 
 use crate::grading::{Grader, Options};
 use crate::language::Language;
+use crate::output::sentence::Sentence;
 use crate::output::wording::Wording;
 use crate::parallel::cores;
 use crate::process::Sandbox;
 use crate::source::Tree;
 use crate::spec::Spec;
 use crate::submission::Submission;
-use crate::text::is_blank;
 use crate::verify::Solution;
 use crate::verify::literals::wording_of;
 use crate::verify::probes::Constants;
-use analysis::Analysis;
-use draft::{Draft, Setting, quoted};
-use observe::Observer;
-use plan::Plan;
-use reply::{Run, Splitter};
-use topic::{Sighting, Topic, TopicKind};
+use crate::verify::recorded::{Exchange, exchanges};
+use draft::{Draft, quoted};
+use observe::{Input, Seen};
+use topic::{Topic, TopicKind};
+use values::ValueFinder;
 
 pub const STARTER: &str = include_str!("starter.toml");
 
@@ -60,17 +60,13 @@ pub struct Drafted {
 /// The spec that will be saved as `path`.
 pub fn draft(path: &Path, sources: &Sources, sandbox: Sandbox) -> Result<Drafted> {
     let folder = fs::canonicalize(std::path::absolute(path)?.with_file_name(""))?;
-    let found = sources
-        .tests
+    let heading = |language| heading(path, &folder, sources.solution, language);
+    let unpaired = sources.tests.filter(|tests| !test_pairs::has_any(tests));
+    if let Some(found) = unpaired
         .map(unit_tests::find)
-        .filter(|(tests, _)| !tests.is_empty());
-    if let Some(found) = found.filter(|_| !sources.tests.is_some_and(test_pairs::has_any)) {
-        let heading = heading(
-            path,
-            &folder,
-            sources.solution,
-            Language::of_path(&found.0[0]),
-        )?;
+        .filter(|(tests, _)| !tests.is_empty())
+    {
+        let heading = heading(Language::of_path(&found.0[0]))?;
         let grader = unit_tests::draft(&heading, &found, (path, &folder), sandbox)?;
         if let Some(solution) = sources.solution
             && let Some((_, why)) = first_lost(&grader, &Submission::open(solution, &grader.spec)?)?
@@ -80,62 +76,34 @@ pub fn draft(path: &Path, sources: &Sources, sandbox: Sandbox) -> Result<Drafted
         let (text, warnings) = (grader.spec.origin.text.clone(), Vec::new());
         return Ok(Drafted { text, warnings });
     }
-    let mut warnings = Vec::new();
-    let inputs: Result<Vec<_>> = sources
-        .inputs
-        .iter()
-        .map(|file| inputs::read(file))
-        .collect();
-    let mut inputs = inputs?;
-    let tests = sources
-        .tests
-        .map(|tests| test_pairs::read(tests, &folder, &mut warnings));
-    let tests = tests.transpose()?;
     let grader = Grader::new(Spec::default(), sandbox)?;
     let solution = sources.solution.map(|path| Solution::open(path, &grader));
     let solution = solution.transpose()?;
-    let trees = solution
-        .as_ref()
-        .map_or(&[][..], |solution| &solution.trees);
-    let constants = Constants::in_code(trees.iter().flat_map(Tree::code));
-
-    let (mut runs, mut later, mut setting) = (Vec::new(), Vec::new(), Setting::default());
-    if let Some((own, piped)) = tests {
-        runs = own;
-        setting = Setting {
-            piped: Some(piped),
-            ..setting
-        };
-    } else if let Some(solution) = &solution {
-        if inputs.is_empty() {
-            inputs = inputs::play(&solution.built)?;
+    let mut warnings = Vec::new();
+    let mut seen = match (sources.tests, &solution) {
+        (Some(tests), _) => test_pairs::read(tests, &folder, &mut warnings)?,
+        (_, Some(solution)) => {
+            let beside = sources.inputs.iter().map(|file| file.with_file_name(""));
+            let own = sources.solution.map(|path| match path.is_dir() {
+                true => path.to_owned(),
+                false => path.with_file_name(""),
+            });
+            let folders = Vec::from_iter(own.into_iter().chain(beside).chain([folder.clone()]));
+            let inputs = match sources.inputs {
+                [] => inputs::play(&solution.built)?,
+                files => files
+                    .iter()
+                    .map(|file| inputs::read(file))
+                    .collect::<Result<_>>()?,
+            };
+            observe::observe(solution, inputs, &folders, &mut warnings)?
         }
-        let near = sources
-            .solution
-            .into_iter()
-            .chain(sources.inputs.iter().map(PathBuf::as_path));
-        let near = near.map(|path| {
-            if path.is_dir() {
-                path.to_owned()
-            } else {
-                path.with_file_name("")
-            }
-        });
-        let folders: Vec<PathBuf> = near.chain([folder.clone()]).collect();
-        let observer = Observer::new(solution, &inputs, &folders, &mut warnings)?;
-        (runs, later) = (observer.runs(&constants)?, observer.later_runs()?);
-        setting = observer.setting;
-    }
-
-    let mut topics = topics_of(&mut runs, trees, &constants, &setting, &mut warnings);
-    drop_unsteady(&mut topics, &runs, &later, &mut warnings);
-    cover_other_runs(&mut topics, &runs, &later, &mut warnings);
-    let heading = heading(
-        path,
-        &folder,
-        sources.solution,
-        solution.as_ref().and_then(Solution::language),
-    )?;
+        (None, None) => bail!("a draft needs a solution or tests"),
+    };
+    let trees = solution.as_ref().map_or(&[][..], |one| &one.trees);
+    let mut topics = topics_of(&seen, trees, &mut warnings);
+    complete_refused(&mut seen.inputs, &topics);
+    let heading = heading(solution.as_ref().and_then(Solution::language))?;
     loop {
         ensure!(
             !topics.is_empty(),
@@ -143,13 +111,8 @@ pub fn draft(path: &Path, sources: &Sources, sandbox: Sandbox) -> Result<Drafted
              Try more kinds of input, or give only a name for a starter to edit.",
             warnings.join("\n")
         );
-        let plan = Plan::of(&topics, &runs, setting.ends_input);
-        let tables = Draft {
-            plan: &plan,
-            topics: &topics,
-            setting: &setting,
-        }
-        .tables();
+        let draft = Draft::of(&topics, &seen.inputs, &seen.setting);
+        let tables = draft.tables();
         let spec = Spec::parse(&(heading.clone() + &tables), path, Some(folder.clone()))?;
         let lost = match &solution {
             Some(solution) => first_lost(
@@ -173,148 +136,120 @@ pub fn draft(path: &Path, sources: &Sources, sandbox: Sandbox) -> Result<Drafted
             sources.tests.is_none(),
             "the solution does not pass the tests: {why}"
         );
-        let name = id.split('-').next().unwrap_or(&id);
-        let criterion = plan
-            .criteria
-            .iter()
-            .find(|criterion| criterion.name == name);
-        topics.remove(criterion.expect("each id is a criterion's name").topic);
+        let at = draft.names.iter().position(|name| *name == id);
+        topics.remove(at.expect("each id is a topic's name"));
         warnings.push(format!(
-            "`{name}` is not checked, since the solution itself would not pass: {why}"
+            "`{id}` is not checked, since the solution itself would not pass: {why}"
         ));
     }
 }
 
-fn topics_of(
-    runs: &mut [Run],
-    trees: &[Tree],
-    constants: &Constants,
-    setting: &Setting,
-    warnings: &mut Vec<String>,
-) -> Vec<Topic> {
-    let texts = runs
-        .iter()
-        .map(|run| (run.input.join("\n"), run.replies.join("\n")));
+fn topics_of(seen: &Seen, trees: &[Tree], warnings: &mut Vec<String>) -> Vec<Topic> {
+    let outputs = seen.runs.iter().map(|run| run.transcript.lines.join("\n"));
+    let inputs = seen.inputs.iter().map(|input| input.lines.join("\n"));
     let wording = match trees {
-        [] => Wording::guess(texts),
+        [] => Wording::guess(inputs.zip(outputs)),
         _ => wording_of(trees),
     };
-    runs.iter_mut().for_each(|run| run.find_questions(&wording));
-    let is_sort = |name: &str| name.to_lowercase().contains("sort");
-    let mut analysis = Analysis {
-        splitter: Splitter {
-            wording: &wording,
-            reads_opening: !setting.files.is_empty(),
-            keywords: &constants.strings,
-        },
-        sorts: trees.is_empty()
-            || trees
-                .iter()
-                .flat_map(Tree::tokens)
-                .any(|token| is_sort(token.text())),
-        topics: Vec::new(),
-        unseen: Default::default(),
-        unchecked: Vec::new(),
+    let mut tokens = trees.iter().flat_map(Tree::tokens);
+    let finder = ValueFinder {
+        wording: &wording,
+        echoes_count: false,
+        sorts: trees.is_empty() || tokens.any(|token| token.text().to_lowercase().contains("sort")),
     };
-    analysis.read(runs);
-    warnings.extend(analysis.unseen.into_values());
-    if !analysis.unchecked.is_empty() {
-        warnings.push(format!(
-            "no check asks for {}, which only some input brings",
-            analysis.unchecked.join(" or ")
-        ));
+    let mut replies = exchanges(&seen.runs, &wording);
+    for runs in &seen.later {
+        drop_unsteady(&mut replies, &exchanges(runs, &wording), seen, warnings);
     }
-    analysis.topics
-}
+    let keywords = Constants::in_code(trees.iter().flat_map(Tree::code)).strings;
+    let situations = situation::group(replies, &keywords, !seen.setting.files.is_empty());
+    let mut topics = analysis::topics(&situations, seen.inputs.len(), finder, warnings);
+    // Chance may also decide when a run ends.
+    let always_ends =
+        |&(run, _): &(usize, _)| seen.later.iter().all(|runs| runs[run].transcript.ended());
+    topics.retain(|topic| topic.kind != TopicKind::Ends || topic.answers.keys().all(always_ends));
 
-/// Drops each topic whose answer is not shown again when its run is made at another time.
-fn drop_unsteady(
-    topics: &mut Vec<Topic>,
-    runs: &[Run],
-    later: &[Vec<Run>],
-    warnings: &mut Vec<String>,
-) {
-    let is_steady = |topic: &Topic, sighting: &Sighting| {
-        let shown = |runs: &[Run]| {
-            let run = &runs[sighting.run];
-            let text = match &sighting.file {
-                Some(file) => run.files.get(file),
-                None => run.replies.get(sighting.step),
-            };
-            let has_label = |line: &&str| {
-                let words = crate::text::words(line);
-                !topic.words.is_empty() && topic.words.iter().all(|word| words.contains(word))
-            };
-            let labelled: Vec<String> =
-                text?.lines().filter(has_label).map(str::to_owned).collect();
-            Some(if labelled.is_empty() {
-                vec![text?.clone()]
-            } else {
-                labelled
-            })
-        };
-        topic.kind == TopicKind::Ends && later.iter().all(|again| again[sighting.run].ends)
-            || later.iter().all(|again| shown(again) == shown(runs))
-    };
-    topics.retain(|topic| {
-        let unsteady = topic.sightings.iter().find(|one| !is_steady(topic, one));
-        warnings.extend(unsteady.map(|sighting| {
-            let what = Some(topic.words.join(" ")).filter(|words| !words.is_empty());
-            let what = what.map_or("an answer".into(), |words| quoted(&words));
-            format!(
-                "{what} in {} changes with the clock or by chance, so it is not checked",
-                runs[sighting.run].name
-            )
-        }));
-        unsteady.is_none()
-    });
-}
-
-/// Asks for the very words of a run that has no other answer, if it is a test or takes no input.
-fn cover_other_runs(
-    topics: &mut Vec<Topic>,
-    runs: &[Run],
-    later: &[Vec<Run>],
-    warnings: &mut Vec<String>,
-) {
-    let mut sightings = Vec::new();
-    for (index, run) in runs.iter().enumerate().filter(|(_, run)| !run.is_probe) {
-        if topics
-            .iter()
-            .flat_map(|topic| &topic.sightings)
-            .any(|one| one.run == index)
-        {
-            continue;
-        }
-        let lines = run.replies[0].lines().filter(|line| !is_blank(line));
-        let lines: Vec<&str> = lines.map(str::trim).collect();
-        let is_steady = later
-            .iter()
-            .all(|again| again[index].replies == run.replies);
-        if run.last_step() > 0 || lines.is_empty() || !is_steady || !run.ends {
+    // A run that has no answer may be asked for word by word, if it is a test or takes no input.
+    let answers = topics.iter().flat_map(|topic| topic.answers.keys());
+    let answered: HashSet<usize> = answers.map(|(run, _)| *run).collect();
+    let mut texts = Vec::new();
+    let openings = situations
+        .values()
+        .flatten()
+        .filter(|reply| reply.step == 0 && reply.file.is_none());
+    for reply in openings.filter(|reply| !reply.run.is_probe && !answered.contains(&reply.index)) {
+        let name = &seen.inputs[reply.index].name;
+        let is_steady = (seen.later.iter()).all(|runs| {
+            runs[reply.index]
+                .transcript
+                .shows_same(&reply.run.transcript)
+        });
+        let lines = Vec::from_iter(reply.lines.iter().map(|line| line.text.trim()));
+        if reply.next.is_none() && is_steady && !lines.is_empty() {
             warnings.push(format!(
-                "{} is left out: no answer to its input was found",
-                run.name
+                "nothing in {name} was seen to be worked out, so all its words are asked for"
             ));
-            continue;
+            texts.push((reply, lines));
+        } else {
+            warnings.push(format!(
+                "{name} is left out: no answer to its input was found"
+            ));
         }
-        warnings.push(format!(
-            "nothing in {} was seen to be worked out, so all its words are asked for",
-            run.name
-        ));
-        sightings.push(Some(Sighting {
-            run: index,
-            step: 0,
-            file: None,
-            value: lines.into(),
-        }));
     }
-    if !sightings.is_empty() {
-        let kind = TopicKind::Text {
-            is_exact: false,
-            any_order: false,
-        };
-        topics.push(Topic::new(&["text"], kind, sightings.into_iter()));
+    let kind = TopicKind::Text { any_order: false };
+    topics.extend((!texts.is_empty()).then(|| Topic::new(&["text"], kind, texts.into_iter())));
+    topics
+}
+
+/// Gives each input that is refused early the rest of the shortest other one, since a student's program
+/// may ask all its questions before it complains.
+fn complete_refused(inputs: &mut [Input], topics: &[Topic]) {
+    let refusals = topics
+        .iter()
+        .filter(|topic| topic.kind == TopicKind::Refusal);
+    let refused =
+        Vec::from_iter(refusals.flat_map(|topic| topic.answers.keys().map(|(run, _)| *run)));
+    let others = (0..inputs.len()).filter(|run| !refused.contains(run));
+    let good = others
+        .map(|run| inputs[run].lines.clone())
+        .min_by_key(Vec::len);
+    for run in refused {
+        let rest = good.iter().flatten().skip(inputs[run].lines.len());
+        inputs[run].lines.extend(rest.cloned());
+    }
+}
+
+/// Drops each kind of line that differs when its run is made `again` at another time.
+fn drop_unsteady(
+    replies: &mut [Exchange],
+    again: &[Exchange],
+    seen: &Seen,
+    warnings: &mut Vec<String>,
+) {
+    let lines = |replies: &[Exchange]| {
+        let own = replies.iter().filter(|reply| !reply.run.is_probe);
+        let lines = own.flat_map(|reply| {
+            let place =
+                |line: &Sentence| ((reply.index, reply.step, line.text.clone()), line.clone());
+            reply.lines.iter().map(place)
+        });
+        BTreeMap::from_iter(lines)
+    };
+    let (first, mut again) = (lines(replies), lines(again));
+    let mut unsteady = HashSet::new();
+    for (place, line) in first {
+        if again.remove(&place).is_none() && unsteady.insert(line.template) {
+            let words = Some(line.words.join(" ")).filter(|words| !words.is_empty());
+            let what = words.map_or("an answer".into(), |words| quoted(&words));
+            let name = &seen.inputs[place.0].name;
+            warnings.push(format!(
+                "{what} in {name} changes with the clock or by chance, so it is not checked"
+            ));
+        }
+    }
+    unsteady.extend(again.into_values().map(|line| line.template));
+    for reply in replies {
+        (reply.lines).retain(|line| !unsteady.contains(&line.template));
     }
 }
 

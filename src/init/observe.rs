@@ -1,20 +1,22 @@
 //! Runs the solution: on the given input, on probes near it, and at other times.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use indexmap::IndexSet;
 
 use super::draft::{Setting, given, quoted};
-use super::reply::Run;
 use crate::files::stays_inside;
 use crate::grading::Runner;
 use crate::parallel::cores;
-use crate::run::{InputStrategy, Transcript};
+use crate::source::Tree;
 use crate::spec::Spec;
 use crate::verify::literals::stretches_in;
+use crate::verify::probe_runs::ProbeRuns;
 use crate::verify::probes::{Constants, Prober};
+use crate::verify::recorded::Run;
 use crate::verify::{CLOCK_SHIFTS, Solution};
 
 /// How many probes show which of the solution's words and numbers depend on its input.
@@ -24,8 +26,8 @@ const MOST_FILES: usize = 20;
 const LARGEST_FILE: u64 = 100_000;
 /// A probe that takes longer teaches nothing.
 const PROBE_SECONDS: f64 = 3.0;
-/// A probe with a longer reply is left out, which bounds the work.
-const LONGEST_PROBE_REPLY: usize = 20_000;
+/// A probe with more output is left out, which bounds the work.
+const LONGEST_PROBE: usize = 20_000;
 
 /// The lines to type in one run.
 pub struct Input {
@@ -33,87 +35,101 @@ pub struct Input {
     pub lines: Vec<String>,
 }
 
-pub struct Observer<'a> {
-    solution: &'a Solution,
-    inputs: &'a [Input],
-    /// What the solution's strings and input may name as files.
-    names: BTreeSet<String>,
+/// What a draft is made from.
+#[derive(Default)]
+pub struct Seen {
+    pub inputs: Vec<Input>,
+    /// A run for each input, followed by those of the probes.
+    pub runs: Vec<Run>,
+    /// The runs of the inputs at each of several other times.
+    pub later: Vec<Vec<Run>>,
     pub setting: Setting,
 }
 
-impl<'a> Observer<'a> {
-    /// Finds the files that the solution needs, in the first of `folders` that has each, and whether it reads to the end.
-    pub fn new(
-        solution: &'a Solution,
-        inputs: &'a [Input],
-        folders: &[PathBuf],
-        warnings: &mut Vec<String>,
-    ) -> Result<Self> {
-        let own_data = solution.built.built().flat_map(|built| &built.data);
-        let own_data: BTreeMap<&String, &Vec<u8>> =
-            own_data.map(|(name, bytes)| (name, bytes)).collect();
-        let typed = inputs.iter().flat_map(|input| &input.lines).cloned();
-        let named = stretches_in(&solution.trees).into_iter().chain(typed);
-        let is_there = |name: &String| folders.iter().any(|folder| folder.join(name).is_file());
-        let named = named.filter(|name| is_path(name) && (has_extension(name) || is_there(name)));
-        let names = named.chain(own_data.keys().map(|&name| name.clone()));
-        let mut observer = Self {
-            solution,
-            inputs,
-            names: indexmap::IndexSet::<String>::from_iter(names)
-                .into_iter()
-                .take(MOST_FILES)
-                .collect(),
-            setting: Setting::default(),
-        };
-        for name in &observer.names {
-            let small = |path: &PathBuf| {
-                path.metadata()
-                    .is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE)
-            };
-            let beside = folders.iter().map(|folder| folder.join(name)).find(small);
-            let bytes = own_data
-                .get(name)
-                .map(|&bytes| bytes.clone())
-                .or_else(|| fs::read(beside?).ok());
-            match bytes
-                .filter(|bytes| bytes.len() as u64 <= LARGEST_FILE)
-                .map(String::from_utf8)
-            {
-                Some(Ok(text)) => observer.setting.files.push((name.clone(), text)),
-                _ if is_there(name) => warnings.push(format!(
-                    "{name} is large or is no text, so it is left out; give it with `copy_files`"
-                )),
-                _ => {}
-            }
+/// Runs `solution` with the files that it needs, each from the first of `folders` that has it.
+pub fn observe(
+    solution: &Solution,
+    inputs: Vec<Input>,
+    folders: &[PathBuf],
+    warnings: &mut Vec<String>,
+) -> Result<Seen> {
+    let own_data = solution.built.built().flat_map(|built| &built.data);
+    let mut own_data: BTreeMap<String, Vec<u8>> = own_data.cloned().collect();
+    let find = |name: &String| {
+        folders
+            .iter()
+            .map(|folder| folder.join(name))
+            .find(|path| path.is_file())
+    };
+    let typed = inputs.iter().flat_map(|input| &input.lines).cloned();
+    let named = stretches_in(&solution.trees).into_iter().chain(typed);
+    let named = named.filter(|name| is_path(name) && (has_extension(name) || find(name).is_some()));
+    let mut names: IndexSet<String> = named.chain(own_data.keys().cloned()).collect();
+    names.truncate(MOST_FILES);
+    let mut setting = Setting::default();
+    for name in &names {
+        let small =
+            find(name).filter(|path| path.metadata().is_ok_and(|file| file.len() <= LARGEST_FILE));
+        let bytes = own_data.remove(name).or_else(|| fs::read(small?).ok());
+        let bytes = bytes.filter(|bytes| bytes.len() as u64 <= LARGEST_FILE);
+        match bytes.map(String::from_utf8) {
+            Some(Ok(text)) => setting.files.push((name.clone(), text)),
+            _ if find(name).is_some() => warnings.push(format!(
+                "{name} is large or is no text, so it is left out; give it with `copy_files`"
+            )),
+            _ => {}
         }
-        observer.drop_unread_files()?;
-        observer.try_end_of_input()?;
-        Ok(observer)
     }
+    let mut observer = Observer {
+        solution,
+        inputs,
+        names,
+        setting,
+    };
+    observer.drop_unread_files()?;
+    observer.try_end_of_input()?;
+    let mut runs = observer.runs()?;
+    let later = CLOCK_SHIFTS.into_iter().map(|shift| observer.record(shift));
+    let mut later: Vec<Vec<Run>> = later.collect::<Result<_>>()?;
+    let Observer {
+        inputs, setting, ..
+    } = observer;
+    // A file that is still as it was given is no answer.
+    for run in runs.iter_mut().chain(later.iter_mut().flatten()) {
+        run.transcript.files.retain(|name, lines| {
+            let mut given = setting.files.iter().filter(|(own, _)| own == name);
+            !given.any(|(_, text)| text.trim_start_matches('\u{feff}').lines().eq(&*lines))
+        });
+    }
+    Ok(Seen {
+        inputs,
+        runs,
+        later,
+        setting,
+    })
+}
 
+struct Observer<'a> {
+    solution: &'a Solution,
+    inputs: Vec<Input>,
+    /// What the solution's strings and input may name as files.
+    names: IndexSet<String>,
+    setting: Setting,
+}
+
+impl Observer<'_> {
     /// A file that changes nothing is not read. It may be left over from an earlier run.
     fn drop_unread_files(&mut self) -> Result<()> {
-        if self.setting.files.is_empty() {
-            return Ok(());
-        }
-        let shown = |observer: &Self| -> Result<Vec<_>> {
-            let runs = observer.transcripts(&observer.spec()?)?.into_iter();
-            Ok(runs.map(|run| (run.lines, run.files)).collect())
-        };
-        let with_all = shown(self)?;
         for at in (0..self.setting.files.len()).rev() {
+            let with_it = self.record(0)?;
             let file = self.setting.files.remove(at);
-            let is_same = |((lines, files), (all_lines, all_files)): (
-                &(_, BTreeMap<_, _>),
-                &(_, BTreeMap<_, _>),
-            )| {
-                lines == all_lines
-                    && files
-                        .iter()
-                        .all(|(name, text)| all_files.get(name) == Some(text))
+            let is_same = |(with, without): (&Run, &Run)| {
+                let (with, without) = (&with.transcript, &without.transcript);
+                let mut written = without.files.iter();
+                with.lines == without.lines
+                    && written.all(|(name, text)| with.files.get(name) == Some(text))
             };
-            if !shown(self)?.iter().zip(&with_all).all(is_same) {
+            if !with_it.iter().zip(&self.record(0)?).all(is_same) {
                 self.setting.files.insert(at, file);
             }
         }
@@ -122,16 +138,14 @@ impl<'a> Observer<'a> {
 
     /// Ends the input of a solution that always waits for more, if that brings an answer.
     fn try_end_of_input(&mut self) -> Result<()> {
-        let open = self.transcripts(&self.spec()?)?;
-        if open.iter().all(|run| run.ending.is_none()) {
+        let open = self.record(0)?;
+        if open.iter().all(|run| run.transcript.ending.is_none()) {
             self.setting.ends_input = true;
-            let ended = self.transcripts(&self.spec()?)?;
-            let length = |run: &Transcript| run.lines.concat().trim().len();
-            let says_more = open
-                .iter()
-                .zip(&ended)
-                .any(|(open, ended)| length(ended) > length(open));
-            self.setting.ends_input = says_more && ended.iter().all(Transcript::ended);
+            let ended = self.record(0)?;
+            let length = |run: &Run| run.transcript.lines.concat().trim().len();
+            let says_more =
+                (open.iter().zip(&ended)).any(|(open, ended)| length(ended) > length(open));
+            self.setting.ends_input = says_more && ended.iter().all(|run| run.transcript.ended());
         }
         Ok(())
     }
@@ -156,35 +170,24 @@ impl<'a> Observer<'a> {
         Spec::parse(&text, Path::new("the input"), None)
     }
 
-    fn transcripts(&self, spec: &Spec) -> Result<Vec<Transcript>> {
-        let runner = Runner::new(spec, &self.solution.built, cores());
-        let runs = runner.run(&(0..spec.cases.len()).collect(), &InputStrategy::default())?;
-        Ok(runs.into_values().map(|run| (*run).clone()).collect())
-    }
-
     /// The runs of the given input, with the clock moved by `shift`.
-    fn own_runs(&self, shift: i64) -> Result<Vec<Run>> {
-        let transcripts = self.transcripts(&self.spec()?.later_by(shift))?;
-        let run = |(input, transcript): (&Input, Transcript)| {
-            if let Some(trouble) = transcript.trouble(&Default::default()) {
-                bail!(
-                    "the solution crashes or runs into a limit in {}: {trouble}",
-                    input.name
-                );
-            }
-            Ok(Run {
-                name: input.name.clone(),
-                ..self.run_of(input.lines.clone(), &transcript)
-            })
-        };
-        self.inputs.iter().zip(transcripts).map(run).collect()
+    fn record(&self, shift: i64) -> Result<Vec<Run>> {
+        let spec = self.spec()?.later_by(shift);
+        let runner = Runner::new(&spec, &self.solution.built, cores());
+        Run::record(&runner, &spec.cases, 0..spec.cases.len())
     }
 
     /// The runs of the given input, followed by those of the probes.
-    pub fn runs(&self, constants: &Constants) -> Result<Vec<Run>> {
-        let mut runs = self.own_runs(0)?;
+    fn runs(&self) -> Result<Vec<Run>> {
+        let own = self.record(0)?;
+        for (Input { name, .. }, run) in self.inputs.iter().zip(&own) {
+            if let Some(trouble) = run.transcript.trouble(&Default::default()) {
+                bail!("the solution crashes or runs into a limit in {name}: {trouble}");
+            }
+        }
         let mut spec = self.spec()?;
-        let mut probes = Prober::new(&spec).of_every_kind(constants, PROBES);
+        let constants = Constants::in_code(self.solution.trees.iter().flat_map(Tree::code));
+        let mut probes = Prober::new(&spec).of_every_kind(&constants, PROBES);
         // A number with more decimals would be echoed rounded, and then look worked out.
         let decimals = |line: &str| {
             line.split(' ')
@@ -195,55 +198,10 @@ impl<'a> Observer<'a> {
             let mut pairs = probe.case.input.iter().zip(&spec.cases[probe.origin].input);
             pairs.all(|(new, old)| decimals(&new.text) <= decimals(&old.text))
         });
-        spec.cases = probes.iter().map(|probe| probe.case.clone()).collect();
         spec.limits.cpu_seconds = PROBE_SECONDS;
-        for (probe, transcript) in probes.iter().zip(self.transcripts(&spec)?) {
-            let input = probe.case.input.iter().map(|line| line.text.clone());
-            let run = self.run_of(input.collect(), &transcript);
-            let is_short = run
-                .replies
-                .iter()
-                .all(|reply| reply.len() <= LONGEST_PROBE_REPLY);
-            // One that stops early, or goes on, has been given its lines at the wrong questions.
-            let origin = &runs[probe.origin];
-            let is_in_step = run.ends == origin.ends && transcript.took_all_input;
-            if is_short && is_in_step && !transcript.was_cut_short() {
-                runs.push(Run {
-                    is_probe: true,
-                    ..run
-                });
-            }
-        }
+        let mut runs = ProbeRuns::record(&spec, &self.solution.built, probes, cores())?.after(&own);
+        runs.retain(|run| !run.is_probe || run.transcript.lines.concat().len() <= LONGEST_PROBE);
         Ok(runs)
-    }
-
-    /// The runs of the given input at each of several other times.
-    pub fn later_runs(&self) -> Result<Vec<Vec<Run>>> {
-        CLOCK_SHIFTS
-            .into_iter()
-            .map(|shift| self.own_runs(shift))
-            .collect()
-    }
-
-    fn run_of(&self, input: Vec<String>, transcript: &Transcript) -> Run {
-        let starts = [0].into_iter().chain(transcript.steps());
-        let reply = |turn| transcript.lines[transcript.reply_from(turn)].join("\n");
-        let is_written = |(name, lines): &(&String, &Vec<String>)| {
-            let mut given = self.setting.files.iter();
-            !given.any(|(own, text)| {
-                own == *name && text.trim_start_matches('\u{feff}').lines().eq(lines.iter())
-            })
-        };
-        let files = transcript.files.iter().filter(is_written);
-        Run {
-            input,
-            replies: starts.map(reply).collect(),
-            files: files
-                .map(|(name, lines)| (name.clone(), lines.join("\n")))
-                .collect(),
-            ends: transcript.ending.is_some(),
-            ..Run::default()
-        }
     }
 }
 

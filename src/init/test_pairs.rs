@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::draft::Piped;
-use super::inputs::read_text;
-use super::reply::Run;
+use super::inputs::{self, read_text};
+use super::observe::Seen;
+use crate::run::Transcript;
+use crate::verify::recorded::Run;
 
 const OUTPUT_ENDINGS: [&str; 2] = ["out", "ans"];
 /// Inputs of more bytes than this in all stay in their files.
@@ -23,12 +25,8 @@ pub fn has_any(folder: &Path) -> bool {
     })
 }
 
-/// The tests as runs, and their input. A path in it starts from `spec_folder`.
-pub fn read(
-    folder: &Path,
-    spec_folder: &Path,
-    warnings: &mut Vec<String>,
-) -> Result<(Vec<Run>, Piped)> {
+/// The tests as runs. A path in their input starts from `spec_folder`.
+pub fn read(folder: &Path, spec_folder: &Path, warnings: &mut Vec<String>) -> Result<Seen> {
     ensure!(folder.is_dir(), "there is no folder {}", folder.display());
     let (mut inputs, mut outputs) = (BTreeMap::new(), BTreeMap::new());
     let is_shown = |entry: &walkdir::DirEntry| {
@@ -64,7 +62,7 @@ pub fn read(
             );
         }
     }
-    let (mut runs, mut texts, mut paths) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut seen, mut texts, mut paths) = (Seen::default(), Vec::new(), Vec::new());
     for (key, path) in inputs {
         let Some(output) = outputs.remove(&key) else {
             warnings.push(format!(
@@ -73,18 +71,14 @@ pub fn read(
             ));
             continue;
         };
-        let text = read_text(&path)?;
-        runs.push(Run {
-            name: path.display().to_string(),
-            input: text
-                .lines()
-                .map(|line| line.trim_end().to_owned())
-                .collect(),
-            replies: vec![read_text(&output)?],
-            ends: true,
-            ..Run::default()
-        });
-        texts.push(text);
+        let input = inputs::read(&path)?;
+        let run = Run::new(
+            Transcript::of_text(&read_text(&output)?),
+            input.lines.clone(),
+        );
+        seen.runs.push(run);
+        seen.inputs.push(input);
+        texts.push(read_text(&path)?);
         paths.push(path);
     }
     let unpaired = outputs
@@ -92,19 +86,10 @@ pub fn read(
         .map(|path| format!("{} is left out: it has no .in", path.display()));
     warnings.extend(unpaired);
     ensure!(
-        !runs.is_empty(),
+        !texts.is_empty(),
         "{} has no NAME.in with a NAME.out or NAME.ans beside it, and no unit tests",
         folder.display()
     );
-    if texts.iter().map(String::len).sum::<usize>() <= MOST_INLINE {
-        return Ok((
-            runs,
-            Piped {
-                key: "stdin",
-                values: texts,
-            },
-        ));
-    }
     let from_spec = |path: &PathBuf| match path.canonicalize()?.strip_prefix(spec_folder) {
         Ok(inside) => Ok(inside.to_string_lossy().into_owned()),
         Err(_) => bail!(
@@ -112,12 +97,13 @@ pub fn read(
             folder.display()
         ),
     };
-    let values = paths.iter().map(from_spec).collect::<Result<_>>()?;
-    Ok((
-        runs,
-        Piped {
-            key: "stdin_file",
-            values,
-        },
-    ))
+    let (key, values) = match texts.iter().map(String::len).sum() {
+        ..=MOST_INLINE => ("stdin", texts),
+        _ => (
+            "stdin_file",
+            paths.iter().map(from_spec).collect::<Result<_>>()?,
+        ),
+    };
+    seen.setting.piped = Some(Piped { key, values });
+    Ok(seen)
 }

@@ -1,16 +1,13 @@
 //! A line of a program whose wording is known, as its own words and the values between them.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use indexmap::IndexSet;
 
 use super::labels;
-use super::layout::{Layout, Page};
-use super::line::Line;
-use super::numbers::{Number, Source};
+use super::line::{Line, Passage};
+use super::numbers::{Number, is_separator};
 use super::vocabulary::{AGREEING, JOINING};
-use super::wording::Wording;
 use crate::text::{Token, tokens};
 
 #[derive(Debug, Clone)]
@@ -21,7 +18,7 @@ pub struct Sentence {
     /// The program's own words, folded.
     pub words: Vec<String>,
     pub values: Vec<SlotValue>,
-    /// For a line with no words, the words of the heading above it.
+    /// For a line with no words, those of the heading above it.
     pub heading: Vec<String>,
     /// How many string literals its words come from.
     pub literals: usize,
@@ -32,89 +29,91 @@ pub struct Sentence {
 pub struct SlotValue {
     pub text: String,
     pub number: Option<Number>,
-    /// For a number, the words by which a check finds it.
+    /// The words by which a check finds it.
     pub label: Vec<String>,
     pub is_literal: bool,
-    /// Its first sign is part of a literal, as the minus of `Discount: -$5` is.
-    pub has_literal_sign: bool,
-    pub slot: usize,
+    /// The items of a list have the same, counted from the start of the line.
+    pub part: usize,
     /// How many of the line's words stand before it.
     pub words_before: usize,
 }
 
+impl SlotValue {
+    /// Whether its place always holds some number of the input.
+    pub fn is_input(&self) -> bool {
+        self.number.as_ref().is_some_and(|one| one.slot.is_input)
+    }
+}
+
 impl Sentence {
-    /// Reads the lines of one reply. `given` are those that the program had been given.
-    pub fn read_all<'t>(
-        texts: impl Iterator<Item = &'t str>,
-        wording: &Wording,
-        given: &[String],
-    ) -> Vec<Self> {
-        let lines: Vec<String> = texts.map(str::to_owned).collect();
-        let layout = Layout::learn_with(&[page(&lines, given)], Some(wording));
-        layout.page(0).lines.iter().map(Self::of).collect()
+    /// The written lines of `passage`, whose layout was learnt with the wording.
+    pub fn all_in(passage: Passage) -> Vec<Self> {
+        let (mut heading, mut above) = (Vec::new(), None);
+        let sentence = |line| {
+            let mut sentence = Self::of(line, above);
+            above = Some(line).filter(|_| !sentence.is_drawing()).or(above);
+            if sentence.words.is_empty() {
+                sentence.template += &heading.join(" ");
+                sentence.heading.clone_from(&heading);
+            } else {
+                heading.clone_from(&sentence.words);
+                heading.retain(|_| sentence.text.ends_with(':'));
+            }
+            sentence
+        };
+        passage.written().map(sentence).collect()
     }
 
-    pub fn read(text: &str, wording: &Wording, given: &[String]) -> Self {
-        Self::read_all([text].into_iter(), wording, given).remove(0)
-    }
-
-    /// `line` is from a layout that was learnt with the wording.
-    pub fn of(line: &Line) -> Self {
+    fn of(line: &Line, above: Option<&Line>) -> Self {
         let (tokens, starts) = (tokens(line.text), &line.literals.starts);
-        let numbers = line.numbers.iter().zip(labels::of(line, None));
-        let numbers =
-            numbers.map(|(one, label)| (one.tokens.clone(), one.slot.part, Some((one, label))));
-        let texts = line
+        let numbers = line.numbers.iter().zip(labels::of(line, above));
+        let numbers = numbers.map(|(one, label)| (&one.tokens, one.slot.part, Some((one, label))));
+        let texts = line.literals.texts.iter();
+        let texts = texts.map(|(range, part)| (range, *part, None));
+        let mut places: Vec<_> = numbers.chain(texts).collect();
+        places.sort_by_key(|(range, ..)| range.start);
+        let mut is_own = vec![true; tokens.len()];
+        (places.iter()).for_each(|&(range, ..)| is_own[range.clone()].fill(false));
+        let own = (0..tokens.len()).filter(|&at| is_own[at] && tokens[at].is_word());
+        let own: Vec<usize> = own.collect();
+        let words: Vec<String> = own.iter().map(|&at| tokens[at].folded()).collect();
+        let in_texts = line
             .literals
             .texts
             .iter()
-            .map(|(range, part)| (range.clone(), *part, None));
-        let mut places: Vec<(Range<usize>, usize, _)> = numbers.chain(texts).collect();
-        places.sort_by_key(|(range, ..)| range.start);
-        let mut is_own = vec![true; tokens.len()];
-        places
-            .iter()
-            .for_each(|(range, ..)| is_own[range.clone()].fill(false));
-        let own = || (0..tokens.len()).filter(|&at| is_own[at]);
-        let words: Vec<usize> = own().filter(|&at| tokens[at].is_word()).collect();
+            .flat_map(|(range, _)| &tokens[range.clone()]);
+        let in_texts: HashSet<String> = in_texts.map(Token::folded).collect();
         let (mut parts, mut values, mut from) = (IndexSet::new(), Vec::<SlotValue>::new(), 0);
         for (range, part, number) in places {
-            let is_joined = tokens[from..range.start]
-                .iter()
-                .all(|one| one.is_sign(",") || JOINING.has_token(one));
-            from = range.end;
+            let gap = &tokens[std::mem::replace(&mut from, range.end)..range.start];
+            let mut between = gap.split(|one: &Token| JOINING.has_token(one));
+            let listed = values.last().filter(|_| between.all(is_separator));
+            let words_before = own.partition_point(|&at| at < range.start);
             let (number, label) = number.unzip();
+            let written = &line.text[tokens[range.start].offset..tokens[from - 1].end_offset()];
+            let text = number.map_or(written, |number| &number.exact);
+            let is_literal = starts[range.end - 1].is_some();
+            // The minus of `Discount: -$5` is only wording.
+            let has_literal_sign = !is_literal && starts[range.start].is_some();
+            let mut label = label.unwrap_or_else(|| words[..words_before].to_vec());
+            label.retain(|word| words.contains(word) || !in_texts.contains(word));
             values.push(SlotValue {
-                text: number.map_or_else(
-                    || written(line.text, &tokens[range.clone()]).to_owned(),
-                    |number| number.exact.clone(),
-                ),
+                text: text
+                    .trim_start_matches(if has_literal_sign { "-" } else { "" })
+                    .to_owned(),
                 number: number.cloned(),
-                label: label.unwrap_or_default(),
-                is_literal: starts[range.end - 1].is_some(),
-                has_literal_sign: starts[range.start].is_some() && tokens[range.start].is_sign("-"),
-                slot: values
-                    .last()
-                    .filter(|_| is_joined)
-                    .map_or_else(|| parts.insert_full(part).0, |last| last.slot),
-                words_before: words.partition_point(|&at| at < range.start),
+                label,
+                is_literal,
+                part: listed.map_or_else(|| parts.insert_full(part).0, |last| last.part),
+                words_before,
             });
         }
-        // With no words, `3 + 4 = 7` and `3 - 4 = -1` differ only in their signs.
-        let signs = own()
-            .map(|at| tokens[at].text)
-            .filter(|sign| words.is_empty() && !",;|/│".contains(sign));
-        let signs: IndexSet<&str> = signs.collect();
         let has = |is_number| values.iter().any(|one| one.number.is_some() == is_number);
         Self {
             text: line.text.trim_end().to_owned(),
-            template: format!("{} {signs:?} {} {}", line.template, has(true), has(false)),
-            words: words.iter().map(|&at| tokens[at].folded()).collect(),
-            literals: words
-                .iter()
-                .map(|&at| starts[at])
-                .collect::<HashSet<_>>()
-                .len(),
+            template: format!("{} {} {}", line.template, has(true), has(false)),
+            literals: HashSet::<_>::from_iter(own.iter().map(|&at| starts[at])).len(),
+            words,
             values,
             heading: Vec::new(),
         }
@@ -125,33 +124,18 @@ impl Sentence {
         self.words.is_empty() && self.values.is_empty()
     }
 
+    /// Whether it has no value but those of its literals.
+    pub fn is_fixed(&self) -> bool {
+        self.values.iter().all(|value| value.is_literal)
+    }
+
     /// Its words as they read whatever number stands near them, each once.
     pub fn stems(&self) -> Vec<&str> {
         let words = self.words.iter();
         let words = words.filter(|word| word.len() == 1 || !AGREEING.has(word));
         let stems = words.filter(|word| self.values.len() < 2 || !JOINING.has(word));
-        let stems: indexmap::IndexSet<&str> = stems.map(|word| stem(word)).collect();
+        let stems: IndexSet<&str> = stems.map(|word| stem(word)).collect();
         stems.into_iter().collect()
-    }
-}
-
-/// Where the number in some place comes from. `seen` has its text in each reply, with the lines given by then.
-pub fn source_of<'a>(seen: impl Iterator<Item = (&'a str, &'a [String])>) -> Source {
-    let seen: Vec<_> = seen
-        .map(|(text, given)| ([text.to_owned()], given))
-        .collect();
-    let pages = seen.iter().map(|(lines, given)| page(lines, given));
-    let layout = Layout::learn(&Vec::from_iter(pages));
-    let first = (0..seen.len()).find_map(|at| layout.page(at).numbers().next());
-    first.map_or(Source::Computed, |number| number.slot.source)
-}
-
-fn page<'a>(lines: &'a [String], given: &'a [String]) -> Page<'a> {
-    let given = given.iter().map(|text| (0, &**text)).collect();
-    Page {
-        lines,
-        given,
-        ..Page::default()
     }
 }
 
@@ -160,8 +144,4 @@ pub fn stem(word: &str) -> &str {
         .strip_suffix('s')
         .filter(|rest| rest.len() > 2 && !rest.ends_with('s'));
     singular.unwrap_or(word)
-}
-
-fn written<'a>(line: &'a str, tokens: &[Token]) -> &'a str {
-    &line[tokens[0].offset..tokens[tokens.len() - 1].end_offset()]
 }

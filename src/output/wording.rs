@@ -19,7 +19,7 @@ pub struct Wording {
     /// The numbers that the source has.
     constants: Vec<f64>,
     /// It was guessed from output, for want of source.
-    pub is_guessed: bool,
+    is_guessed: bool,
 }
 
 /// What the wording shows of one line.
@@ -80,11 +80,10 @@ impl Wording {
         }
     }
 
-    /// Whether the source has `number`, as it is or as a fraction of 100.
+    /// Whether the source has `number`, as it is or as a fraction of 100. With no source, it may.
     pub fn has_constant(&self, number: f64) -> bool {
-        [number.abs(), number.abs() / 100.0]
-            .iter()
-            .any(|one| self.constants.contains(one))
+        let forms = [number.abs(), number.abs() / 100.0];
+        self.is_guessed || forms.iter().any(|one| self.constants.contains(one))
     }
 
     /// Parts the `tokens` of the line `index` into wording, numbers and texts, after the lines `given`.

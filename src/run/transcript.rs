@@ -64,8 +64,15 @@ impl Turn {
 impl Transcript {
     /// A case that has a result but no run to show. `output` is a compiler's.
     pub fn of_task(result: TaskResult, output: &str) -> Self {
-        let mut transcript = Self {
+        Self {
             task: Some(result),
+            ..Self::of_text(output)
+        }
+    }
+
+    /// A run that showed `output`, and ended.
+    pub fn of_text(output: &str) -> Self {
+        let mut transcript = Self {
             ending: Some(Ending::Exited(0)),
             took_all_input: true,
             ..Self::default()

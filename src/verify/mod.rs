@@ -10,14 +10,13 @@ mod idle;
 pub mod literals;
 mod mutant_run;
 mod mutants;
-mod probe_runs;
+pub mod probe_runs;
 pub mod probes;
+pub mod recorded;
 mod reword;
-mod roles;
 mod samples;
 mod shortcuts;
 mod strict;
-mod summary;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -35,7 +34,7 @@ use crate::spec::Spec;
 use crate::submission::Submission;
 use findings::Finding;
 use harness::Harness;
-use summary::RunSummary;
+use recorded::Run;
 
 /// How far the clock is moved, in seconds, to see what depends on it.
 pub const CLOCK_SHIFTS: [i64; 3] = [7_654_321, 19_283_747, 3_141_593];
@@ -101,7 +100,7 @@ pub fn verify(grader: &Grader, settings: &Settings) -> Result<Diagnosis> {
     harness.begin("the solution", 1);
     let solution = Solution::open(&path, grader)?;
     let runner = Runner::new(spec, &solution.built, cores());
-    let runs = RunSummary::record(&runner, &spec.cases, 0..spec.cases.len())?;
+    let runs = Run::record(&runner, &spec.cases, 0..spec.cases.len())?;
     if !fair::test_solution(&harness, &solution, runner, &mut findings)? {
         return Ok(findings);
     }

@@ -3,19 +3,18 @@
 use anyhow::Result;
 
 use super::Solution;
-use super::difference::{self, Difference};
+use super::difference::{Difference, Habits};
 use super::harness::Harness;
 use super::mutants::{Mutant, MutantKind};
 use super::probe_runs::ProbeRuns;
 use super::probes::{Constants, ProbeKind, Prober};
-use super::roles::Roles;
-use super::summary::{End, RunSummary};
+use super::recorded::Run;
 use crate::build::{BuildOutcome, Programs};
 use crate::grading::Runner;
 use crate::language::Language;
 use crate::parallel::cores;
 use crate::source::Tree;
-use crate::spec::{Assertion, Spec};
+use crate::spec::Spec;
 
 /// How many probes every mutant gets that the cases do not catch.
 const PROBES: usize = 60;
@@ -48,22 +47,18 @@ pub struct MutantRunner<'a> {
     /// The spec with a short time limit, so that a mutant that hangs costs little.
     time_limited: Spec,
     /// The solution's runs of the spec's cases.
-    runs: Vec<RunSummary>,
+    runs: Vec<Run>,
     prober: Prober<'a>,
     constants: Constants,
     pub probes: ProbeRuns,
-    model: Roles,
+    habits: Habits,
     /// Two runs of the solution itself answer differently, so a mutant's other answer shows nothing.
     answers_by_chance: bool,
 }
 
 impl<'a> MutantRunner<'a> {
     /// Prepares to compare mutants with the solution, whose own runs are `runs`.
-    pub fn new(
-        harness: &'a Harness,
-        solution: &'a Solution,
-        runs: Vec<RunSummary>,
-    ) -> Result<Self> {
+    pub fn new(harness: &'a Harness, solution: &'a Solution, runs: Vec<Run>) -> Result<Self> {
         let ample = solution
             .language()
             .unwrap_or(Language::Cpp)
@@ -72,23 +67,19 @@ impl<'a> MutantRunner<'a> {
         // The short limit holds only if the solution needs well under half of it.
         let half = harness.with_cpu_limit(ample / 2.0);
         let runner = Runner::new(&half, &solution.built, cores());
-        let again = RunSummary::record(&runner, &half.cases, 0..half.cases.len())?;
-        let is_quick = again.iter().all(|run| run.end != End::Stopped);
+        let again = Run::record(&runner, &half.cases, 0..half.cases.len())?;
+        let is_quick = again.iter().all(|run| run.transcript.limit().is_none());
         let time_limited = harness.with_cpu_limit(if is_quick { ample } else { f64::MAX });
 
-        let varies = is_quick && again != runs;
+        let varies = is_quick && !are_same(&again, &runs);
         let prober = Prober::new(harness.spec());
         let constants = Constants::in_code(solution.trees.iter().flat_map(Tree::code));
         let probes = prober.of_every_kind(&constants, PROBES);
         let probes = ProbeRuns::record(&time_limited, &solution.built, probes, cores())?;
-        let usual: Vec<_> = runs.iter().chain(probes.usual(&runs)).collect();
-        let mut model = Roles::learn(&solution.trees, &usual);
-        model.is_random |= varies;
-        let mut assertions = harness.spec().checks().map(|check| &check.assertion);
-        model.uses_exit_codes &= assertions.any(|one| matches!(one, Assertion::ExitCode { .. }));
-        let differ = |(one, other)| difference::between(&model, one, other).is_some();
+        let mut habits = Habits::learn(harness.spec(), &solution.trees, &probes.after(&runs));
+        habits.is_random |= varies;
         Ok(Self {
-            answers_by_chance: varies && runs.iter().zip(&again).any(differ),
+            answers_by_chance: varies && first_difference(&habits, &half, &runs, &again).is_some(),
             harness,
             solution,
             time_limited,
@@ -96,7 +87,7 @@ impl<'a> MutantRunner<'a> {
             prober,
             constants,
             probes,
-            model,
+            habits,
         })
     }
 
@@ -108,12 +99,12 @@ impl<'a> MutantRunner<'a> {
         let runner = Runner::new(&self.time_limited, &built, 1);
         let mut runs = Vec::new();
         for (at, usual) in self.runs.iter().enumerate() {
-            runs.extend(RunSummary::record(&runner, &self.time_limited.cases, [at])?);
-            if runs[at].end == End::Stopped && usual.end != End::Stopped {
+            runs.extend(Run::record(&runner, &self.time_limited.cases, [at])?);
+            if runs[at].transcript.limit().is_some() && usual.transcript.limit().is_none() {
                 return Ok(MutantOutcome::Stopped);
             }
         }
-        let is_visible = runs != self.runs;
+        let is_visible = !are_same(&runs, &self.runs);
         if is_visible {
             let lost = self
                 .harness
@@ -127,13 +118,12 @@ impl<'a> MutantRunner<'a> {
         if mutant.alters_chance() || self.answers_by_chance {
             return Ok(MutantOutcome::Cosmetic);
         }
-        let mut pairs = self.runs.iter().zip(&runs);
-        let differ = |(ours, theirs)| difference::between(&self.model, ours, theirs);
-        if let Some(difference) = pairs.find_map(differ) {
+        let spec = &self.time_limited;
+        if let Some(difference) = first_difference(&self.habits, spec, &self.runs, &runs) {
             return Ok(MutantOutcome::MissingCheck(difference));
         }
         // A shortcut may only look different on easy input, as 4 does from 4.0.
-        if is_visible && !self.model.is_random && mutant.kind != MutantKind::Shortcut {
+        if is_visible && !self.habits.is_random && mutant.kind != MutantKind::Shortcut {
             return Ok(MutantOutcome::Cosmetic);
         }
         let otherwise = match is_visible {
@@ -160,8 +150,8 @@ impl<'a> MutantRunner<'a> {
                 if !counts && outside.is_some() {
                     continue;
                 }
-                let theirs = RunSummary::record(&runner, &probes.spec.cases, [at])?;
-                match difference::between(&self.model, ours, &theirs[0]) {
+                let theirs = Run::record(&runner, &probes.spec.cases, [at])?;
+                match self.habits.difference(&probe.case, ours, &theirs[0]) {
                     Some(found) if counts => {
                         return Ok(Some(MutantOutcome::MissingCase(probe.kind, found)));
                     }
@@ -180,4 +170,18 @@ impl<'a> MutantRunner<'a> {
         }
         Ok(missing.or(outside.map(MutantOutcome::Outside)))
     }
+}
+
+fn are_same(ours: &[Run], theirs: &[Run]) -> bool {
+    (ours.iter().zip(theirs)).all(|(ours, theirs)| ours.is_same_as(theirs))
+}
+
+fn first_difference(
+    habits: &Habits,
+    spec: &Spec,
+    ours: &[Run],
+    theirs: &[Run],
+) -> Option<Difference> {
+    let mut runs = spec.cases.iter().zip(ours).zip(theirs);
+    runs.find_map(|((case, ours), theirs)| habits.difference(case, ours, theirs))
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::probes::Probe;
-use super::summary::{End, RunSummary};
+use super::recorded::Run;
 use crate::build::Programs;
 use crate::grading::Runner;
 use crate::spec::Spec;
@@ -12,7 +12,7 @@ use crate::spec::Spec;
 pub struct ProbeRuns {
     /// The spec with the probes in place of its cases.
     pub spec: Spec,
-    pub runs: Vec<(Probe, RunSummary)>,
+    pub runs: Vec<(Probe, Run)>,
     /// The probes on which the solution crashes or runs into a limit.
     pub failed: Vec<Probe>,
 }
@@ -27,9 +27,10 @@ impl ProbeRuns {
         let mut spec = spec.clone();
         spec.cases = probes.iter().map(|probe| probe.case.clone()).collect();
         let runner = Runner::new(&spec, solution, jobs);
-        let all = RunSummary::record(&runner, &spec.cases, 0..probes.len())?;
-        let (failed, runs): (Vec<_>, Vec<_>) = (probes.into_iter().zip(all))
-            .partition(|(_, run)| matches!(run.end, End::Crashed | End::Stopped));
+        let mut all = Run::record(&runner, &spec.cases, 0..probes.len())?;
+        all.iter_mut().for_each(|run| run.is_probe = true);
+        let (failed, runs): (Vec<_>, Vec<_>) =
+            (probes.into_iter().zip(all)).partition(|(_, run)| run.transcript.was_cut_short());
         spec.cases = runs.iter().map(|(probe, _)| probe.case.clone()).collect();
         Ok(Self {
             spec,
@@ -38,10 +39,14 @@ impl ProbeRuns {
         })
     }
 
-    /// The runs that end as that of their case does. `cases` are the runs of the spec's cases.
-    pub fn usual<'a>(&'a self, cases: &'a [RunSummary]) -> impl Iterator<Item = &'a RunSummary> {
-        let runs = self.runs.iter();
-        runs.filter(|(probe, run)| run.took_all_input && run.end == cases[probe.origin].end)
-            .map(|(_, run)| run)
+    /// The runs of the spec's `cases`, followed by those of the probes that go as their case does.
+    /// One that stops early, or goes on, has been given its lines at the wrong questions.
+    pub fn after(&self, cases: &[Run]) -> Vec<Run> {
+        let ends = |run: &Run| run.transcript.ending.is_some();
+        let usual = self.runs.iter().filter(|(probe, run)| {
+            run.transcript.took_all_input && ends(run) == ends(&cases[probe.origin])
+        });
+        let usual = usual.map(|(_, run)| run);
+        cases.iter().chain(usual).cloned().collect()
     }
 }

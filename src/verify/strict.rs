@@ -11,7 +11,7 @@ use super::mutant_run::{MutantOutcome, MutantRunner};
 use super::mutants::{self, Mutant, MutantKind};
 use super::probe_runs::ProbeRuns;
 use super::probes::ProbeKind;
-use super::summary::RunSummary;
+use super::recorded::Run;
 use super::{Settings, Solution, harmless};
 use crate::language::Language;
 use crate::spec::{Assertion, Spec};
@@ -24,7 +24,7 @@ const BUDGET: f64 = 30.0;
 pub fn test(
     harness: &Harness,
     solution: &Solution,
-    runs: Vec<RunSummary>,
+    runs: Vec<Run>,
     settings: &Settings,
     findings: &mut Diagnosis,
 ) -> Result<HashSet<String>> {

@@ -1,0 +1,108 @@
+//! Groups the solution's replies by what each answers, so that they can be compared.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+
+use crate::output::phrases::written_terms;
+use crate::output::prompts::{is_farewell, is_pause};
+use crate::output::sentence::Sentence;
+use crate::output::vocabulary::{NO_KEYS, YES_KEYS};
+use crate::text::fold;
+use crate::verify::recorded::Exchange;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Situation<'a> {
+    question: Option<String>,
+    /// The last item that was chosen from a menu.
+    pub choice: Option<MenuChoice>,
+    pub file: Option<&'a str>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum MenuChoice {
+    Key(String),
+    Unknown,
+}
+
+/// `keywords` are the strings that the solution compares with. What is shown before any input is left
+/// out, unless it `reads_files`.
+pub fn group<'a>(
+    all: Vec<Exchange<'a>>,
+    keywords: &[String],
+    reads_files: bool,
+) -> IndexMap<Situation<'a>, Vec<Exchange<'a>>> {
+    let choices = menu_choices(&all, keywords);
+    let prompts = all.iter().flat_map(|reply| &reply.prompt);
+    let prompts: HashSet<String> = prompts.map(|line| line.text.clone()).collect();
+    let mut situations: IndexMap<Situation, Vec<Exchange>> = IndexMap::new();
+    let (mut choice, mut opening) = (None, HashSet::new());
+    for (mut reply, chosen) in all.into_iter().zip(choices) {
+        let is_opening = reply.step == 0 && reply.file.is_none();
+        choice = chosen.or(choice).filter(|_| reply.question.is_some());
+        if is_opening {
+            opening = reply.lines.iter().map(|line| line.text.clone()).collect();
+            let may_answer = reply.is_last() || reads_files;
+            reply.lines.retain(|_| may_answer);
+        }
+        // A probe may answer two questions with one line, which leaves a prompt inside its reply.
+        let asks =
+            |text: &str| reply.run.is_probe && prompts.iter().any(|own| text.starts_with(own));
+        let is_chatter = |line: &Sentence| match reply.next {
+            _ if line.values.is_empty() && (is_pause(&line.text) || asks(&line.text)) => true,
+            _ if reply.question.is_none() => false,
+            Some(_) => opening.contains(&line.text) && !line.is_drawing(),
+            None => line.values.is_empty() && is_farewell(&line.text),
+        };
+        reply.lines.retain(|line| !is_chatter(line));
+        let situation = Situation {
+            question: reply.question.clone(),
+            choice: choice.clone(),
+            file: reply.file,
+        };
+        situations.entry(situation).or_default().push(reply);
+    }
+    situations
+}
+
+/// What each reply to a menu was given. A menu is a question that comes again in a run, and that is
+/// mostly answered with one of several keys, which it offers or looks for.
+fn menu_choices(all: &[Exchange], keywords: &[String]) -> Vec<Option<MenuChoice>> {
+    let mut offers: HashMap<&String, HashSet<String>> = HashMap::new();
+    for (reply, next) in all.iter().filter_map(|one| Some((one, one.next.as_ref()?))) {
+        offers.entry(next).or_insert_with(|| {
+            let lines = reply.lines.iter().chain(&reply.prompt);
+            let terms = lines.flat_map(|line| written_terms(&line.text));
+            let terms = terms.flat_map(|term| term.split(['-', '/']));
+            terms
+                .chain(keywords.iter().map(String::as_str))
+                .map(fold)
+                .collect()
+        });
+    }
+    let key = |reply: &Exchange| {
+        let key = fold(reply.given().last()?.split_whitespace().next()?);
+        offers[reply.question.as_ref()?]
+            .contains(&key)
+            .then_some(key)
+    };
+    let is_menu = |question: &&String| {
+        let is_answer =
+            |one: &&Exchange| !one.run.is_probe && one.question.as_ref() == Some(question);
+        let answers = Vec::from_iter(all.iter().filter(is_answer));
+        let keys = Vec::from_iter(answers.iter().filter_map(|reply| key(reply)));
+        let items = keys
+            .iter()
+            .filter(|key| !YES_KEYS.has(key) && !NO_KEYS.has(key));
+        answers.windows(2).any(|two| two[0].index == two[1].index)
+            && HashSet::<&String>::from_iter(items).len() > 1
+            // Amounts that are typed with no prompt share the menu's empty question.
+            && (2 * keys.len() > answers.len() || question.is_empty())
+    };
+    let menus: HashSet<&String> = offers.keys().copied().filter(is_menu).collect();
+    let choice = |reply: &Exchange| {
+        let is_chosen = menus.contains(reply.question.as_ref()?);
+        is_chosen.then(|| key(reply).map_or(MenuChoice::Unknown, MenuChoice::Key))
+    };
+    all.iter().map(choice).collect()
+}

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::judge::reply::ProgramOutput;
-use crate::output::classes::{MOST_LINES, telling_lines};
+use crate::output::classes::telling_lines;
 use crate::output::message::Usual;
 use crate::output::{Line, Passage};
 use crate::run::Transcript;
@@ -28,8 +28,8 @@ pub struct Step<'a> {
     pub next: Option<&'a str>,
     /// The next is the same question, down to its numbers.
     pub stays: bool,
-    /// Nothing new comes before it.
-    pub is_silent: bool,
+    /// How many lines the reply has.
+    pub lines: usize,
 }
 
 impl<'a> Step<'a> {
@@ -38,18 +38,12 @@ impl<'a> Step<'a> {
         let prompt = last(run.turns[turn.saturating_sub(1)].lines.clone());
         let next = run.waits_after(turn).then(|| last(run.reply_from(turn)));
         let template = |line: Option<&'a Line>| line.map_or("", |line| &line.template);
-        let reply = screen.part(run.reply_from(turn));
-        let earlier = screen.before(reply.first).content().rev().take(MOST_LINES);
-        let earlier: HashSet<&str> = earlier.map(|line| &*line.template).collect();
         let text = |line: Option<&'a Line>| line.map(|line| line.text.trim());
-        let is_old = |line: &Line| {
-            earlier.contains(&*line.template) && line.numbers.iter().all(|one| one.slot.is_copy())
-        };
         Self {
             prompt: template(prompt),
             next: next.map(template),
             stays: prompt.is_some() && text(prompt) == text(next.flatten()),
-            is_silent: reply.content().rev().skip(1).all(is_old),
+            lines: screen.part(run.reply_from(turn)).content().count(),
         }
     }
 }

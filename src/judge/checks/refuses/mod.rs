@@ -6,6 +6,7 @@ use super::missing::stopped_early;
 use crate::judge::outcome::{CheckOutcome, Failure};
 use crate::judge::scope::ReplyView;
 use crate::output::Line;
+use crate::output::classes::MOST_LINES;
 use crate::output::message::{Message, objects};
 use crate::spec::{After, Assertion, Check};
 use crate::text::quoted;
@@ -59,7 +60,13 @@ pub fn outcome(good: &GoodInput, view: &ReplyView, check: &Check) -> CheckOutcom
     let repeats = step.next == Some(step.prompt);
     let asks_again = turn > 0 && !step.prompt.is_empty() && repeats && is_unusual;
     let has_answers = !good.answers.is_empty();
-    let skips_answer = repeats && has_answers && !alike().any(|usual| usual.is_silent);
+    let is_old = |line: &Line| earlier().any(|own| own.text.trim() == line.text.trim());
+    let skips_answer = repeats
+        && alike()
+            .map(|usual| usual.lines)
+            .min()
+            .is_some_and(|fewest| step.lines < fewest)
+        && reply.content().take(MOST_LINES).all(is_old);
     let gives_up = step.next.is_none()
         && reply
             .written()
@@ -67,10 +74,10 @@ pub fn outcome(good: &GoodInput, view: &ReplyView, check: &Check) -> CheckOutcom
         && (is_unusual || has_answers);
 
     // A question that is asked again may have a number, as `Rooms on floor 1?` has.
-    let is_asked_again =
-        |line: &Line| asks_again && earlier().any(|own| own.text.trim() == line.text.trim());
     let answer = reply.written().find(|line| {
-        good.answers.contains(&*line.template) && !line.numbers.is_empty() && !is_asked_again(line)
+        good.answers.contains(&*line.template)
+            && !line.numbers.is_empty()
+            && !(asks_again && is_old(line))
     });
     let objection = reply.written().find(|line| objects(line, about));
     // Where good input goes wrong too, the complaint may pass for a usual line.

@@ -26,6 +26,14 @@ pub fn is_pause(prompt: &str) -> bool {
     names_enter && says_why && !asks_for_value && !WITH_VALUES.has_any(after)
 }
 
+/// Whether `prompt` says to press Enter, for whatever purpose.
+pub fn names_enter(prompt: &str) -> bool {
+    let words = words(prompt);
+    words
+        .windows(2)
+        .any(|two| PRESS.has(&two[0]) && ENTER_KEY.has(&two[1]))
+}
+
 /// The key that goes on, in `Type c to continue` or `Again? (y/n)`.
 pub fn key_to_go_on(prompt: &str) -> Option<String> {
     if let Some(yes) = yes_of(prompt) {

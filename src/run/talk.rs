@@ -8,7 +8,8 @@ use super::screen::Screen;
 use super::script::{END_OF_INPUT, LateAnswer, Script};
 use super::transcript::{Transcript, Turn, readable};
 use crate::output::prompts::{
-    is_farewell, is_pause, is_yes_or_no, key_to_go_on, menu_key, offers_another_round, yes_of,
+    is_farewell, is_pause, is_yes_or_no, key_to_go_on, menu_key, names_enter, offers_another_round,
+    yes_of,
 };
 use crate::output::template;
 use crate::process::{Ending, Limit, Running, State};
@@ -251,7 +252,10 @@ impl Talk<'_> {
             return None;
         }
         if !self.script.should_end {
-            return self.past_pause(prompt);
+            // No line is left that a bare Enter could take the place of.
+            let is_held =
+                names_enter(prompt) && !offers_another_round(prompt) && self.asides.is_empty();
+            return self.past_pause(prompt).or(is_held.then(String::new));
         }
         if let Some(yes) = yes_of(prompt) {
             // After the key that quits, a new question asks whether the user means it.

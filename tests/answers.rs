@@ -283,6 +283,10 @@ fn a_prompt_that_counts_shows_whether_a_value_was_taken() {
             ("run('Month {}? ', True, 'Zu klein')", "passed"),
             ("run('Month {}? ', False)", "failed"),
             ("run('Rain? ', False)", "failed"),
+            (
+                "all = []\nwhile len(all) < 3:\n  if (n := int(input('Rain? '))) >= 0: all.append(n); print('Noted')\nprint(sum(all))",
+                "passed",
+            ),
         ],
     );
 }
@@ -443,4 +447,48 @@ fn a_missing_value_is_no_word_for_the_one_answer_that_is_left() {
         "n = int(input())\nprint('It leaves at', ['8:15', '9:40'][n])",
         &[("", "passed"), ("if n == 0: print('9:40')", "review")],
     );
+}
+
+#[test]
+fn none_may_stand_for_zero_and_a_pause_may_hold_the_answer() {
+    let top = "dialogue.all = { each.n = [3, 7, 12], input = '{{ n }}' }";
+    assert_statuses(
+        &spec(top, &[("it", "{ number = 'n % 3 * 5', called = 'point' }")]),
+        "points = int(input('Books: ')) % 3 * 5",
+        &[
+            ("print('You get', points or 'no', 'points')", "passed"),
+            (
+                "print(f'{points} points' if points else 'Better luck next time')",
+                "review",
+            ),
+            (
+                "input('Press Enter for your score'); print(points, 'points')",
+                "passed",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_wrong_reply_costs_no_other_criterion_that_shares_its_words() {
+    let top = "dialogue.all = { each.n = [1, 2], input = '{{ n }}' }\n\
+        read.c.choice = { first = ['box 1'], second = ['box 2'], tie = ['same'] }\n\
+        [[criterion]]\nid = 'tie'\npoints = 1\ninput = 0\ncheck = [{ says = \"'tie'\", choices = 'c' }]";
+    let spec = spec(
+        top,
+        &[(
+            "it",
+            "{ says = \"'first' if n == 1 else 'second'\", choices = 'c' }",
+        )],
+    );
+    for (names, status) in [
+        ("'Box1', 'Box2'", "passed"),
+        ("'Links', 'Rechts'", "review"),
+    ] {
+        let program = format!("print([{names}][int(input()) // 2], 'wins')");
+        let folder = folder_with(&[("spec.toml", spec.clone()), ("p.py", program)]);
+        let report = report(folder.path().join("spec.toml"), folder.path().join("p.py"));
+        assert_eq!(report["criteria"][1]["status"], status, "{names}");
+        assert_ne!(report["criteria"][0]["status"], "passed", "{names}");
+    }
 }

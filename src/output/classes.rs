@@ -90,7 +90,12 @@ pub fn choices(replies: &[Passage], choices: &[(&str, &[String])]) -> Vec<Locate
     let known = choices
         .iter()
         .flat_map(|&(class, all)| all.iter().map(move |one| (class, phrases::of_phrase(one))));
-    let known: Vec<(&str, Vec<String>)> = known.collect();
+    // `Player 2` may be written `Player2`.
+    let glued = known
+        .clone()
+        .filter(|(_, phrase)| matches!(&phrase[..], [_, last] if last.parse::<u8>().is_ok()));
+    let glued = glued.map(|(class, phrase)| (class, vec![phrase.concat()]));
+    let known: Vec<(&str, Vec<String>)> = known.chain(glued).collect();
     let is_known = |word: &str| {
         known
             .iter()

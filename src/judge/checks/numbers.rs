@@ -235,7 +235,7 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
         };
         let column = columns
             .find(is_in)
-            .filter(|_| matches.is_empty() && wanted.len() >= SHORTEST_LIST)?;
+            .filter(|_| matches.is_empty() && wanted.len() > 1)?;
         Some(
             failure("its rows are not set alike, and hold", &column)
                 .doubt("Ask in the assignment for a plain table."),

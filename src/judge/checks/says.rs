@@ -48,6 +48,8 @@ impl Example<'_> {
 pub struct Classes<'a> {
     reader: Option<(&'a str, &'a Reader)>,
     examples: BTreeMap<usize, Example<'a>>,
+    /// The right answer in each of this check's own cases.
+    cases: &'a BTreeMap<usize, Vec<String>>,
     /// The templates of what it says to input that it should refuse.
     refusals: BTreeSet<&'a str>,
 }
@@ -133,6 +135,7 @@ impl<'a> Classes<'a> {
             reader,
             refusals: refusals.map(|line| &*line.template).collect(),
             examples: examples.collect(),
+            cases: &question.phrases,
         }
     }
 
@@ -233,9 +236,11 @@ impl<'a> Classes<'a> {
                     _ => CheckOutcome::Absent(failure("it shows no reply")),
                 }
             }
-            _ if others().any(|other| other.wording == own.wording) => CheckOutcome::Fail(failure(
+            _ if self.is_mixed_up(own) => CheckOutcome::Fail(failure(
                 "it replies as it does to input that should get another answer",
             )),
+            // The wrong reply may be the other one, which another criterion judges.
+            _ if others().any(|other| other.wording == own.wording) => self.ask(own, failure("")),
             (Located::One(Reading::Unread(..)), _) if self.is_refusal(own) => {
                 let failure = failure("it replies as it does to bad input");
                 match self.of_class(&own.class).any(|one| one.says(&own.class)) {
@@ -261,6 +266,18 @@ impl<'a> Classes<'a> {
             }
             _ => self.ask(own, failure("")),
         })
+    }
+
+    /// Whether another answer gets the same reply in a case of this check, or every other does.
+    fn is_mixed_up(&self, own: &Example) -> bool {
+        let others = || {
+            self.examples
+                .iter()
+                .filter(|(_, one)| one.class != own.class)
+        };
+        let is_alike = |one: &Example| one.wording == own.wording;
+        others().any(|(case, one)| is_alike(one) && self.cases.contains_key(case))
+            || others().next().is_some() && others().all(|(_, one)| is_alike(one))
     }
 
     fn says_only(&self, class: &str) -> bool {

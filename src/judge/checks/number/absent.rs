@@ -174,11 +174,25 @@ impl<'a> Search<'a> {
                 .position(&term.text)
                 .is_some_and(|value| *trial.wanted.value() == value as u64)
         };
-        let word = lines
-            .clone()
-            .flat_map(phrases::of_line)
-            .find(is_it)
-            .map(|term| term.span);
+        // As in `no vowels`, or `Vowels: none`.
+        let says_none = |two: &[phrases::Term]| {
+            let is_name = |term: &phrases::Term| {
+                self.question
+                    .asked
+                    .is_named(std::slice::from_ref(&term.text))
+            };
+            two[0].text == "no" && is_name(&two[1]) || is_name(&two[0]) && two[1].text == "none"
+        };
+        let terms: Vec<_> = lines.clone().flat_map(phrases::of_line).collect();
+        let none = terms
+            .windows(2)
+            .filter(|_| *trial.wanted.value() == 0)
+            .find(|two| says_none(two));
+        let word = terms
+            .iter()
+            .find(|term| is_it(term))
+            .map(|term| term.span)
+            .or(none.and_then(phrases::span));
         let has_digits = self.records.values().any(|record| record.is_always_right);
         if let Some(span) = word.filter(|_| has_digits) {
             return Some(CheckOutcome::Pass(vec![span]));

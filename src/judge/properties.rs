@@ -61,6 +61,25 @@ dialogue = "good"
 check = [{ number = 777 }, { numbers = [7, 7, 7] }, { text = "absent" }, { exact = "absent" }, { says_no = "answer" }]
 "#;
 
+/// Asks for text and lists that the pieces of [`noise`] come near.
+const PICKS: &str = r#"
+format = 1
+
+[[criterion]]
+id = "picks"
+points = 1
+input = "name total 번 é"
+cases = [{ at = 0, one = "name", other = "번" }, { at = 1, one = "total", other = "é" }]
+check = [
+  { text = "{{ one }}", called = "by" },
+  { text = "{{ other }}" },
+  { numbers = [0, 1, 2] },
+  { numbers = [1, 12] },
+  { number = -12 },
+  { number = 0.12 },
+]
+"#;
+
 /// The marks of a program that shows an opening, and then a reply to each case's line.
 fn marks(spec: &str, output: impl Fn(&Case) -> [Vec<u8>; 2]) -> Vec<CriterionResult> {
     let spec = Spec::parse(spec, Path::new("spec.toml"), None).unwrap();
@@ -450,6 +469,12 @@ proptest! {
             let share_a_group = one.status != Status::Passed && one.behaviour == two.behaviour;
             prop_assert!(!share_a_group || program.deserves()[at] == other.deserves()[at], "{}", one.message);
         }
+    }
+
+    #[test]
+    fn any_bytes_are_judged_as_text_and_lists(replies in prop::collection::vec(noise(), 2)) {
+        let output = |case: &Case| [b"In:- ".to_vec(), replies[case.variables["at"].as_usize().unwrap()].clone()];
+        prop_assert_ne!(marks(PICKS, output)[0].status, Status::Passed);
     }
 
     #[test]

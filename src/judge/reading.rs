@@ -325,7 +325,7 @@ fn grids(passage: Passage, shape: (usize, usize), holds: &[f64]) -> Vec<Grid> {
 fn rivals(passage: Passage, shape: (usize, usize), best: &[Grid]) -> Vec<Grid> {
     let Some(first) = best
         .first()
-        .filter(|one| one.shape() == shape && shape.0 > 1)
+        .filter(|one| one.shape() == shape && shape.0 > 1 && passage.lines.len() >= 2 * shape.0)
     else {
         return Vec::new();
     };

@@ -305,7 +305,11 @@ impl<'a> Search<'a> {
             false => !leads.contains(&lead(number)),
         };
         // As in `Discount: -$5`.
-        let is_deducted = || tokens(line.text)[number.tokens.start + 1].is_sign(CURRENCY_SIGNS);
+        let is_deducted = || {
+            tokens(line.text)[number.tokens.clone()]
+                .iter()
+                .any(|one| one.is_sign(CURRENCY_SIGNS))
+        };
         trial.wanted.accepts(&number.negated())
             && if number.value < 0.0 {
                 is_deducted()

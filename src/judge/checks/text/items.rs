@@ -1,6 +1,7 @@
 //! A name that is picked from the input, or a list of words, is no answer among others of its kind.
 
-use std::collections::{BTreeMap, HashSet};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::judge::checks::questions::Question;
 use crate::judge::outcome::{CheckOutcome, Failure, listed};
@@ -54,24 +55,30 @@ impl<'a> Items<'a> {
         let views = question.views.iter().filter(judged);
         let cases = views.map(|view| (view, given(view), wanted(question, view.index)));
         let cases: Vec<_> = cases.filter(|_| need == Need::All).collect();
-        // What always has the same place in the input is only repeated.
-        let places = cases.iter().map(|(_, given, wanted)| {
-            let place = |word| given.iter().position(|own| own == word);
-            wanted.iter().map(place).collect::<Option<Vec<usize>>>()
+        // A stretch that always starts at the same place of the input is only repeated.
+        let starts = cases.iter().map(|(_, given, wanted)| {
+            let firsts: HashMap<&String, usize> = given.iter().zip(0..given.len()).rev().collect();
+            wanted
+                .iter()
+                .all(|word| firsts.contains_key(word))
+                .then_some(())?;
+            let start = wanted.first().map_or(0, |word| firsts[word]);
+            Some(given[start..].starts_with(wanted).then_some(start))
         });
-        let is_pick = places
+        let is_pick = starts
             .collect::<Option<HashSet<_>>>()
-            .is_some_and(|places| places.len() > 1);
+            .is_some_and(|starts| cases.len() > 1 && (starts.len() > 1 || starts.contains(&None)));
         let is_list = |(view, _, wanted): &(&ReplyView, _, Vec<String>)| {
             wanted.len() > 1 && wanted.len() <= question.phrases[&view.index].len()
         };
         let mut of_case = BTreeMap::new();
         if is_pick {
             let shown = cases.iter().flat_map(|(view, given, _)| {
+                let given: HashSet<&String> = given.iter().collect();
                 let terms = phrases::terms(view.answer()).into_iter();
                 terms
                     .map(|term| term.text)
-                    .filter(|word| !given.contains(word))
+                    .filter(move |word| !given.contains(word))
             });
             let wording: HashSet<String> = shown.collect();
             for (view, given, _) in &cases {
@@ -117,8 +124,9 @@ impl<'a> Items<'a> {
             words.filter(|word| !theirs.contains(*word)).collect()
         };
         let lists = items::lists(view.answer(), |term| item(term).is_some());
-        let spans: Vec<Span> = lists
-            .iter()
+        let last = lists.iter().rev().take(MOST_LISTS);
+        let spans: Vec<Span> = last
+            .clone()
             .filter_map(|list| phrases::span(list))
             .collect();
         let failure = |found: &str, list: &[Term]| {
@@ -143,7 +151,6 @@ impl<'a> Items<'a> {
             let words = labels::of_span(view.answer(), phrases::span(list)?, &spans);
             Some(question.asked.claim(&words))
         };
-        let last = lists.iter().rev().take(MOST_LISTS);
         let (right, rivals): (Vec<_>, Vec<_>) = last
             .filter(|list| list.len() == own.len())
             .partition(|list| self.is_within(&own, &words(list)));
@@ -157,10 +164,10 @@ impl<'a> Items<'a> {
 
     /// Whether `whole` has all the words of `part`, and in its order if that matters.
     fn is_within(&self, part: &[&str], whole: &[&str]) -> bool {
-        let (mut part, mut whole) = (part.to_vec(), whole.to_vec());
-        if self.any_order {
-            part.sort_unstable();
-            whole.sort_unstable();
+        let (mut part, mut whole) = (Cow::from(part), Cow::from(whole));
+        if self.any_order && part.len() <= whole.len() {
+            part.to_mut().sort_unstable();
+            whole.to_mut().sort_unstable();
         }
         let mut rest = whole.iter();
         part.iter().all(|word| rest.any(|own| own == word))

@@ -183,6 +183,15 @@ fn a_kind_of_input_that_the_solution_handles_and_the_cases_lack_is_a_hole() {
 }
 
 #[test]
+fn a_wrong_word_among_the_rows_of_a_list_is_a_hole() {
+    let solution = "for n in range(1, int(input()) + 1):\n    \
+        print('Both' if n % 6 == 0 else 'Even' if n % 2 == 0 else 'Odd')";
+    verified_against(solution, "input = 7\ncheck = [{ text = 'odd even odd' }]")
+        .code(1)
+        .stdout(contains("shows `Both`\n  mutant    shows `Even`"));
+}
+
+#[test]
 fn a_tolerance_that_lets_a_wrong_method_through_is_a_hole() {
     let third = |tolerance| {
         let keys = format!("input = 50\ncheck = [{{ number = 16.67, tolerance = {tolerance} }}]");

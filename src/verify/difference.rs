@@ -1,6 +1,6 @@
 //! Whether a mutant answers differently from the solution, or only puts it differently.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -125,13 +125,16 @@ impl Habits {
                 || their_answers[change.new_range()].contains(&true)
         });
 
-        let templates: HashSet<_> = shown(ours).map(|line| &line.template).collect();
+        let mut unmatched: HashMap<&String, isize> = HashMap::new();
+        shown(ours).for_each(|line| *unmatched.entry(&line.template).or_default() += 1);
         let words: HashSet<_> = shown(ours).flat_map(|line| &line.words).collect();
         let is_new = |word: &String| {
             word.chars().count() > 1 && !words.contains(word) && !self.constant_words.contains(word)
         };
         let says_otherwise = shown(theirs).any(|line| {
-            !templates.contains(&line.template)
+            let left = unmatched.entry(&line.template).or_default();
+            *left -= 1;
+            *left < 0
                 && (line.words.iter().any(is_new)
                     || !self.is_random && self.occasional.contains(&line.template))
         });

@@ -46,7 +46,14 @@ fn sayings<'a>(family: &Family<'a>) -> IndexMap<String, &'a Sentence> {
 pub fn verdict(family: &Family) -> Option<Topic> {
     let plain = family.without(complains);
     // `Invalid` is no complaint where the other answer is `valid`.
-    let has_yes = plain.all().all(|line| YES.has_any(&line.words));
+    let is_denied = |word: &String| {
+        let mut others = family.all().flat_map(|line| &line.words);
+        is_name(word)
+            && others.any(|other| other != word && other.ends_with(word) && COMPLAINTS.has(other))
+    };
+    let has_yes = plain
+        .all()
+        .all(|line| YES.has_any(&line.words) || line.words.iter().any(is_denied));
     let is_valid_or_not = has_yes && !plain.all().any(refuses);
     let family = if is_valid_or_not { family } else { &plain };
     let (nos, yeses): (Vec<_>, Vec<_>) = sayings(family)
@@ -66,7 +73,10 @@ pub fn verdict(family: &Family) -> Option<Topic> {
 
 /// The word of `yes` that `no` denies: the first after its negation that both have, or else any that they do.
 fn subject<'a>(yes: &'a Sentence, no: &Sentence) -> Option<&'a String> {
-    let negation = no.words.iter().position(|word| NEGATIONS.has(word));
+    let negation = no
+        .words
+        .iter()
+        .position(|word| NEGATIONS.has(word) || COMPLAINTS.has(word));
     let (before, after) = no.words.split_at(negation.unwrap_or(0));
     let names = || yes.words.iter().filter(|own| is_name(own) && own.len() > 2);
     let shared = |word: &String| names().find(|own| word.ends_with(*own));

@@ -106,6 +106,11 @@ fn a_phrase_may_be_denied_or_in_pieces() {
         &[
             ("print(n, 'is prime')", "passed"),
             ("print(n, 'is not a prime')", "review"),
+            ("print(n, 'is prime-like')", "review"),
+            (
+                "print(n, 'is prime'); n > 9 and print('composite')",
+                "review",
+            ),
             ("print(n, 'prime:', False)", "review"),
         ],
     );
@@ -265,6 +270,11 @@ fn a_reply_that_is_set_like_an_answer_is_no_complaint() {
             ("say(None)", "review"),
             ("say('')", "review"),
         ],
+    );
+    assert_statuses(
+        &spec(top, &[("it", "{ refuses = true }")]),
+        "n = int(input())\nif n > 2: print('No such day')\ndef say(): print('It is', ['Tuesday', 'Monday'][n % 2])",
+        &[("if n < 3: say()", "passed"), ("say()", "review")],
     );
 }
 

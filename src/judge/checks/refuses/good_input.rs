@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::judge::reply::ProgramOutput;
-use crate::output::classes::telling_lines;
+use crate::output::classes::{may_answer, telling_lines};
 use crate::output::message::Usual;
 use crate::output::{Line, Passage};
 use crate::run::Transcript;
@@ -15,6 +15,8 @@ pub struct GoodInput<'a> {
     pub usual: Usual<'a>,
     /// The templates of the lines in which it works something out.
     pub answers: HashSet<&'a str>,
+    /// The same for answers in words, which only some input brings.
+    pub sentences: HashSet<&'a str>,
     pub steps: HashSet<Step<'a>>,
     /// It gets all good input wrong, so a complaint may be among the usual lines.
     pub is_suspect: bool,
@@ -143,6 +145,9 @@ impl<'a> GoodInput<'a> {
         let answers: Vec<Passage> = answers.collect();
         for line in telling_lines(&answers).into_iter().flatten() {
             learnt.usual.add_answer(line);
+            learnt
+                .sentences
+                .extend(may_answer(line).then_some(&*line.template));
         }
         // A program that prompts only once has no usual prompt.
         let asks_silently = learnt.steps.iter().any(|step| step.next == Some(""));

@@ -86,7 +86,17 @@ pub fn outcome(good: &GoodInput, view: &ReplyView, check: &Check) -> CheckOutcom
     let suspect = (objection.or(reply.written().next().filter(|_| leaves_loop)))
         .filter(|line| good.is_suspect && earlier().all(|own| own.template != line.template));
 
-    match (good.usual.message_in(reply, view.typed(), about), answer) {
+    let message = good.usual.message_in(reply, view.typed(), about);
+    // Words alone may be a remark, so they only raise a doubt about a message.
+    let is_sentence = |line: &&Line| {
+        good.sentences.contains(&*line.template) && !objects(line, about) && !is_old(line)
+    };
+    let sentence = || reply.written().take(MOST_LINES).find(is_sentence);
+    let answer = match message {
+        Message::Found(_) if !needs_message => answer.or_else(sentence),
+        _ => answer,
+    };
+    match (message, answer) {
         (Message::Found(_), _) if run.limit().is_some() && turn + 1 == run.turns.len() => {
             fail(&format!("it does not get past {typed}"))
         }

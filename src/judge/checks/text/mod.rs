@@ -40,7 +40,11 @@ pub fn outcome(question: &Question, all: &[Question], items: &Items, view: &Repl
     if !outcome.is_pass() || anywhere || !question.check.wants_answer() {
         return Ok(outcome);
     }
-    let doubt = || denied(view, &wanted).or_else(|| swapped(question, all, view, &wanted));
+    let doubt = || {
+        denied(view, &wanted)
+            .or_else(|| swapped(question, all, view, &wanted))
+            .or_else(|| runs_on(question, view, &wanted))
+    };
     let doubt = is_one_answer(question, &wanted).then(doubt).flatten();
     Ok(doubt.or_else(|| items.doubt(all, view)).unwrap_or(outcome))
 }
@@ -72,6 +76,39 @@ fn denied(view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
     );
     let failure = Failure::new(quoted(&wanted[0]), found).at([span]);
     (!is_meant).then(|| failure.doubt("Use `says`, or put the negation in the phrase."))
+}
+
+/// A doubt, if the answer goes on after a hyphen, or in a line of one word that only some replies have.
+fn runs_on(question: &Question, view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
+    let rest = |view: &ReplyView| {
+        let (terms, all) = places_in(view, wanted);
+        let [place] = &all[..] else { return None };
+        let (last, next) = (&terms[place.end - 1], terms.get(place.end)?);
+        let line = view.answer().line(next.span.line);
+        let is_joined =
+            next.signs == "-" && next.span.start == last.span.end + 1 && has_letters(&next.text);
+        let lines = |view: &ReplyView| view.answer().content().count();
+        let is_extra = next.span.line == last.span.line + 1
+            && phrases::of_line(line).len() == 1
+            && !line.text.contains('!')
+            && !view.output.always_shows(line.text)
+            && question
+                .views
+                .iter()
+                .any(|other| lines(other) + 1 == lines(view));
+        (is_joined || is_extra).then(|| (next.text.clone(), next.span))
+    };
+    let (word, span) =
+        rest(view).filter(|_| view.in_model().and_then(|model| rest(&model)).is_none())?;
+    let failure = Failure::new(
+        quoted(&wanted[0]),
+        format!("it has that, but goes on with {}", quoted(&word)),
+    );
+    Some(
+        failure
+            .at([span])
+            .doubt("Set `anywhere = true` if more words do no harm."),
+    )
 }
 
 /// A doubt, if the phrase and that of another check stand under each other's words.

@@ -120,11 +120,9 @@ impl<'a> GoodInput<'a> {
                 let step = Step::of(screen, run, turn);
                 // A dialogue that ends well may have bad input on the way.
                 let is_retry = step.next == Some(step.prompt) && asked_once.contains(step.prompt);
-                if good.binary_search(&case).is_ok()
-                    && !is_retry
-                    && !(Some(turn) == last && only_ends)
-                    && !run.turns[turn].step.is_some_and(is_refused)
-                {
+                let is_bad = is_retry || run.turns[turn].step.is_some_and(is_refused);
+                let only_quits = Some(turn) == last && only_ends;
+                if good.binary_search(&case).is_ok() && !is_bad && !only_quits {
                     reply.written().for_each(|line| learnt.usual.add(line));
                     // A prompt may count the values, as `Rain in month 2?` does.
                     let is_midway = run.steps().next_back().is_some_and(|last| turn < last);

@@ -57,7 +57,12 @@ impl<'a> Items<'a> {
         let cases: Vec<_> = cases.filter(|_| need == Need::All).collect();
         // A stretch that always starts at the same place of the input is only repeated.
         let starts = cases.iter().map(|(_, given, wanted)| {
-            let firsts: HashMap<&String, usize> = given.iter().zip(0..given.len()).rev().collect();
+            let firsts: HashMap<&String, usize> = given
+                .iter()
+                .enumerate()
+                .rev()
+                .map(|(at, word)| (word, at))
+                .collect();
             wanted
                 .iter()
                 .all(|word| firsts.contains_key(word))

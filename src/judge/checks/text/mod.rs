@@ -1,24 +1,19 @@
 //! Checks on the phrases that a reply holds.
 
+mod doubts;
 mod items;
 
-use std::ops::Range;
-
-use super::fixed_text::{is_one_answer, places, unless_by_accident};
+use super::fixed_text::unless_by_accident;
 use super::missing::lacking;
-use super::questions::{NAME_IT, Question};
+use super::questions::Question;
 use crate::judge::outcome::{CheckOutcome, Checked, Failure, listed};
 use crate::judge::scope::ReplyView;
 use crate::output::Span;
 use crate::output::phrases::{self, Term};
-use crate::output::vocabulary::{COMPLAINTS, NEGATIONS};
 use crate::spec::{Assertion, Need, with_regex};
-use crate::text::{has_letters, quoted, words};
+use crate::text::{has_letters, quoted};
 
 pub use items::Items;
-
-/// The words of this many places of a phrase are compared, which bounds the work.
-const MOST_PLACES: usize = 8;
 
 /// Where the phrases stand by one rule of matching, or the first that is not in its place.
 type Search<'p> = Result<Vec<Span>, &'p String>;
@@ -40,101 +35,8 @@ pub fn outcome(question: &Question, all: &[Question], items: &Items, view: &Repl
     if !outcome.is_pass() || anywhere || !question.check.wants_answer() {
         return Ok(outcome);
     }
-    let doubt = || {
-        denied(view, &wanted)
-            .or_else(|| swapped(question, all, view, &wanted))
-            .or_else(|| runs_on(question, view, &wanted))
-    };
-    let doubt = is_one_answer(question, &wanted).then(doubt).flatten();
+    let doubt = doubts::of_one_answer(question, all, view, &wanted);
     Ok(doubt.or_else(|| items.doubt(all, view)).unwrap_or(outcome))
-}
-
-/// The terms of the reply, and each place of one of `phrases` among them.
-fn places_in(view: &ReplyView, phrases: &[String]) -> (Vec<Term>, Vec<Range<usize>>) {
-    let terms = phrases::terms(view.answer());
-    let all = phrases.iter().flat_map(|one| places(&terms, one)).collect();
-    (terms, all)
-}
-
-/// A doubt, if the reply has the phrase only to deny it, and the model solution's does not.
-fn denied(view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
-    let denial = |view: &ReplyView| {
-        let (terms, all) = places_in(view, wanted);
-        let is_denied = |place| phrases::is_denied(&terms, place, |_| false);
-        phrases::span(&terms[all.first().filter(|_| all.iter().all(is_denied))?.clone()])
-    };
-    let span = denial(view)?;
-    let words = words(&wanted.join(" "));
-    let is_meant = NEGATIONS.has_any(&words)
-        || COMPLAINTS.has_any(&words)
-        || view
-            .in_model()
-            .is_some_and(|model| denial(&model).is_some());
-    let found = format!(
-        "it says {}, which may deny that",
-        quoted(view.answer().line(span.line).text)
-    );
-    let failure = Failure::new(quoted(&wanted[0]), found).at([span]);
-    (!is_meant).then(|| failure.doubt("Use `says`, or put the negation in the phrase."))
-}
-
-/// A doubt, if the answer goes on after a hyphen, or in a line of one word that only some replies have.
-fn runs_on(question: &Question, view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
-    let rest = |view: &ReplyView| {
-        let (terms, all) = places_in(view, wanted);
-        let [place] = &all[..] else { return None };
-        let (last, next) = (&terms[place.end - 1], terms.get(place.end)?);
-        let line = view.answer().line(next.span.line);
-        let is_joined =
-            next.signs == "-" && next.span.start == last.span.end + 1 && has_letters(&next.text);
-        let lines = |view: &ReplyView| view.answer().content().count();
-        let is_extra = next.span.line == last.span.line + 1
-            && phrases::of_line(line).len() == 1
-            && !line.text.contains('!')
-            && !view.output.always_shows(line.text)
-            && question
-                .views
-                .iter()
-                .any(|other| lines(other) + 1 == lines(view));
-        (is_joined || is_extra).then(|| (next.text.clone(), next.span))
-    };
-    let (word, span) =
-        rest(view).filter(|_| view.in_model().and_then(|model| rest(&model)).is_none())?;
-    let failure = Failure::new(
-        quoted(&wanted[0]),
-        format!("it has that, but goes on with {}", quoted(&word)),
-    );
-    Some(
-        failure
-            .at([span])
-            .doubt("Set `anywhere = true` if more words do no harm."),
-    )
-}
-
-/// A doubt, if the phrase and that of another check stand under each other's words.
-fn swapped(
-    question: &Question,
-    all: &[Question],
-    view: &ReplyView,
-    wanted: &[String],
-) -> Option<CheckOutcome> {
-    let spans = |phrases: &[String]| -> Vec<Span> {
-        let (terms, all) = places_in(view, phrases);
-        let last = all.into_iter().rev().take(MOST_PLACES);
-        last.filter_map(|place| phrases::span(&terms[place]))
-            .collect()
-    };
-    let mut others = all.iter().filter(|other| question.is_beside(other));
-    let (found, span) = others.find_map(|other| {
-        let theirs = other.phrases.get(other.case_like(view)?)?;
-        is_one_answer(other, theirs).then_some(())?;
-        question.swapped_with(other, view, [&spans(wanted), &spans(theirs)])
-    })?;
-    Some(
-        Failure::new(quoted(&wanted[0]), found)
-            .at([span])
-            .doubt(NAME_IT),
-    )
 }
 
 fn search(

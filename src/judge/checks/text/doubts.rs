@@ -1,0 +1,115 @@
+//! A reply may have the right phrase, and yet not give it as its answer.
+
+use std::ops::Range;
+
+use crate::judge::checks::fixed_text::{is_one_answer, places};
+use crate::judge::checks::questions::{NAME_IT, Question};
+use crate::judge::outcome::{CheckOutcome, Failure};
+use crate::judge::scope::ReplyView;
+use crate::output::Span;
+use crate::output::phrases::{self, Term};
+use crate::output::vocabulary::{COMPLAINTS, NEGATIONS};
+use crate::text::{has_letters, quoted, words};
+
+/// The words of this many places of a phrase are compared, which bounds the work.
+const MOST_PLACES: usize = 8;
+
+pub fn of_one_answer(
+    question: &Question,
+    all: &[Question],
+    view: &ReplyView,
+    wanted: &[String],
+) -> Option<CheckOutcome> {
+    is_one_answer(question, wanted).then_some(())?;
+    denied(view, wanted)
+        .or_else(|| swapped(question, all, view, wanted))
+        .or_else(|| runs_on(question, view, wanted))
+}
+
+/// The terms of the reply, and each place of one of `phrases` among them.
+fn places_in(view: &ReplyView, phrases: &[String]) -> (Vec<Term>, Vec<Range<usize>>) {
+    let terms = phrases::terms(view.answer());
+    let all = phrases.iter().flat_map(|one| places(&terms, one)).collect();
+    (terms, all)
+}
+
+/// A doubt, if the reply has the phrase only to deny it, and the model solution's does not.
+fn denied(view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
+    let denial = |view: &ReplyView| {
+        let (terms, all) = places_in(view, wanted);
+        let is_denied = |place| phrases::is_denied(&terms, place, |_| false);
+        phrases::span(&terms[all.first().filter(|_| all.iter().all(is_denied))?.clone()])
+    };
+    let span = denial(view)?;
+    let words = words(&wanted.join(" "));
+    let is_meant = NEGATIONS.has_any(&words)
+        || COMPLAINTS.has_any(&words)
+        || view
+            .in_model()
+            .is_some_and(|model| denial(&model).is_some());
+    let found = format!(
+        "it says {}, which may deny that",
+        quoted(view.answer().line(span.line).text)
+    );
+    let failure = Failure::new(quoted(&wanted[0]), found).at([span]);
+    (!is_meant).then(|| failure.doubt("Use `says`, or put the negation in the phrase."))
+}
+
+/// A doubt, if the answer goes on after a hyphen, or in a line of one word that only some replies have.
+fn runs_on(question: &Question, view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
+    let rest = |view: &ReplyView| {
+        let (terms, all) = places_in(view, wanted);
+        let [place] = &all[..] else { return None };
+        let (last, next) = (&terms[place.end - 1], terms.get(place.end)?);
+        let line = view.answer().line(next.span.line);
+        let is_joined =
+            next.signs == "-" && next.span.start == last.span.end + 1 && has_letters(&next.text);
+        let lines = |view: &ReplyView| view.answer().content().count();
+        let is_extra = next.span.line == last.span.line + 1
+            && phrases::of_line(line).len() == 1
+            && !line.text.contains('!')
+            && !view.output.always_shows(line.text)
+            && question
+                .views
+                .iter()
+                .any(|other| lines(other) + 1 == lines(view));
+        (is_joined || is_extra).then(|| (next.text.clone(), next.span))
+    };
+    let (word, span) =
+        rest(view).filter(|_| view.in_model().and_then(|model| rest(&model)).is_none())?;
+    let failure = Failure::new(
+        quoted(&wanted[0]),
+        format!("it has that, but goes on with {}", quoted(&word)),
+    );
+    Some(
+        failure
+            .at([span])
+            .doubt("Set `anywhere = true` if more words do no harm."),
+    )
+}
+
+/// A doubt, if the phrase and that of another check stand under each other's words.
+fn swapped(
+    question: &Question,
+    all: &[Question],
+    view: &ReplyView,
+    wanted: &[String],
+) -> Option<CheckOutcome> {
+    let spans = |phrases: &[String]| -> Vec<Span> {
+        let (terms, all) = places_in(view, phrases);
+        let last = all.into_iter().rev().take(MOST_PLACES);
+        last.filter_map(|place| phrases::span(&terms[place]))
+            .collect()
+    };
+    let mut others = all.iter().filter(|other| question.is_beside(other));
+    let (found, span) = others.find_map(|other| {
+        let theirs = other.phrases.get(other.case_like(view)?)?;
+        is_one_answer(other, theirs).then_some(())?;
+        question.swapped_with(other, view, [&spans(wanted), &spans(theirs)])
+    })?;
+    Some(
+        Failure::new(quoted(&wanted[0]), found)
+            .at([span])
+            .doubt(NAME_IT),
+    )
+}

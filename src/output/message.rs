@@ -44,7 +44,9 @@ impl<'a> Usual<'a> {
 
     /// `line` tells one reply to good input from another.
     pub fn add_answer(&mut self, line: &'a Line) {
-        for (frame, word) in frames(&line.template) {
+        // A lone word beside a number is its label.
+        let is_label = !line.numbers.is_empty() && !line.template.contains(' ');
+        for (frame, word) in frames(&line.template).filter(|_| !is_label) {
             self.frames.entry(frame).or_default().insert(word);
         }
     }
@@ -55,7 +57,9 @@ impl<'a> Usual<'a> {
             self.frames.get(&frame).is_some_and(|words| words.len() > 1)
                 && (frame != ("", "") || line.numbers.is_empty())
         };
-        frames(&line.template).any(|(frame, _)| varies(frame)) || varies((&line.template, ""))
+        !line.text.trim_end().ends_with('?')
+            && (frames(&line.template).any(|(frame, _)| varies(frame))
+                || varies((&line.template, "")))
     }
 
     pub fn add_goodbye(&mut self, line: &'a Line) {

@@ -103,6 +103,7 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
         .filter(|items| is_wanted(items))
         .take(MOST_SHOWN)
         .collect();
+    let is_missing = matches.is_empty();
     // An echo of the input is right by luck, beside a list that the program worked out.
     let is_echo = |items: &Vec<&Number>| items.iter().all(|one| one.slot.is_copy());
     if !anywhere
@@ -233,15 +234,17 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
             column.len() * wanted.len() < MOST_COMPARISONS
                 && column.windows(wanted.len()).any(is_wanted)
         };
-        let column = columns
-            .find(is_in)
-            .filter(|_| matches.is_empty() && wanted.len() > 1)?;
+        let column = columns.find(is_in).filter(|_| wanted.len() > 1)?;
         Some(
             failure("its rows are not set alike, and hold", &column)
                 .doubt("Ask in the assignment for a plain table."),
         )
     };
-    let best = best.or_else(near).or_else(in_column);
+    let best = if is_missing {
+        near().or_else(in_column)
+    } else {
+        best
+    };
     // A list may start with an echo, as a countdown does.
     let longest = lists
         .iter()

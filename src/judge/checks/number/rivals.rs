@@ -58,6 +58,13 @@ impl<'a> Search<'a> {
             .workings
             .iter()
             .any(|&(from, to)| from == theirs.slot.id && (to == own.slot.id || !has_better_words));
+        // In `5 tax on earnings of 50`, the name may be the first number's.
+        let follows_right = theirs.span.line == own.span.line
+            && own.span < theirs.span
+            && !theirs.gap.contains([':', '='])
+            && words(&theirs.gap)
+                .first()
+                .is_some_and(|first| self.question.asked.is_named(std::slice::from_ref(first)));
         // The rival has this check's name, and its own check would do as well with `right`.
         let is_named = |one: &Candidate| self.question.asked.is_named(&one.words);
         let would_swap =
@@ -65,6 +72,7 @@ impl<'a> Search<'a> {
         let is_swapped = record.answers_another()
             && is_named(rival)
             && !is_named(right)
+            && !follows_right
             && record.answers.iter().all(would_swap);
         let outbids =
             has_better_words && right.standing == rival.standing && !record.answers_another();

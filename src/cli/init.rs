@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let folder = std::path::absolute(&path)?.with_file_name("");
     ensure!(folder.is_dir(), "there is no folder {}", folder.display());
 
-    let sources = init::Sources {
+    let sources = init::Material {
         solution: args.from.as_deref(),
         inputs: &args.inputs,
         tests: args.from_tests.as_deref(),

@@ -7,7 +7,6 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use indexmap::IndexMap;
 use toml::Value;
 
-use super::observe::Input;
 use super::topic::{Topic, TopicKind};
 use crate::spec::RUN_VARIABLES;
 
@@ -25,6 +24,12 @@ const RESERVED: [&str; 17] = [
     "given", "title", "hidden", "solution", "returned", "range", "loop", "in", "is", "not", "and",
     "or", "if", "else", "true", "false", "none",
 ];
+
+/// The lines to type in one run.
+pub struct Input {
+    pub name: String,
+    pub lines: Vec<String>,
+}
 
 /// How the program gets what a case gives it.
 #[derive(Default)]

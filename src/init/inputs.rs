@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::observe::Input;
+use super::draft::Input;
 use crate::build::{Built, Programs};
 use crate::process::{Start, State};
 use crate::spec::Limits;

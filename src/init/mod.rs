@@ -36,15 +36,15 @@ use crate::verify::Solution;
 use crate::verify::literals::wording_of;
 use crate::verify::probes::Constants;
 use crate::verify::recorded::{Exchange, exchanges};
-use draft::{Draft, quoted};
-use observe::{Input, Seen};
+use draft::{Draft, Input, quoted};
+use observe::Observed;
 use topic::{Topic, TopicKind};
 use values::ValueFinder;
 
 pub const STARTER: &str = include_str!("starter.toml");
 
 /// What a spec is made from.
-pub struct Sources<'a> {
+pub struct Material<'a> {
     pub solution: Option<&'a Path>,
     /// Files of lines to type to the solution. With none, and no tests, the instructor plays.
     pub inputs: &'a [PathBuf],
@@ -58,7 +58,7 @@ pub struct Drafted {
 }
 
 /// The spec that will be saved as `path`.
-pub fn draft(path: &Path, sources: &Sources, sandbox: Sandbox) -> Result<Drafted> {
+pub fn draft(path: &Path, sources: &Material, sandbox: Sandbox) -> Result<Drafted> {
     let folder = fs::canonicalize(std::path::absolute(path)?.with_file_name(""))?;
     let heading = |language| heading(path, &folder, sources.solution, language);
     let unpaired = sources.tests.filter(|tests| !test_pairs::has_any(tests));
@@ -144,7 +144,7 @@ pub fn draft(path: &Path, sources: &Sources, sandbox: Sandbox) -> Result<Drafted
     }
 }
 
-fn topics_of(seen: &Seen, trees: &[Tree], warnings: &mut Vec<String>) -> Vec<Topic> {
+fn topics_of(seen: &Observed, trees: &[Tree], warnings: &mut Vec<String>) -> Vec<Topic> {
     let outputs = seen.runs.iter().map(|run| run.transcript.lines.join("\n"));
     let inputs = seen.inputs.iter().map(|input| input.lines.join("\n"));
     let wording = match trees {
@@ -223,7 +223,7 @@ fn complete_refused(inputs: &mut [Input], topics: &[Topic]) {
 fn drop_unsteady(
     replies: &mut [Exchange],
     again: &[Exchange],
-    seen: &Seen,
+    seen: &Observed,
     warnings: &mut Vec<String>,
 ) {
     let lines = |replies: &[Exchange]| {

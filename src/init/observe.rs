@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use indexmap::IndexSet;
 
-use super::draft::{Setting, given, quoted};
+use super::draft::{Input, Setting, given, quoted};
 use crate::files::stays_inside;
 use crate::grading::Runner;
 use crate::parallel::cores;
@@ -29,15 +29,9 @@ const PROBE_SECONDS: f64 = 3.0;
 /// A probe with more output is left out, which bounds the work.
 const LONGEST_PROBE: usize = 20_000;
 
-/// The lines to type in one run.
-pub struct Input {
-    pub name: String,
-    pub lines: Vec<String>,
-}
-
 /// What a draft is made from.
 #[derive(Default)]
-pub struct Seen {
+pub struct Observed {
     pub inputs: Vec<Input>,
     /// A run for each input, followed by those of the probes.
     pub runs: Vec<Run>,
@@ -52,7 +46,7 @@ pub fn observe(
     inputs: Vec<Input>,
     folders: &[PathBuf],
     warnings: &mut Vec<String>,
-) -> Result<Seen> {
+) -> Result<Observed> {
     let own_data = solution.built.built().flat_map(|built| &built.data);
     let mut own_data: BTreeMap<String, Vec<u8>> = own_data.cloned().collect();
     let find = |name: &String| {
@@ -101,7 +95,7 @@ pub fn observe(
             !given.any(|(_, text)| text.trim_start_matches('\u{feff}').lines().eq(&*lines))
         });
     }
-    Ok(Seen {
+    Ok(Observed {
         inputs,
         runs,
         later,

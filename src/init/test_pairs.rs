@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::draft::Piped;
 use super::inputs::{self, read_text};
-use super::observe::Seen;
+use super::observe::Observed;
 use crate::run::Transcript;
 use crate::verify::recorded::Run;
 
@@ -26,7 +26,7 @@ pub fn has_any(folder: &Path) -> bool {
 }
 
 /// The tests as runs. A path in their input starts from `spec_folder`.
-pub fn read(folder: &Path, spec_folder: &Path, warnings: &mut Vec<String>) -> Result<Seen> {
+pub fn read(folder: &Path, spec_folder: &Path, warnings: &mut Vec<String>) -> Result<Observed> {
     ensure!(folder.is_dir(), "there is no folder {}", folder.display());
     let (mut inputs, mut outputs) = (BTreeMap::new(), BTreeMap::new());
     let is_shown = |entry: &walkdir::DirEntry| {
@@ -62,7 +62,7 @@ pub fn read(folder: &Path, spec_folder: &Path, warnings: &mut Vec<String>) -> Re
             );
         }
     }
-    let (mut seen, mut texts, mut paths) = (Seen::default(), Vec::new(), Vec::new());
+    let (mut seen, mut texts, mut paths) = (Observed::default(), Vec::new(), Vec::new());
     for (key, path) in inputs {
         let Some(output) = outputs.remove(&key) else {
             warnings.push(format!(

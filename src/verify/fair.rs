@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::findings::{Diagnosis, Finding, Level};
+use super::findings::{Diagnosis, Level, SpecFinding};
 use super::harness::{Harness, explained};
 use super::reword::VARIANTS;
 use super::{CLOCK_SHIFTS, Solution};
@@ -45,7 +45,7 @@ pub fn test_solution(
             _ => "loses",
         };
         let heading = format!("the solution {what} `{}`{how_often}", mark.id);
-        findings.add(explained(Finding::new(Level::Hole, heading), mark));
+        findings.add(explained(SpecFinding::new(Level::Hole, heading), mark));
     }
     let outcome = match lost.len() {
         0 => format!("earns every automatic point, {GRADINGS} times running"),
@@ -92,8 +92,9 @@ pub fn test_wording(
                 mark.id
             );
             let advice = "accept that, or, if the assignment prescribes the wording, list it in `verify.fixed_wording`";
-            findings
-                .add(explained(Finding::new(Level::Warning, heading), mark).with("to do", advice));
+            findings.add(
+                explained(SpecFinding::new(Level::Warning, heading), mark).with("to do", advice),
+            );
         }
         let ids: Vec<_> = lost.iter().map(|mark| mark.id.as_str()).collect();
         outcomes.extend(

@@ -23,7 +23,7 @@ pub enum Level {
     Note,
 }
 
-pub struct Finding {
+pub struct SpecFinding {
     level: Level,
     heading: String,
     diff: Vec<(ChangeTag, usize, String)>,
@@ -34,10 +34,10 @@ pub struct Finding {
 pub struct Diagnosis {
     /// A line on each test, under its name.
     summary: Vec<(&'static str, String)>,
-    found: Vec<Finding>,
+    found: Vec<SpecFinding>,
 }
 
-impl Finding {
+impl SpecFinding {
     pub fn new(level: Level, heading: impl Into<String>) -> Self {
         Self {
             level,
@@ -74,7 +74,7 @@ impl Finding {
 }
 
 impl Diagnosis {
-    pub fn add(&mut self, finding: Finding) {
+    pub fn add(&mut self, finding: SpecFinding) {
         let place = self
             .found
             .partition_point(|other| other.level <= finding.level);
@@ -118,7 +118,7 @@ impl Diagnosis {
     }
 }
 
-impl Display for Finding {
+impl Display for SpecFinding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (style, word) = match self.level {
             Level::Hole => (RED.bold(), "HOLE"),

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::findings::Finding;
+use super::findings::SpecFinding;
 use crate::build::BuildOutcome;
 use crate::grading::{Grader, Runner};
 use crate::parallel::{self, cores};
@@ -85,7 +85,7 @@ impl Drop for Harness<'_> {
 }
 
 /// Adds why a criterion was not earned.
-pub fn explained(finding: Finding, mark: &CriterionResult) -> Finding {
+pub fn explained(finding: SpecFinding, mark: &CriterionResult) -> SpecFinding {
     finding
         .with("because", &mark.message)
         .with("spec", &mark.defined_at)

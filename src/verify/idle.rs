@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::{Result, anyhow};
 
-use super::findings::{Diagnosis, Finding, Level};
+use super::findings::{Diagnosis, Level, SpecFinding};
 use super::harness::Harness;
 use crate::points::Points;
 use crate::submission::Submission;
@@ -38,7 +38,7 @@ pub fn test(harness: &Harness, findings: &mut Diagnosis) -> Result<()> {
             );
             let advice = "add a check that only a working program meets";
             findings.add(
-                Finding::new(Level::Hole, heading)
+                SpecFinding::new(Level::Hole, heading)
                     .with("spec", &mark.defined_at)
                     .with("to do", advice),
             );

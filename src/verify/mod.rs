@@ -32,7 +32,7 @@ use crate::parallel::cores;
 use crate::source::Tree;
 use crate::spec::Spec;
 use crate::submission::Submission;
-use findings::Finding;
+use findings::SpecFinding;
 use harness::Harness;
 use recorded::Run;
 
@@ -110,7 +110,7 @@ pub fn verify(grader: &Grader, settings: &Settings) -> Result<Diagnosis> {
     if solution.trees.is_empty() {
         let heading =
             "wording and mutants were not tried: they need source in C, C++, Java or Python";
-        findings.add(Finding::new(Level::Warning, heading));
+        findings.add(SpecFinding::new(Level::Warning, heading));
         return Ok(findings);
     }
     fair::test_wording(&harness, &solution, &mut findings)?;
@@ -134,7 +134,7 @@ fn warn_of_unfailed(spec: &Spec, failed: &HashSet<String>, findings: &mut Diagno
         .iter()
         .filter(|one| !one.review && !one.check.is_empty());
     for criterion in on_runs.filter(|one| !failed.contains(&one.id)) {
-        let finding = Finding::new(
+        let finding = SpecFinding::new(
             Level::Warning,
             format!("no mutant or sample loses `{}`", criterion.id),
         );

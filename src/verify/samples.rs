@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
 
-use super::findings::{Diagnosis, Finding, Level};
+use super::findings::{Diagnosis, Level, SpecFinding};
 use super::harmless;
 use super::harness::Harness;
 use crate::grading::Options;
@@ -39,7 +39,7 @@ pub fn test(
     let mut failed = HashSet::new();
     let mut as_listed = 0;
     for ((sample, _), report) in programs.iter().zip(reports) {
-        let mut finding = Finding::new(
+        let mut finding = SpecFinding::new(
             Level::Hole,
             format!("the sample {} is not graded as listed", name(sample)),
         );

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::Result;
 
 use super::difference::Difference;
-use super::findings::{Diagnosis, Finding, Level};
+use super::findings::{Diagnosis, Level, SpecFinding};
 use super::harness::Harness;
 use super::mutant_run::{MutantOutcome, MutantRunner};
 use super::mutants::{self, Mutant, MutantKind};
@@ -35,7 +35,7 @@ pub fn test(
         settings.solution.is_none() && !all.iter().any(|one| harmless::covers(entry, one))
     };
     for entry in entries.iter().filter(is_stale) {
-        let finding = Finding::new(
+        let finding = SpecFinding::new(
             Level::Warning,
             "an entry of `verify.harmless` matches no mutant",
         );
@@ -110,8 +110,8 @@ fn affordable(language: Option<Language>, cases: usize) -> usize {
     ((BUDGET / (costs.build_seconds + costs.run_seconds * cases as f64)) as usize).max(10)
 }
 
-fn finding(spec: &Spec, mutant: &Mutant, outcome: &MutantOutcome) -> Option<Finding> {
-    let about = |level, what| Finding::on_mutant(level, what, mutant);
+fn finding(spec: &Spec, mutant: &Mutant, outcome: &MutantOutcome) -> Option<SpecFinding> {
+    let about = |level, what| SpecFinding::on_mutant(level, what, mutant);
     let (finding, remedy) = match outcome {
         MutantOutcome::DoesNotBuild | MutantOutcome::Stopped | MutantOutcome::Caught(_) => {
             return None;
@@ -170,7 +170,7 @@ fn widest_tolerance(spec: &Spec) -> f64 {
     tolerances.fold(0.0, f64::max)
 }
 
-fn showing(mut finding: Finding, difference: &Difference) -> Finding {
+fn showing(mut finding: SpecFinding, difference: &Difference) -> SpecFinding {
     for (label, text) in &difference.given {
         finding = finding.with(label, text);
     }

@@ -138,7 +138,13 @@ impl<'a> Question<'a> {
         let words = |&span: &Span| labels::of_span(view.answer(), span, &all);
         let lead = |span: &Span| self.asked.claim(&words(span)) - other.asked.claim(&words(span));
         let is_swapped = own.iter().map(lead).max()? < 0 && theirs.iter().map(lead).min()? > 0;
-        let found = || format!("it shows that as {}", quoted(&words(&own[0]).join(" ")));
+        let line = view.answer().line(own[0].line).text;
+        let found = || {
+            format!(
+                "its answers may be under each other's words, as in {}",
+                quoted(line)
+            )
+        };
         is_swapped.then(|| (found(), own[0]))
     }
 

@@ -79,7 +79,10 @@ fn runs_on(question: &Question, view: &ReplyView, wanted: &[String]) -> Option<C
         rest(view).filter(|_| view.in_model().and_then(|model| rest(&model)).is_none())?;
     let failure = Failure::new(
         quoted(&wanted[0]),
-        format!("it has that, but goes on with {}", quoted(&word)),
+        format!(
+            "it has the right answer, but goes on with {}",
+            quoted(&word)
+        ),
     );
     Some(
         failure

@@ -148,7 +148,7 @@ impl<'a> Items<'a> {
         if !self.is_within(&own, &named) {
             let has_own = |list: &&&Vec<Term>| words(list).iter().any(|word| own.contains(word));
             return Some(failure(
-                "it has that only in the list",
+                "it has the right words, but only in the list",
                 mixed.iter().rfind(has_own)?,
             ));
         }
@@ -164,7 +164,10 @@ impl<'a> Items<'a> {
         let rival = rivals
             .iter()
             .find(|list| claim(list) > Some(best) && !is_echo(list))?;
-        Some(failure("it has that, but its answer seems to be", rival))
+        Some(failure(
+            "it has the right words, but its answer seems to be",
+            rival,
+        ))
     }
 
     /// Whether `whole` has all the words of `part`, and in its order if that matters.

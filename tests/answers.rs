@@ -12,12 +12,15 @@ fn spec(top: &str, criteria: &[(&str, &str)]) -> String {
     format!("format = 1\n{top}\n{}", String::from_iter(criteria))
 }
 
+fn report_on(spec: &str, program: &str) -> serde_json::Value {
+    let folder = folder_with(&[("spec.toml", spec), ("p.py", program)]);
+    report(folder.path().join("spec.toml"), folder.path().join("p.py"))
+}
+
 /// Each example is the end of a Python program, with the worst status of its criteria.
 fn assert_statuses(spec: &str, start: &str, examples: &[(&str, &str)]) {
     for (end, expected) in examples {
-        let program = format!("{start}\n{end}\n");
-        let folder = folder_with(&[("spec.toml", spec), ("p.py", &program)]);
-        let report = report(folder.path().join("spec.toml"), folder.path().join("p.py"));
+        let report = report_on(spec, &format!("{start}\n{end}\n"));
         let criteria = report["criteria"].as_array().unwrap();
         let worst = ["failed", "review", "passed"]
             .iter()
@@ -351,11 +354,7 @@ fn a_name_on_another_checks_number_is_no_pass() {
     ];
     let spec = spec(top, &criteria);
     let start = "n = int(input())\ndef show(a, b): print(f'{n + 50} rooms\\n{a} occupied rooms\\n{b} vacancies')";
-    let folder = folder_with(&[
-        ("spec.toml", spec.clone()),
-        ("p.py", format!("{start}\nshow(50 - n, n * 2)")),
-    ]);
-    let report = report(folder.path().join("spec.toml"), folder.path().join("p.py"));
+    let report = report_on(&spec, &format!("{start}\nshow(50 - n, n * 2)"));
     assert_ne!(report["criteria"][1]["status"], "passed");
     assert_statuses(&spec, start, &[("show(n * 2, 50 - n)", "passed")]);
 }
@@ -385,11 +384,8 @@ fn what_may_be_the_answer_in_another_form_is_not_lost() {
             "print(1, n * 2, 'cells'); print(2, n * 4, 'celss'); print(3, n * 8, 'celss')",
         ),
     ] {
-        let folder = folder_with(&[
-            ("spec.toml", spec(top, &[("it", check)])),
-            ("p.py", format!("n = int(input())\n{end}")),
-        ]);
-        let report = report(folder.path().join("spec.toml"), folder.path().join("p.py"));
+        let program = format!("n = int(input())\n{end}");
+        let report = report_on(&spec(top, &[("it", check)]), &program);
         assert_ne!(report["criteria"][0]["status"], "failed", "{end}");
     }
 }
@@ -496,8 +492,7 @@ fn a_wrong_reply_costs_no_other_criterion_that_shares_its_words() {
         ("'Links', 'Rechts'", "review"),
     ] {
         let program = format!("print([{names}][int(input()) // 2], 'wins')");
-        let folder = folder_with(&[("spec.toml", spec.clone()), ("p.py", program)]);
-        let report = report(folder.path().join("spec.toml"), folder.path().join("p.py"));
+        let report = report_on(&spec, &program);
         assert_eq!(report["criteria"][1]["status"], status, "{names}");
         assert_ne!(report["criteria"][0]["status"], "passed", "{names}");
     }

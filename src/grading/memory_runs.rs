@@ -19,11 +19,7 @@ const VALGRIND_START: f64 = 10.0;
 
 /// Marks `script` as one whose memory is checked, if a criterion asks that of `case`.
 pub fn ask_if_needed(spec: &Spec, case: &Case, mut script: Script) -> Script {
-    let users = spec
-        .criteria
-        .iter()
-        .filter(|criterion| criterion.dialogue.has(&case.dialogue));
-    let mut checks = users.flat_map(|criterion| &criterion.check);
+    let mut checks = spec.checks_of(case);
     if checks.any(|check| matches!(check.assertion, Assertion::MemorySafe { .. })) {
         script.wanted_files.push(MEMORY_FILE.into());
         // Leaks show only at the end.

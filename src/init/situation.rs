@@ -5,9 +5,8 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use crate::output::phrases::written_terms;
-use crate::output::prompts::{is_farewell, is_pause};
+use crate::output::prompts::{is_farewell, is_pause, is_yes_or_no};
 use crate::output::sentence::Sentence;
-use crate::output::vocabulary::{NO_KEYS, YES_KEYS};
 use crate::text::fold;
 use crate::verify::recorded::Exchange;
 
@@ -91,9 +90,7 @@ fn menu_choices(all: &[Exchange], keywords: &[String]) -> Vec<Option<MenuChoice>
             |one: &&Exchange| !one.run.is_probe && one.question.as_ref() == Some(question);
         let answers = Vec::from_iter(all.iter().filter(is_answer));
         let keys = Vec::from_iter(answers.iter().filter_map(|reply| key(reply)));
-        let items = keys
-            .iter()
-            .filter(|key| !YES_KEYS.has(key) && !NO_KEYS.has(key));
+        let items = keys.iter().filter(|key| !is_yes_or_no(key));
         answers.windows(2).any(|two| two[0].index == two[1].index)
             && HashSet::<&String>::from_iter(items).len() > 1
             // Amounts that are typed with no prompt share the menu's empty question.

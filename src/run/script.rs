@@ -80,11 +80,7 @@ pub struct Script {
 
 impl Script {
     pub fn new(spec: &Spec, case: &Case, strategy: &InputStrategy) -> Self {
-        let users = spec
-            .criteria
-            .iter()
-            .filter(|criterion| criterion.dialogue.has(&case.dialogue));
-        let checks = users.flat_map(|criterion| &criterion.check);
+        let checks = spec.checks_of(case);
         let file_of = |check: &Check| file_name_in(check.file.as_ref()?, case).ok();
         let stuck_at = spec.input_strategy.as_ref().map(|stuck| &stuck.key);
         let texts = case.input.iter().map(|line| match &strategy.key {

@@ -42,11 +42,7 @@ impl Spec {
 
     /// Whether some check wants the input of `case` refused.
     pub fn is_refused(&self, case: usize) -> bool {
-        let users = self
-            .criteria
-            .iter()
-            .filter(|one| one.dialogue.has(&self.cases[case].dialogue));
-        users.flat_map(|one| &one.check).any(Check::is_refusal)
+        self.checks_of(&self.cases[case]).any(Check::is_refusal)
     }
 
     /// The same spec, in which the `cases` go on with the rest of a good case's input.

@@ -153,6 +153,13 @@ impl Spec {
         self.criteria.iter().flat_map(|criterion| &criterion.check)
     }
 
+    /// The checks of the criteria that use the dialogue of `case`.
+    pub fn checks_of(&self, case: &Case) -> impl Iterator<Item = &Check> + Clone {
+        let is_user = |criterion: &&Criterion| criterion.dialogue.has(&case.dialogue);
+        let users = self.criteria.iter().filter(is_user);
+        users.flat_map(|criterion| &criterion.check)
+    }
+
     /// Whether grading runs the model solution for expected values.
     pub fn uses_solution(&self) -> bool {
         self.checks().any(Check::uses_solution)

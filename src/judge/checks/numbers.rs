@@ -81,15 +81,15 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
         .filter_map(|other| other.numbers_for(view))
         .flatten()
         .collect();
+    let is_theirs = |one: &Number| theirs.iter().any(|wanted| wanted.accepts(one));
     let is_own_list = |list: &&List| {
         let computed = || list.items.iter().filter(|one| !one.slot.is_copy());
         computed().count() > 1
             && (list.items.len() >= SHORTEST_LIST || !list.items[1].follows_words())
-            && !computed().all(|one| theirs.iter().any(|wanted| wanted.accepts(one)))
+            && !computed().all(is_theirs)
     };
     // A list that is the numbers, or else the numbers with words between them.
-    let whole = lists.iter().map(|list| Vec::from_iter(&list.items));
-    let all_lists: Vec<Vec<&Number>> = whole.clone().collect();
+    let all_lists = Vec::from_iter(lists.iter().map(|list| Vec::from_iter(&list.items)));
     let orders = [&own, &shown]
         .into_iter()
         .chain(&all_lists)
@@ -98,10 +98,13 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
     let stretches = stretches
         .filter(|items| any_order || wanted[0].accepts(items[0]))
         .take(MOST_COMPARISONS / wanted.len());
-    let mut matches: Vec<Vec<&Number>> = whole
-        .chain(stretches.map(<[_]>::to_vec))
+    let mut matches: Vec<Vec<&Number>> = all_lists
+        .iter()
+        .map(Vec::as_slice)
+        .chain(stretches)
         .filter(|items| is_wanted(items))
         .take(MOST_SHOWN)
+        .map(<[_]>::to_vec)
         .collect();
     let is_missing = matches.is_empty();
     // An echo of the input is right by luck, beside a list that the program worked out.
@@ -127,7 +130,7 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
         let is_anothers = |one: &Number| {
             !(first.line..=last.line).contains(&one.span.line)
                 && first.line == last.line
-                && theirs.iter().any(|wanted| wanted.accepts(one))
+                && is_theirs(one)
         };
         let holding = lists
             .iter()
@@ -156,8 +159,7 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
                 }
             };
             let failure = failure("it shows them, but also", &extra);
-            let is_theirs = |one: &&Number| theirs.iter().any(|wanted| wanted.accepts(one));
-            let is_beside = first.line < last.line && extra.iter().all(is_theirs);
+            let is_beside = first.line < last.line && extra.iter().copied().all(is_theirs);
             return match extra.iter().all(is_set_apart) && extra.len() == 1 || is_beside {
                 true => failure.doubt("Set `anywhere = true` if more numbers do no harm."),
                 false => CheckOutcome::Fail(failure),
@@ -169,11 +171,11 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
         }
         let is_swapped = |other: &Question| {
             let wanted = other.numbers_for(view).filter(|all| all.len() > 1)?;
-            let is_theirs = |list: &&List| {
+            let is_their_list = |list: &&List| {
                 let mut pairs = wanted.iter().zip(&list.items);
                 list.items.len() == wanted.len() && pairs.all(|(wanted, one)| wanted.accepts(one))
             };
-            let theirs = start(&Vec::from_iter(&lists.iter().find(is_theirs)?.items));
+            let theirs = start(&Vec::from_iter(&lists.iter().find(is_their_list)?.items));
             question.swapped_with(other, view, [&[start(items)], &[theirs]])
         };
         if let Some((found, span)) = others.clone().find_map(is_swapped).filter(|_| !anywhere) {
@@ -220,9 +222,10 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
     });
     let best = judged.min_by_key(|outcome| (!outcome.is_pass(), !outcome.is_unsure()));
     let near = || {
-        let mut whole = lists.iter().map(|list| Vec::from_iter(&list.items));
-        let items = whole.find(|items| fits(items, Expected::is_near))?;
-        Some(failure("it shows", &items).doubt(SAY_HOW_EXACT))
+        let items = all_lists
+            .iter()
+            .find(|items| fits(items, Expected::is_near))?;
+        Some(failure("it shows", items).doubt(SAY_HOW_EXACT))
     };
     // The rows of a table may not be worded alike.
     let in_column = || {
@@ -246,15 +249,12 @@ pub fn outcome(question: &Question, all: &[Question], view: &ReplyView) -> Check
         best
     };
     // A list may start with an echo, as a countdown does.
-    let longest = lists
-        .iter()
-        .map(|list| Vec::from_iter(&list.items))
-        .max_by_key(Vec::len);
+    let longest = all_lists.iter().max_by_key(|items| items.len());
     let own = longest
         .filter(|items| !own.is_empty() && items.ends_with(&own))
-        .unwrap_or(own.clone());
+        .unwrap_or(&own);
     Ok(
-        best.unwrap_or_else(|| match if own.is_empty() { &shown } else { &own } {
+        best.unwrap_or_else(|| match if own.is_empty() { &shown } else { own } {
             none if none.is_empty() => {
                 CheckOutcome::Absent(Failure::new(&expected, "it shows no numbers"))
             }

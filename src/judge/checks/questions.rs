@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use super::fixed_text::places;
 use crate::judge::play::view_for;
 use crate::judge::reading::{candidates, class_of};
 use crate::judge::scope::{Findings, ReplyView};
 use crate::output::locate::{Asked, Candidate};
-use crate::output::phrases::{self, Term};
+use crate::output::phrases;
 use crate::output::tolerance::Expected;
 use crate::output::{Span, labels};
 use crate::spec::{Assertion, Check, Criterion};
@@ -153,8 +154,7 @@ impl<'a> Question<'a> {
         let texts = self.views.iter().filter_map(|view| {
             let (model, wanted) = (view.in_model()?.answer(), self.phrases.get(&view.index)?);
             let terms = phrases::terms(model);
-            let place =
-                phrases::places(&terms, &phrases::of_phrase(wanted.first()?), Term::says).pop()?;
+            let place = places(&terms, wanted.first()?).pop()?;
             Some(labels::of_span(model, phrases::span(&terms[place])?, &[]))
         });
         let is_text = matches!(self.check.assertion, Assertion::Text { .. });

@@ -55,10 +55,9 @@ fn failure(view: &ReplyView, expected: impl Into<String>) -> Failure {
 
 /// The outcome of any check, if the case's call or program did not get far enough to be judged.
 pub fn spoiled(view: &ReplyView, check: &Check) -> Option<CheckOutcome> {
-    let criteria = view.spec().criteria.iter();
-    let users = criteria.filter(|criterion| criterion.dialogue.has(&view.case().dialogue));
-    let may_throw = users
-        .flat_map(|criterion| &criterion.check)
+    let may_throw = view
+        .spec()
+        .checks_of(view.case())
         .any(|check| matches!(check.assertion, Assertion::Throws { .. }));
     let says_more = matches!(
         check.assertion,

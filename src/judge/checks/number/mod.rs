@@ -283,7 +283,16 @@ impl<'a> Search<'a> {
 
     /// Whether `number` is right but for its sign, which words or a dash may carry: `$5 over budget`.
     fn may_word_its_sign(&self, trial: &Trial, number: &Number) -> bool {
+        if !trial.wanted.accepts(&number.negated()) {
+            return false;
+        }
         let line = trial.view.whole().line(number.span.line);
+        if number.value < 0.0 {
+            // As in `Discount: -$5`.
+            return tokens(line.text)[number.tokens.clone()]
+                .iter()
+                .any(|one| one.is_sign(CURRENCY_SIGNS));
+        }
         let lead = |one: &Number| {
             let mut signs = one.gap.chars().rev();
             signs.find(|&c| c != ' ' && !CURRENCY_SIGNS.contains(c))
@@ -298,24 +307,10 @@ impl<'a> Search<'a> {
         let lines = others.flat_map(|&case| output.reply(case, After::All).whole().content());
         let alike = lines.filter(|own| own.template == line.template);
         let leads: HashSet<_> = alike.flat_map(|own| &own.numbers).map(lead).collect();
-        let is_set_apart = match leads.is_empty()
-            && !self.trials.values().any(|other| *other.wanted.value() > 0)
-        {
+        match leads.is_empty() && !self.trials.values().any(|other| *other.wanted.value() > 0) {
             true => lead(number).is_some_and(|c| c == '(' || MINUS_SIGNS.contains(c)),
             false => !leads.contains(&lead(number)),
-        };
-        // As in `Discount: -$5`.
-        let is_deducted = || {
-            tokens(line.text)[number.tokens.clone()]
-                .iter()
-                .any(|one| one.is_sign(CURRENCY_SIGNS))
-        };
-        trial.wanted.accepts(&number.negated())
-            && if number.value < 0.0 {
-                is_deducted()
-            } else {
-                is_set_apart
-            }
+        }
     }
 
     /// Adds the words of the slot `right` to the check, should a person find that it is the answer.

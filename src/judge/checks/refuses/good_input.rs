@@ -59,11 +59,7 @@ impl<'a> GoodInput<'a> {
     ) -> Self {
         let spec = output.spec;
         let is_asked = |case: usize, is_wanted: fn(&Check) -> bool| {
-            let users = spec
-                .criteria
-                .iter()
-                .filter(|one| one.dialogue.has(&spec.cases[case].dialogue));
-            users.flat_map(|criterion| &criterion.check).any(is_wanted)
+            spec.checks_of(&spec.cases[case]).any(is_wanted)
         };
         let is_bad = |case| spec.is_refused(case);
         let mut good: Vec<usize> = output

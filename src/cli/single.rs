@@ -125,18 +125,7 @@ fn grade(grader: &Grader, args: &Args) -> Result<ExitCode> {
         progress: Some(&show_progress),
         cancel: None,
     };
-    let mut report = match std::env::var_os("GRADE_REC") {
-        None => grader.grade(&submission, options)?,
-        Some(p) => {
-            let e = std::fs::read(&p)
-                .ok()
-                .and_then(|b| serde_json::from_slice(&b).ok())
-                .unwrap_or_default();
-            let (r, rec) = grader.regrade(&submission, options, e)?;
-            std::fs::write(&p, serde_json::to_vec(&rec)?)?;
-            r
-        }
-    };
+    let mut report = grader.grade(&submission, options)?;
     drop(bar);
     if !grader.sandbox.confines() {
         eprintln!("warning: the program ran with no sandbox; `grade doctor` says how to get one");

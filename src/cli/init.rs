@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::init::{self, Drafted};
+use crate::init;
 use crate::process::{Sandbox, SandboxOptions, interrupt};
 use crate::report::one_line;
 use crate::spec;
@@ -18,15 +18,8 @@ const SCHEMA: &str = "grade.schema.json";
 pub struct Args {
     /// The spec to write; `.toml` is added
     name: String,
-    /// Make the checks from what this model solution answers as you use it
-    #[arg(long, value_name = "SOLUTION")]
-    from: Option<PathBuf>,
-    /// Type the lines of these files in your place, one run for each
-    #[arg(long, value_name = "FILE", num_args = 1.., requires = "from")]
-    inputs: Vec<PathBuf>,
-    /// Make the checks from this folder's tests: each NAME.in with its NAME.out or NAME.ans, or pytest's or JUnit's
-    #[arg(long, value_name = "DIR", conflicts_with = "inputs")]
-    from_tests: Option<PathBuf>,
+    #[command(flatten)]
+    from: init::Material,
     #[command(flatten)]
     sandbox: SandboxOptions,
 }
@@ -46,32 +39,24 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let folder = std::path::absolute(&path)?.with_file_name("");
     ensure!(folder.is_dir(), "there is no folder {}", folder.display());
 
-    let sources = init::Material {
-        solution: args.from.as_deref(),
-        inputs: &args.inputs,
-        tests: args.from_tests.as_deref(),
+    let mut warnings = Vec::new();
+    let text = match args.from.solution.as_ref().or(args.from.tests.as_ref()) {
+        Some(_) => {
+            let sandbox = Sandbox::choose(&args.sandbox, interrupt())?;
+            init::draft(&path, &args.from, sandbox, &mut warnings)?
+        }
+        None => init::STARTER.to_owned(),
     };
-    let drafted = match sources.solution.or(sources.tests) {
-        Some(_) => init::draft(
-            &path,
-            &sources,
-            Sandbox::choose(&args.sandbox, interrupt())?,
-        )?,
-        None => Drafted {
-            text: init::STARTER.to_owned(),
-            warnings: Vec::new(),
-        },
-    };
-    let text = format!("#:schema ./{SCHEMA}\n{}", drafted.text);
+    let text = format!("#:schema ./{SCHEMA}\n{text}");
     create(&path, &text).with_context(|| format!("cannot write {shown}"))?;
     let schema = folder.join(SCHEMA);
     if !schema.exists() {
         create(&schema, &spec::json_schema()).with_context(|| format!("cannot write {SCHEMA}"))?;
     }
-    for warning in &drafted.warnings {
+    for warning in &warnings {
         eprintln!("warning: {}", one_line(warning));
     }
-    let solution = if args.from.is_some() {
+    let solution = if args.from.solution.is_some() {
         ""
     } else {
         " --solution PROGRAM"

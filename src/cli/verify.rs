@@ -1,7 +1,6 @@
 //! `grade verify`: test a spec.
 
 use std::io::Write;
-use std::num::ParseIntError;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -20,28 +19,13 @@ pub struct Args {
     /// A TOML file, or the name of a built-in spec
     #[arg(long, value_name = "SPEC")]
     spec: PathBuf,
-    /// A correct program to use in place of the spec's own solution
-    #[arg(long, value_name = "PATH")]
-    solution: Option<PathBuf>,
-    /// How many mutants to try, or `all` [default: enough for about 20 seconds]
-    #[arg(long, value_name = "N", value_parser = count)]
-    mutants: Option<usize>,
-    /// Another seed chooses other mutants
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    settings: Settings,
     /// Also show the mutants that changed no answer
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
     sandbox: SandboxOptions,
-}
-
-fn count(text: &str) -> Result<usize, ParseIntError> {
-    if text == "all" {
-        Ok(usize::MAX)
-    } else {
-        text.parse()
-    }
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -50,12 +34,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if !grader.sandbox.confines() {
         eprintln!("warning: mutants will run with no sandbox; `grade doctor` says how to get one");
     }
-    let settings = Settings {
-        solution: args.solution,
-        mutants: args.mutants,
-        seed: args.seed,
-    };
-    let findings = verify::verify(&grader, &settings)?;
+    let findings = verify::verify(&grader, &args.settings)?;
     let text = findings.render(&grader.spec.origin.file_name, args.verbose);
     write!(anstream::stdout(), "{text}")?;
     Ok(ExitCode::from(u8::from(findings.count(Level::Hole) > 0)))

@@ -2,44 +2,44 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::draft::Input;
 use crate::build::{Built, Programs};
 use crate::process::{Start, State};
 use crate::spec::Limits;
 
+/// The lines to type in one run.
+pub struct Input {
+    pub name: String,
+    pub lines: Vec<String>,
+}
+
 pub fn read(path: &Path) -> Result<Input> {
-    let text = read_text(path)?;
-    Ok(Input {
-        name: path.display().to_string(),
-        lines: text
-            .lines()
-            .map(|line| line.trim_end().to_owned())
-            .collect(),
-    })
+    let (name, text) = (path.display().to_string(), read_text(path)?);
+    let lines = Vec::from_iter(text.lines().map(|line| line.trim_end().to_owned()));
+    Ok(Input { name, lines })
 }
 
 /// The text of a file, with Unix line breaks.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let name = path.display();
+    let bytes = fs::read(path).with_context(|| format!("cannot read {name}"))?;
     let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(
         !garbled,
-        "{} is not UTF-8; save it as UTF-8 and run again",
-        path.display()
+        "{name} is not UTF-8; save it as UTF-8 and run again"
     );
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Runs the solution again and again, until a run in which nothing is typed.
-pub fn play(solution: &Programs) -> Result<Vec<Input>> {
-    let solution = solution
-        .built()
-        .next()
-        .context("the solution was not built")?;
+/// The lines of the `files`. With none, it runs the solution until a run in which nothing is typed.
+pub fn gather(files: &[PathBuf], solution: &Programs) -> Result<Vec<Input>> {
+    if !files.is_empty() {
+        return files.iter().map(|file| read(file)).collect();
+    }
+    let solution = (solution.built().next()).context("the solution was not built")?;
     eprintln!("Use the solution as a student would, with good and with bad input, several times.");
     eprintln!("Ctrl-D ends a run. At the start of a run, it writes the spec.");
     let mut runs = Vec::new();

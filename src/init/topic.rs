@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::output::vocabulary::{ASSIGNING, EMPTY, JOINING, QUALIFYING};
-use crate::verify::recorded::Exchange;
+use crate::verify::author::Exchange;
 
 /// The most words in a label.
 const LONGEST_LABEL: usize = 3;
@@ -18,11 +18,17 @@ pub fn is_name(word: &str) -> bool {
 }
 
 /// One thing that a student's program must show too. It becomes a criterion.
+#[derive(Default)]
 pub struct Topic {
+    /// The id of its criterion, and the variable that holds its answer in each case. The draft gives it.
+    pub name: String,
     /// The few of the solution's words that name it, which may be none.
     pub label: Vec<String>,
     pub kind: TopicKind,
     pub tolerance: f64,
+    pub any_order: bool,
+    /// Its minus is the solution's way to put it, as in `Discount: -$5`.
+    pub any_sign: bool,
     pub file: Option<String>,
     /// It is looked for in the whole run: a program may ask all its questions first, or deal with each
     /// value as it comes.
@@ -31,15 +37,16 @@ pub struct Topic {
     pub answers: BTreeMap<(usize, usize), toml::Value>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub enum TopicKind {
+    #[default]
     Number,
-    Numbers {
-        any_order: bool,
-    },
-    Text {
-        any_order: bool,
-    },
+    Numbers,
+    /// A row of a table, with a pattern for its headings and the index of a column that is an answer.
+    Row(String, usize),
+    Text,
+    /// Texts with nothing between them.
+    Series,
     /// Text whose capitals and signs were worked out too, as a cipher's are.
     ExactText,
     /// One item of a list that the reply shows too.
@@ -48,8 +55,8 @@ pub enum TopicKind {
     Drawing,
     /// Rows of one sign beside labels. Each value is a pattern for them.
     Bars,
-    /// One of several things to say. Each has a name, and the phrases that are known to say it.
-    Choice(Vec<(String, Vec<String>)>),
+    /// One of several things to say: the phrases that are known to say each, under its name.
+    Choice(toml::Table),
     /// A yes or a no about its label.
     Verdict,
     /// A complaint, after which the program goes on.
@@ -63,45 +70,47 @@ impl Topic {
     pub fn new<'a>(
         words: &[impl AsRef<str>],
         kind: TopicKind,
-        shown: impl Iterator<Item = (&'a Exchange<'a>, impl Into<toml::Value>)>,
+        shown: impl IntoIterator<Item = (&'a Exchange<'a>, impl Into<toml::Value>)>,
     ) -> Self {
-        let shown = Vec::from_iter(shown);
-        let mut replies = shown
-            .iter()
-            .map(|(reply, _)| reply)
-            .filter(|reply| !reply.run.is_probe);
-        let file = replies.clone().find_map(|reply| reply.file);
-        let is_anywhere = match kind {
-            TopicKind::Number | TopicKind::Numbers { .. } | TopicKind::Text { .. } => {
-                file.is_none() && replies.all(|reply| !reply.is_last() && !reply.is_in_loop)
-            }
-            TopicKind::Bars => replies.all(|reply| reply.is_last()),
-            TopicKind::Refusal => replies.all(|reply| reply.step > 0),
+        let (mut own, mut answers) = (Vec::new(), BTreeMap::new());
+        for (reply, value) in shown {
+            answers.insert((reply.index, reply.step), value.into());
+            own.extend((!reply.run.is_probe).then_some(reply));
+        }
+        let file = own.iter().find_map(|reply| reply.file);
+        let is_anywhere = own.iter().all(|reply| match kind {
+            TopicKind::Number
+            | TopicKind::Numbers
+            | TopicKind::Row(..)
+            | TopicKind::Text
+            | TopicKind::Series => !reply.is_last() && !reply.is_in_loop,
+            TopicKind::Bars => reply.is_last(),
+            TopicKind::Refusal => reply.step > 0,
             _ => false,
-        };
+        });
         let names = words.iter().map(AsRef::as_ref).filter(|word| is_name(word));
-        let answer =
-            |(reply, value): (&Exchange, _)| ((reply.index, reply.step), Into::into(value));
         Self {
             label: names.take(LONGEST_LABEL).map(str::to_owned).collect(),
             kind,
-            tolerance: 0.0,
             file: file.map(str::to_owned),
             is_anywhere,
-            answers: shown.into_iter().map(answer).collect(),
+            answers,
+            ..Self::default()
         }
-    }
-
-    pub fn is_in(&self, reply: &Exchange) -> bool {
-        self.answers.contains_key(&(reply.index, reply.step))
     }
 
     /// Whether `other` is the same thing, in other replies.
     pub fn continues_in(&self, other: &Self) -> bool {
-        (&self.label, &self.kind, &self.file, self.is_anywhere)
-            == (&other.label, &other.kind, &other.file, other.is_anywhere)
+        (&self.label, &self.kind, &self.file) == (&other.label, &other.kind, &other.file)
+            && (self.is_anywhere, self.any_order, self.any_sign)
+                == (other.is_anywhere, other.any_order, other.any_sign)
             && !other.answers.keys().any(|at| self.answers.contains_key(at))
     }
+}
+
+/// Whether one of the `topics` has an answer in `reply`.
+pub fn answer(topics: &[Topic], reply: &Exchange) -> bool {
+    (topics.iter()).any(|topic| topic.answers.contains_key(&(reply.index, reply.step)))
 }
 
 /// One text as it is, and several as a list.

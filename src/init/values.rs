@@ -1,19 +1,20 @@
 //! The numbers, lists and texts that a solution works out.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use toml::Value;
 
-use super::choices::refuses;
-use super::family::Family;
+use super::family::{Family, common};
 use super::topic::{Topic, TopicKind, is_name, listed};
+use super::words::refuses;
 use crate::output::numbers::{CURRENCY_SIGNS, Notation, Number, SHORTEST_LIST, Source, in_line};
 use crate::output::phrases::written_terms;
 use crate::output::sentence::{Sentence, SlotValue, stem};
 use crate::output::vocabulary::QUALIFYING;
 use crate::output::wording::Wording;
 use crate::text::{fold, has_letters};
-use crate::verify::recorded::Exchange;
+use crate::verify::author::Exchange;
 
 /// C++ prints this many digits unless it is told otherwise.
 const DEFAULT_DIGITS: usize = 6;
@@ -27,119 +28,149 @@ pub struct ValueFinder<'a> {
     pub sorts: bool,
 }
 
-/// The values in one place of a family's lines: each reply that has some, with their first line.
+/// The values that one reply has in one place of a family's lines. The first is value `at` of `line`.
+struct Entry<'a> {
+    reply: &'a Exchange<'a>,
+    line: &'a Sentence,
+    at: usize,
+    values: Vec<&'a SlotValue>,
+}
+
+/// The entries of one place, in each reply that has some.
 #[derive(Default)]
-struct Field<'a>(Vec<(&'a Exchange<'a>, &'a Sentence, Vec<&'a SlotValue>)>);
+struct Field<'a>(Vec<Entry<'a>>);
 
 impl<'a> Field<'a> {
-    fn all(&self) -> impl Iterator<Item = (&'a Exchange<'a>, &'a SlotValue)> + Clone + '_ {
-        (self.0.iter()).flat_map(|(reply, _, values)| values.iter().map(move |one| (*reply, *one)))
+    fn all(&self) -> impl Iterator<Item = &'a SlotValue> {
+        self.0.iter().flat_map(|one| one.values.iter().copied())
     }
 
-    fn own(&self) -> impl Iterator<Item = (&'a Exchange<'a>, &'a SlotValue)> + Clone + '_ {
-        self.all().filter(|(reply, _)| !reply.run.is_probe)
+    /// The entries of the given runs. A probe has no say in some things: it may bring `inf` for a number.
+    fn own(&self) -> impl Iterator<Item = &Entry<'a>> + Clone {
+        self.0.iter().filter(|one| !one.reply.run.is_probe)
     }
 
-    /// A probe has no say: it may bring `inf` in a number's place.
     fn is_text(&self) -> bool {
-        self.own().any(|(_, value)| value.number.is_none())
+        (self.own().flat_map(|one| &one.values)).any(|value| value.number.is_none())
+    }
+
+    fn is_list(&self) -> bool {
+        self.0.iter().any(|one| one.values.len() > 1)
     }
 
     fn varies(&self) -> bool {
-        let mut shown = self
-            .0
-            .iter()
-            .map(|(.., values)| values.iter().map(|one| &one.text));
-        let first = shown.next().expect("a field has a value");
-        shown.any(|texts| texts.ne(first.clone()))
+        !self.0.iter().map(Entry::texts).all_equal()
     }
 
     /// Whether it always has the same item of the input, or a stretch of the input in its order.
     fn is_echo(&self) -> bool {
-        if self.is_text() {
-            return self
-                .0
-                .iter()
-                .all(|(reply, _, values)| repeats_text(reply, values));
+        match self.is_text() {
+            true => self.0.iter().all(Entry::repeats_text),
+            false => !common(self.0.iter().map(Entry::places_in_input)).is_empty(),
         }
-        let mut places = self.0.iter().map(|(reply, _, values)| {
-            let given = reply
-                .given()
-                .iter()
-                .flat_map(|line| in_line(0, line, Notation::Ungrouped));
-            let given = Vec::from_iter(given.map(|one| one.value));
-            let mut shown = Vec::from_iter(
-                values
-                    .iter()
-                    .flat_map(|one| &one.number)
-                    .map(|one| one.value),
-            );
-            if shown.iter().all(|one| *one == shown[0]) {
-                shown.truncate(1);
-            }
-            // Each place counts from 0 at the start of the input, and from -1 at its end.
-            let stretches = given.windows(shown.len().max(1));
-            let count = stretches.len() as isize;
-            let starts = (0..)
-                .zip(stretches)
-                .filter(|(_, stretch)| *stretch == shown);
-            HashSet::<isize>::from_iter(starts.flat_map(|(at, _)| [at, at - count]))
-        });
-        let first = places.next().unwrap_or_default();
-        !places.fold(first, |all, own| &all & &own).is_empty()
-    }
-
-    fn is_list(&self) -> bool {
-        self.0.iter().any(|(.., values)| values.len() > 1)
     }
 
     /// Whether it only counts from 0 or 1, as the numbers of rows do.
     fn is_counter(&self) -> bool {
-        let counts = |values: &[&SlotValue]| {
-            let from = usize::from(values[0].text != "0");
-            (from..)
-                .zip(values)
-                .all(|(at, one)| one.text == at.to_string())
+        let counts = |texts: Vec<&str>| {
+            let from = usize::from(texts[0] != "0");
+            (from..).zip(texts).all(|(at, text)| text == at.to_string())
         };
-        self.is_list()
-            && self
-                .0
-                .iter()
-                .all(|(reply, _, values)| reply.run.is_probe || counts(values))
+        self.is_list() && self.own().map(Entry::texts).all(counts)
     }
 
     /// The words that name it in every run: for a number, those by which a check will look for it.
     fn label(&self) -> Vec<&'a String> {
-        let own = self.0.iter().filter(|(reply, ..)| !reply.run.is_probe);
-        let labels = own.map(|(_, line, values)| label(line, values[0]));
-        let common = |mut all: Vec<&'a String>, own: Vec<&String>| {
-            all.retain(|word| own.iter().any(|one| stem(one) == stem(word)));
-            all
-        };
-        labels.reduce(common).unwrap_or_default()
+        let stems = |one: &Entry<'a>| one.label().into_iter().map(|word| stem(word)).collect();
+        let shared: Vec<&str> = common(self.own().map(stems));
+        let first = self.own().take(1).flat_map(Entry::label);
+        first.filter(|word| shared.contains(&stem(word))).collect()
     }
 }
 
-fn label<'a>(line: &'a Sentence, value: &'a SlotValue) -> Vec<&'a String> {
-    let at = line
-        .values
-        .iter()
-        .take_while(|one| !std::ptr::eq(*one, value))
-        .count();
-    let end = line
-        .values
-        .get(at + 1)
-        .map_or(line.words.len(), |next| next.words_before);
-    // An echo may have a unit, as in `5 miles is 8 km`, which is no name for the answer.
-    let mut before = line.values[..at].iter().flat_map(|one| &one.number);
-    let follows_echo = before.any(|one| one.slot.source == Source::Echo);
-    let mut unit = Vec::from_iter(&line.words[value.words_before..end]);
-    unit.retain(|word| follows_echo && value.label.contains(word));
-    let others = [&value.label, &line.heading, &line.words].map(Vec::from_iter);
-    let mut labels = [unit].into_iter().chain(others);
-    labels
-        .find(|words| words.iter().any(|word| is_name(word)))
-        .unwrap_or_default()
+impl<'a> Entry<'a> {
+    fn texts(&self) -> Vec<&'a str> {
+        self.values.iter().map(|one| &*one.text).collect()
+    }
+
+    fn terms(&self) -> Vec<&'a str> {
+        self.texts().into_iter().flat_map(written_terms).collect()
+    }
+
+    fn label(&self) -> Vec<&'a String> {
+        let (line, value) = (self.line, self.values[0]);
+        let next = line.values.get(self.at + 1);
+        let end = next.map_or(line.words.len(), |next| next.words_before);
+        // An echo may have a unit, as in `5 miles is 8 km`, which is no name for the answer.
+        let mut before = line.values[..self.at].iter().flat_map(|one| &one.number);
+        let follows_echo = before.any(|one| one.slot.source == Source::Echo);
+        let mut unit = Vec::from_iter(&line.words[value.words_before..end]);
+        unit.retain(|word| follows_echo && value.label.contains(word));
+        let others = [&value.label, &line.heading, &line.words].map(Vec::from_iter);
+        let mut labels = [unit].into_iter().chain(others);
+        (labels.find(|words| words.iter().any(|word| is_name(word)))).unwrap_or_default()
+    }
+
+    /// Where the input has its numbers in a row: from 0 at the start, and from -1 at the end.
+    fn places_in_input(&self) -> Vec<isize> {
+        let lines = self.reply.given().iter();
+        let given = lines.flat_map(|line| in_line(0, line, Notation::Ungrouped));
+        let given = given.map(|one| one.value).collect_vec();
+        let numbers = self.values.iter().flat_map(|one| &one.number);
+        let mut shown = numbers.map(|one| one.value).collect_vec();
+        if shown.iter().all_equal() {
+            shown.truncate(1);
+        }
+        let stretches = given.windows(shown.len().max(1));
+        let count = stretches.len() as isize;
+        let starts = stretches.positions(|stretch| stretch == shown);
+        Vec::from_iter(starts.flat_map(|at| [at as isize, at as isize - count]))
+    }
+
+    /// Whether it is whole lines of the input, letter for letter and in their order.
+    fn repeats_text(&self) -> bool {
+        let (given, shown, is_in_loop) = (self.reply.given(), self.terms(), self.reply.is_in_loop);
+        let lines = given.iter().map(|line| written_terms(line)).collect_vec();
+        let from = |start: usize| {
+            let mut joined = Vec::new();
+            lines[start..].iter().take(shown.len()).any(|line| {
+                joined.extend_from_slice(line);
+                // A command may stand before the text: `add milk`.
+                joined == shown || line.len() > 1 && line[1..] == shown && is_in_loop
+            })
+        };
+        // Of several texts that were typed in a loop, any but the last was chosen.
+        let latest = given.iter().rfind(|line| has_letters(line));
+        let is_latest = latest.is_some_and(|line| written_terms(line).ends_with(&shown));
+        let is_chosen = self.values.len() == 1 && is_in_loop && !is_latest;
+        (0..lines.len()).any(from) && !is_chosen
+    }
+
+    /// Whether the input has each of its words.
+    fn is_picked(&self) -> bool {
+        let given = self.reply.given().iter().flat_map(|one| written_terms(one));
+        common([self.terms(), given.collect()]) == self.terms()
+    }
+
+    /// Whether each text is no longer than the input and has no other signs, as what is made letter by letter has.
+    fn is_made_of_input(&self) -> bool {
+        let given = self.reply.given().concat();
+        let is_known = |c: char| c.is_alphanumeric() || given.contains(c);
+        (self.texts().iter()).all(|text| text.len() <= given.len() && text.chars().all(is_known))
+    }
+
+    /// Whether its letter case was worked out from that of the input.
+    fn has_own_case(&self) -> bool {
+        let given = self.reply.given();
+        let is_recased = |text: &str| {
+            given
+                .iter()
+                .any(|one| one != text && fold(one) == fold(text))
+        };
+        given.iter().any(|line| has_letters(line) && line.len() > 1)
+            && (self.texts().iter())
+                .any(|text| text.contains(char::is_uppercase) || is_recased(text))
+    }
 }
 
 impl ValueFinder<'_> {
@@ -149,22 +180,23 @@ impl ValueFinder<'_> {
         fields.retain(|field| (is_alone || !field.is_counter()) && self.is_answer(field));
         // Rows with a name each, such as words and their counts, are often in the order of a hash table.
         let any_order = family.is_list && !self.sorts && fields.len() > 1 && fields[0].is_text();
-        let topic = |field: &Field| match field.is_text() {
-            true => texts(field, any_order),
-            false => numbers(family, field, any_order),
-        };
-        fields.iter().map(topic).collect()
+        let topics = fields.iter().map(|field| match field.is_text() {
+            true => texts(field),
+            false => numbers(family, field),
+        });
+        let mut topics = topics.update(|one| one.any_order = any_order).collect_vec();
+        topics.extend(last_row(family, &fields));
+        topics
     }
 
     fn is_answer(&self, field: &Field) -> bool {
         // A constant of the source that is printed as it is belongs to the wording.
         let is_constant =
             |one: &Number| one.slot.source == Source::Fixed && self.wording.has_constant(one.value);
-        let is_wording = |(_, value): (_, &SlotValue)| {
-            value.is_literal || value.number.as_ref().is_some_and(is_constant)
-        };
+        let is_wording =
+            |value: &SlotValue| value.is_literal || value.number.iter().any(is_constant);
         // It has given its words to the answer, as the 3 has in `The mean of 3 values is 2`.
-        let is_aside = |(_, line, values): &(_, &Sentence, Vec<&SlotValue>)| {
+        let is_aside = |Entry { line, values, .. }: &Entry| {
             let before = line.words[..values[0].words_before].last();
             values[0].label.is_empty() && before.is_some_and(|word| QUALIFYING.has(word))
         };
@@ -176,46 +208,42 @@ impl ValueFinder<'_> {
 /// Values are told apart by their position in lines that always have as many, and else by their part.
 fn fields<'a>(family: &Family<'a>) -> Vec<Field<'a>> {
     let lines = || family.all().filter(|line| !line.values.is_empty());
-    let widths: HashSet<_> = lines().map(|line| line.values.len()).collect();
-    let forms: HashSet<_> = lines()
-        .map(|line| (&line.template, line.values.len()))
-        .collect();
-    let templates: HashSet<_> = lines().map(|line| &line.template).collect();
-    let are_numbers = |line: &Sentence| line.values.iter().all(|one| one.number.is_some());
+    let count = |line: &Sentence| line.values.iter().flat_map(|one| &one.number).count();
     let has_list = |line: &Sentence| {
         let mut parts = line.values.chunk_by(|one, next| one.part == next.part);
         parts.any(|part| part.len() >= SHORTEST_LIST)
-            && are_numbers(line)
+            && count(line) == line.values.len()
             && !line.text.contains('/')
     };
     // Each column of a transposed matrix repeats the input, but its rows do not.
     let is_moved =
         |line: &Sentence| line.words.is_empty() && line.values.iter().all(SlotValue::is_input);
+    let forms = lines().map(|line| (&line.template, line.values.len()));
     let by_position = match family.is_list {
-        true => widths.len() == 1 && !lines().all(is_moved),
-        false => forms.len() == templates.len() && !lines().all(has_list),
+        true => forms.map(|(_, width)| width).all_equal() && !lines().all(is_moved),
+        false => forms.unique().map(|(one, _)| one).all_unique() && !lines().all(has_list),
     };
     // Where no line has both, a number may stand in a text's place, as `10` does among `1F` and `FF`.
-    let is_mixed = lines()
-        .any(|line| !are_numbers(line) && line.values.iter().any(|one| one.number.is_some()));
+    let is_mixed = lines().any(|line| (1..line.values.len()).contains(&count(line)));
     let mut fields: BTreeMap<_, Field> = BTreeMap::new();
-    for (reply, lines) in &family.shown {
+    for &(reply, ref lines) in &family.shown {
         for &line in lines {
+            // The values of `9 is not found` are other ones than those of `found at 3`.
+            let denies = !family.is_list && refuses(line);
             let mut seen = [0; 2];
-            for value in &line.values {
-                let is_number = is_mixed && value.number.is_some();
-                seen[usize::from(is_number)] += 1;
-                let place = if by_position {
-                    seen[usize::from(is_number)]
-                } else {
-                    value.part
-                };
-                // The values of `9 is not found` are other ones than those of `found at 3`.
-                let denies = !family.is_list && refuses(line);
-                let Field(shown) = fields.entry((denies, is_number, place)).or_default();
-                match shown.last_mut() {
-                    Some((last, _, values)) if std::ptr::eq(*last, *reply) => values.push(value),
-                    _ => shown.push((reply, line, vec![value])),
+            for (at, value) in line.values.iter().enumerate() {
+                let sort = usize::from(is_mixed && value.number.is_some());
+                seen[sort] += 1;
+                let place = if by_position { seen[sort] } else { value.part };
+                let Field(entries) = fields.entry((denies, sort, place)).or_default();
+                match entries.last_mut() {
+                    Some(last) if std::ptr::eq(last.reply, reply) => last.values.push(value),
+                    _ => entries.push(Entry {
+                        reply,
+                        line,
+                        at,
+                        values: vec![value],
+                    }),
                 }
             }
         }
@@ -223,104 +251,72 @@ fn fields<'a>(family: &Family<'a>) -> Vec<Field<'a>> {
     fields.into_values().collect()
 }
 
-fn numbers(family: &Family, field: &Field, any_order: bool) -> Topic {
+fn numbers(family: &Family, field: &Field) -> Topic {
     let topic = if field.is_list() {
         let is_empty =
-            |line: &&Sentence| line.values.is_empty() && line.words == field.0[0].1.words;
-        let empty = family
-            .shown
-            .iter()
-            .filter(|(_, lines)| lines.iter().any(is_empty));
-        let empty = empty.map(|(reply, _)| (*reply, Vec::new()));
-        let lists = (field.0.iter())
-            .map(|(reply, _, values)| (*reply, values.iter().copied().map(number).collect()));
-        Topic::new(
-            &field.label(),
-            TopicKind::Numbers { any_order },
-            empty.chain(lists),
-        )
+            |line: &Sentence| line.values.is_empty() && line.words == field.0[0].line.words;
+        let empty = family.said().filter(|(_, line)| is_empty(line));
+        let empty = empty.map(|(reply, _)| (reply, Vec::new()));
+        let list = |one: &Entry| one.values.iter().copied().map(number).collect();
+        let lists = field.0.iter().map(|one| (one.reply, list(one)));
+        Topic::new(&field.label(), TopicKind::Numbers, empty.chain(lists))
     } else {
-        let shown = field.all().map(|(reply, value)| (reply, number(value)));
+        let shown = field.0.iter().map(|one| (one.reply, number(one.values[0])));
         Topic::new(&field.label(), TopicKind::Number, shown)
     };
-    let tolerance = tolerance(field);
-    Topic { tolerance, ..topic }
+    Topic {
+        tolerance: tolerance(field),
+        any_sign: field.all().any(|value| value.has_literal_minus)
+            && field.all().all(|value| value.text.starts_with('-')),
+        ..topic
+    }
 }
 
-fn texts(field: &Field, any_order: bool) -> Topic {
+/// The last row of a table of numbers that has a heading for each column. It shows swapped columns.
+fn last_row(family: &Family, answers: &[Field]) -> Option<Topic> {
+    let first = answers.first()?.own().next().filter(|_| family.is_list)?;
+    let width = first.line.values.len();
+    let is_row = |line: &Sentence| line.values.iter().flat_map(|one| &one.number).count() == width;
+    let above = (first.reply.lines.iter()).take_while(|line| !std::ptr::eq(*line, first.line));
+    let headings = &above.filter(|line| !line.is_drawing()).last()?.text;
+    let count = |gap: &str| headings.split(gap).filter(|cell| has_letters(cell)).count();
+    let is_table = family
+        .all()
+        .all(|line| line.words.is_empty() && is_row(line))
+        && !headings.ends_with(':')
+        && [" ", "  ", "|"].map(count).contains(&width);
+    let words = headings.split(|c: char| !c.is_alphanumeric());
+    let words = words.filter(|word| !word.is_empty()).join(r"\\\\W+");
+    let kind = TopicKind::Row(format!(r"(?i)^\\\\W*{words}\\\\W*$"), first.at);
+    let row = |line: &Sentence| line.values.iter().map(number).collect_vec();
+    let rows =
+        (family.shown.iter()).filter_map(|(reply, lines)| Some((*reply, row(lines.last()?))));
+    (is_table && width > 1).then(|| Topic {
+        tolerance: answers.iter().map(tolerance).fold(0.0, f64::max),
+        ..Topic::new(&["columns"], kind, rows)
+    })
+}
+
+fn texts(field: &Field) -> Topic {
     let is_letter = |value: &SlotValue| value.text.len() == 1 && value.number.is_none();
-    let is_picked = |(reply, value): (&Exchange, &SlotValue)| {
-        let given: HashSet<&str> = reply
-            .given()
-            .iter()
-            .flat_map(|line| written_terms(line))
-            .collect();
-        written_terms(&value.text)
-            .iter()
-            .all(|term| given.contains(term))
-    };
     // Words that were only picked or put in order may have anything between them.
-    let are_picked = field.all().all(is_picked);
-    let kind = if !field.is_list() && field.all().all(|(_, value)| is_letter(value)) {
+    let are_picked = field.0.iter().all(Entry::is_picked);
+    let are_made = !are_picked && field.0.iter().all(Entry::is_made_of_input);
+    let kind = if !field.is_list() && field.all().all(is_letter) {
         TopicKind::Letter
-    } else if !are_picked && field.all().all(is_made_of_input) && field.own().any(has_own_case) {
+    } else if are_made && field.own().any(Entry::has_own_case) {
         TopicKind::ExactText
     } else {
-        TopicKind::Text { any_order }
+        TopicKind::Text
     };
-    let is_exact = kind == TopicKind::ExactText;
-    let shown = field.0.iter().map(|(reply, _, values)| {
-        let items = values.iter().flat_map(|value| match are_picked {
-            true => written_terms(&value.text),
-            false => vec![&*value.text],
-        });
-        let items = Vec::from_iter(items.map(str::to_owned));
-        (
-            *reply,
-            if is_exact {
-                items.into()
-            } else {
-                listed(items)
-            },
-        )
+    let shown = field.0.iter().map(|one| {
+        let items = if are_picked { one.terms() } else { one.texts() };
+        match kind {
+            TopicKind::ExactText => (one.reply, items.into()),
+            _ => (one.reply, listed(items.into_iter().map_into().collect())),
+        }
     });
-    Topic::new(&field.label(), kind, shown)
-}
-
-/// Whether `values` are whole lines of the input, letter for letter and in their order.
-fn repeats_text(reply: &Exchange, values: &[&SlotValue]) -> bool {
-    let lines = Vec::from_iter(reply.given().iter().map(|line| written_terms(line)));
-    let shown = Vec::from_iter(values.iter().flat_map(|one| written_terms(&one.text)));
-    let from = |start: usize| {
-        let mut joined = Vec::new();
-        lines[start..].iter().take(shown.len()).any(|line| {
-            joined.extend_from_slice(line);
-            // A command may stand before the text: `add milk`.
-            joined == shown || line.len() > 1 && line[1..] == shown && reply.is_in_loop
-        })
-    };
-    // Of several texts that were typed in a loop, any but the last was chosen.
-    let latest = reply.given().iter().rfind(|line| has_letters(line));
-    let is_latest = latest.is_some_and(|line| written_terms(line).ends_with(&shown));
-    let is_chosen = values.len() == 1 && reply.is_in_loop && !is_latest;
-    (0..lines.len()).any(from) && !is_chosen
-}
-
-/// Whether the text is no longer than the input and has no other signs, as what is made letter by letter has.
-fn is_made_of_input((reply, value): (&Exchange, &SlotValue)) -> bool {
-    let given = reply.given().concat();
-    let mut signs = value.text.chars().filter(|c| !c.is_alphanumeric());
-    value.text.len() <= given.len() && signs.all(|sign| given.contains(sign))
-}
-
-/// Whether the letter case of `value` was worked out from that of the input.
-fn has_own_case((reply, value): (&Exchange, &SlotValue)) -> bool {
-    let is_recased = |line: &String| *line != value.text && fold(line) == fold(&value.text);
-    let has_text = reply
-        .given()
-        .iter()
-        .any(|line| has_letters(line) && line.len() > 1);
-    has_text && (value.text.contains(char::is_uppercase) || reply.given().iter().any(is_recased))
+    Topic::new(&field.label(), kind.clone(), shown)
 }
 
 /// A number for a spec. One that is too large for TOML is a string, which an expression reads exactly.
@@ -337,16 +333,10 @@ fn number(value: &SlotValue) -> Value {
 /// two for money, and else as few as keep the smallest number to about a hundredth of itself.
 fn tolerance(field: &Field) -> f64 {
     let decimals = |value: &SlotValue| value.text.split_once('.').map_or(0, |(_, rest)| rest.len());
-    let most = field
-        .all()
-        .map(|(_, value)| decimals(value))
-        .max()
-        .unwrap_or(0);
-    let own = field.own().map(|(_, value)| value);
-    let sizes = own
-        .clone()
-        .flat_map(|value| &value.number)
-        .map(|one| one.value.abs());
+    let most = field.all().map(decimals).max().unwrap_or(0);
+    let own = field.own().flat_map(|one| one.values.iter().copied());
+    let numbers = own.clone().flat_map(|value| &value.number);
+    let sizes = numbers.map(|one| one.value.abs());
     let smallest = sizes.filter(|&size| size > 0.0).fold(f64::MAX, f64::min);
     let mut words = own.clone().flat_map(|value| &value.label);
     let is_money = words.any(|word| CURRENCY_SIGNS.contains(&**word));
@@ -361,7 +351,6 @@ fn tolerance(field: &Field) -> f64 {
         decimals(value) < most.min(2)
             && value.text.matches(char::is_numeric).count() == DEFAULT_DIGITS
     };
-    own.filter(is_cut)
-        .map(|value| [0.5, 0.06][decimals(value)])
-        .fold(usual, f64::max)
+    let cuts = own.filter(is_cut).map(|one| [0.5, 0.06][decimals(one)]);
+    cuts.fold(usual, f64::max)
 }

@@ -32,6 +32,8 @@ pub struct SlotValue {
     /// The words by which a check finds it.
     pub label: Vec<String>,
     pub is_literal: bool,
+    /// Only its minus is in a literal, as in `Discount: -$5`.
+    pub has_literal_minus: bool,
     /// The items of a list have the same, counted from the start of the line.
     pub part: usize,
     /// How many of the line's words stand before it.
@@ -93,17 +95,16 @@ impl Sentence {
             let written = &line.text[tokens[range.start].offset..tokens[from - 1].end_offset()];
             let text = number.map_or(written, |number| &number.exact);
             let is_literal = starts[range.end - 1].is_some();
-            // The minus of `Discount: -$5` is only wording.
-            let has_literal_sign = !is_literal && starts[range.start].is_some();
             let mut label = label.unwrap_or_else(|| words[..words_before].to_vec());
             label.retain(|word| words.contains(word) || !in_texts.contains(word));
             values.push(SlotValue {
-                text: text
-                    .trim_start_matches(if has_literal_sign { "-" } else { "" })
-                    .to_owned(),
+                text: text.to_owned(),
                 number: number.cloned(),
                 label,
                 is_literal,
+                has_literal_minus: !is_literal
+                    && starts[range.start].is_some()
+                    && text.starts_with('-'),
                 part: listed.map_or_else(|| parts.insert_full(part).0, |last| last.part),
                 words_before,
             });

@@ -1,29 +1,39 @@
 //! Whether a mutant answers differently from the solution, or only puts it differently.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use itertools::{Itertools, izip};
 
-use super::literals::wording_of;
+use super::findings::SpecFinding;
 use super::mutants::uses_chance;
-use super::recorded::{Exchange, Run, exchanges};
 use crate::language::driver::Task;
 use crate::output::numbers::{SHORTEST_LIST, Source};
 use crate::output::phrases::written_terms;
-use crate::output::sentence::Sentence;
+use crate::output::sentence::{Sentence, SlotValue};
 use crate::output::wording::Wording;
-use crate::source::Tree;
 use crate::spec::{Assertion, Case, Spec, Stdin};
+use crate::text::shortened;
+use crate::verify::author::{Exchange, Run, Solution, exchanges};
 
 /// The first place at which two runs of one case part ways in substance.
-#[derive(Debug, Clone)]
 pub struct Difference {
     /// What the program was given until then, each part under its label.
     pub given: Vec<(&'static str, String)>,
+    /// What the solution does there, and what the mutant does.
+    deeds: [String; 2],
+}
+
+impl Difference {
     /// How far apart the two answers are, if they are numbers.
-    pub distance: Option<f64>,
-    pub solution: String,
-    pub mutant: String,
+    pub fn distance(&self) -> Option<f64> {
+        distance(&self.deeds[0], &self.deeds[1]).filter(|&distance| distance > 0.0)
+    }
+
+    pub fn added_to(&self, finding: SpecFinding) -> SpecFinding {
+        let [ours, theirs] = self.deeds.each_ref().map(|deed| shortened(deed, 120));
+        let finding = (self.given.iter()).fold(finding, |all, (label, text)| all.with(label, text));
+        finding.with("solution", &ours).with("mutant", &theirs)
+    }
 }
 
 /// What many runs of the solution show about its lines.
@@ -42,55 +52,55 @@ pub struct Habits {
 }
 
 impl Habits {
-    pub fn learn(spec: &Spec, trees: &[Tree], runs: &[Run]) -> Self {
+    /// A solution `varies` if it was seen to do two things with one input.
+    pub fn learn(spec: &Spec, solution: &Solution, runs: &[Run], varies: bool) -> Self {
         let exits = runs.iter().filter_map(|run| run.transcript.exit_code());
-        let exits: HashSet<bool> = exits.map(|code| code == 0).collect();
         let mut assertions = spec.checks().map(|check| &check.assertion);
         let mut habits = Self {
-            wording: wording_of(trees),
-            is_random: trees.iter().any(|tree| uses_chance(tree.root())),
-            uses_exit_codes: exits.len() > 1
+            wording: solution.wording(),
+            is_random: varies || solution.trees.iter().any(|tree| uses_chance(tree.root())),
+            uses_exit_codes: !exits.map(|code| code == 0).all_equal()
                 && assertions.any(|one| matches!(one, Assertion::ExitCode { .. })),
             ..Self::default()
         };
         let all = exchanges(runs, &habits.wording);
         let each = all.chunk_by(|one, next| one.index == next.index);
-        let ended = each
-            .clone()
-            .filter(|run| run[0].run.transcript.ending.is_some());
-        let templates = |run| HashSet::from_iter(shown(run).map(|line| line.template.clone()));
-        let common = |all: HashSet<String>, own: HashSet<String>| &all & &own;
         // A run that still waits has yet to show the closing lines.
-        let constant = ended.map(templates).reduce(common);
-        habits.constant = (constant.or(each.map(templates).reduce(common))).unwrap_or_default();
+        let furthest = each.max_set_by_key(|run| run[0].run.transcript.ending.is_some());
+        let templates = |run| HashSet::from_iter(shown(run).map(|line| line.template.clone()));
+        let each = furthest.into_iter().map(templates);
+        habits.constant = each.reduce(|all, own| &all & &own).unwrap_or_default();
         for line in shown(&all).filter(|line| !line.words.is_empty()) {
             if habits.constant.contains(&line.template) {
                 habits.constant_words.extend(line.words.clone());
             } else {
                 habits.occasional.insert(line.template.clone());
             }
-            let numbers = line.values.iter().map(|value| value.number.as_ref());
-            let echoes = (numbers.enumerate())
-                .filter(|(_, one)| one.is_some_and(|one| one.slot.source == Source::Echo));
-            let echoes: Vec<_> = echoes.map(|(at, _)| (line.template.clone(), at)).collect();
+            let is_echo =
+                |one: &SlotValue| one.number.iter().any(|it| it.slot.source == Source::Echo);
+            let echoes = line.values.iter().positions(is_echo);
             // A list is an answer, even if all its numbers were typed.
-            if echoes.len() < SHORTEST_LIST.max(line.values.len()) {
-                habits.echoes.extend(echoes);
+            if echoes.clone().count() < SHORTEST_LIST.max(line.values.len()) {
+                (habits.echoes).extend(echoes.map(|at| (line.template.clone(), at)));
             }
         }
         habits
     }
 
-    pub fn difference(&self, case: &Case, solution: &Run, mutant: &Run) -> Option<Difference> {
-        let at = |step: usize, (ours, theirs): (String, String)| Difference {
-            given: given(case, &solution.typed()[..step]),
-            distance: distance(&ours, &theirs).filter(|&distance| distance > 0.0),
-            solution: ours,
-            mutant: theirs,
-        };
+    /// The first difference between the solution's runs of the `cases` and a mutant's.
+    pub fn difference(&self, cases: &[Case], ours: &[Run], theirs: &[Run]) -> Option<Difference> {
+        izip!(cases, ours, theirs)
+            .find_map(|(case, ours, theirs)| self.difference_in(case, ours, theirs))
+    }
+
+    pub fn difference_in(&self, case: &Case, solution: &Run, mutant: &Run) -> Option<Difference> {
         if solution.is_same_as(mutant) {
             return None;
         }
+        let at = |step: usize, deeds| {
+            let given = given(case, &solution.typed()[..step]);
+            Difference { given, deeds }
+        };
         let read = |run| exchanges(std::slice::from_ref(run), &self.wording);
         let (ours, theirs) = (read(solution), read(mutant));
         let same_step = |one: &Exchange, next: &Exchange| one.step == next.step;
@@ -99,86 +109,68 @@ impl Habits {
             return Some(at(ours[0].step, first_unlike(ours, theirs)));
         }
         let step = solution.typed().len().min(mutant.typed().len());
-        let next = |run: &Run| match run.transcript.exit_code() {
+        let deeds = [solution, mutant].map(|run| match run.transcript.exit_code() {
             _ if run.typed().len() > step || run.transcript.ending.is_none() => "waits for input",
             Some(code) if code != 0 && self.uses_exit_codes => "ends with an error code",
             Some(_) => "ends",
             None if run.transcript.limit().is_some() => "runs into a limit",
             None => "crashes",
-        };
-        let (ours, theirs) = (next(solution), next(mutant));
-        (ours != theirs).then(|| at(step, (ours.to_owned(), theirs.to_owned())))
+        });
+        (deeds[0] != deeds[1]).then(|| at(step, deeds.map(str::to_owned)))
     }
 
     /// Whether the mutant has another answer, says what belongs to other input, or falls silent.
     /// To leave out a heading or a prompt is free.
     fn differ(&self, ours: &[Exchange], theirs: &[Exchange]) -> bool {
-        let (our_keys, our_answers) = self.values(ours);
-        let (their_keys, their_answers) = self.values(theirs);
-        let mut pairs = our_keys.iter().zip(&their_keys);
-        let is_alike = our_keys.len() == their_keys.len()
-            && pairs.all(|(one, other)| one == other || is_rounding(one, other));
-        let mut changes = capture_diff_slices(Algorithm::Myers, &our_keys, &their_keys);
-        changes.retain(|change| !is_alike && change.tag() != DiffTag::Equal);
-        let answers_otherwise = changes.iter().any(|change| {
-            our_answers[change.old_range()].contains(&true)
-                || their_answers[change.new_range()].contains(&true)
-        });
-
-        let mut unmatched: HashMap<&String, isize> = HashMap::new();
-        shown(ours).for_each(|line| *unmatched.entry(&line.template).or_default() += 1);
+        let (our_values, our_answers) = self.values(ours);
+        let (_, their_answers) = self.values(theirs);
+        // In a line that the solution never shows, an echo looks like an answer.
+        if !is_within(&our_answers, &their_answers) || !is_within(&their_answers, &our_values) {
+            return true;
+        }
+        let our_counts = shown(ours).counts_by(|line| &line.template);
+        let their_counts = shown(theirs).counts_by(|line| &line.template);
         let words: HashSet<_> = shown(ours).flat_map(|line| &line.words).collect();
         let is_new = |word: &String| {
             word.chars().count() > 1 && !words.contains(word) && !self.constant_words.contains(word)
         };
         let says_otherwise = shown(theirs).any(|line| {
-            let left = unmatched.entry(&line.template).or_default();
-            *left -= 1;
-            *left < 0
+            their_counts.get(&line.template) > our_counts.get(&line.template)
                 && (line.words.iter().any(is_new)
                     || !self.is_random && self.occasional.contains(&line.template))
         });
-
         let tells =
             |line: &Sentence| !line.words.is_empty() && !self.constant.contains(&line.template);
-        let is_telling = ours.iter().flat_map(|reply| &reply.lines).any(tells);
-        let is_wordless = !our_answers.contains(&true) && drawing(ours) != drawing(theirs);
-        let falls_silent =
-            !our_answers.contains(&true) && !shown(theirs).any(tells) && drawing(theirs).is_empty();
-        answers_otherwise
-            || says_otherwise
-            || if is_telling {
-                falls_silent
-            } else {
-                is_wordless && ours[0].step > 0
-            }
+        let falls_silent = match ours.iter().flat_map(|reply| &reply.lines).any(tells) {
+            true => !shown(theirs).any(tells) && drawing(theirs).is_empty(),
+            false => drawing(ours) != drawing(theirs) && ours[0].step > 0,
+        };
+        says_otherwise || our_answers.is_empty() && falls_silent
     }
 
-    /// What is compared of each value, and whether it is an answer.
+    /// All the values of `replies`, and those that are answers.
     /// A random program may give any answer, as long as it gives one.
-    fn values<'a>(&self, replies: &'a [Exchange]) -> (Vec<&'a str>, Vec<bool>) {
-        let lines = replies.iter().flat_map(|reply| {
-            let lines = reply.lines.iter().map(|line| (line, false));
-            lines.chain(reply.prompt.iter().map(|line| (line, true)))
-        });
-        let mut values = (Vec::new(), Vec::new());
-        for (line, is_prompt) in lines {
-            let is_usual_prompt = is_prompt && self.constant.contains(&line.template);
-            for (at, value) in line.values.iter().enumerate() {
-                let is_echo = self.echoes.contains(&(line.template.clone(), at));
-                let is_wording = value.is_literal && !line.words.is_empty();
-                let is_answer =
-                    value.number.is_none() || !(is_usual_prompt || is_echo || is_wording);
-                values.extend([(if self.is_random { "?" } else { &*value.text }, is_answer)]);
+    fn values<'a>(&self, replies: &'a [Exchange]) -> (Vec<&'a str>, Vec<&'a str>) {
+        let (mut all, mut answers) = (Vec::new(), Vec::new());
+        for reply in replies {
+            for (index, line) in reply.shown().enumerate() {
+                let is_prompt =
+                    index == reply.lines.len() && self.constant.contains(&line.template);
+                for (at, value) in line.values.iter().enumerate() {
+                    let is_echo = self.echoes.contains(&(line.template.clone(), at));
+                    let is_wording = value.is_literal && !line.words.is_empty();
+                    let is_answer = value.number.is_none() || !(is_prompt || is_echo || is_wording);
+                    all.push(if self.is_random { "?" } else { &*value.text });
+                    answers.extend(all.last().filter(|_| is_answer));
+                }
             }
         }
-        values
+        (all, answers)
     }
 }
 
-/// Their lines, prompts included.
 fn shown<'a>(replies: &'a [Exchange]) -> impl Iterator<Item = &'a Sentence> {
-    (replies.iter()).flat_map(|reply| reply.lines.iter().chain(&reply.prompt))
+    replies.iter().flat_map(Exchange::shown)
 }
 
 /// The lines that hold only signs, with their spacing.
@@ -192,8 +184,8 @@ fn drawing<'a>(replies: &'a [Exchange]) -> Vec<&'a String> {
 fn given(case: &Case, typed: &[String]) -> Vec<(&'static str, String)> {
     let mut given = Vec::new();
     if let Some(Task::Call(call)) = &case.task {
-        let statements = call.statements.iter().chain([&call.last]);
-        given.push(("call", Vec::from_iter(statements.cloned()).join("; ")));
+        let mut statements = call.statements.iter().chain([&call.last]);
+        given.push(("call", statements.join("; ")));
     }
     given.push(("arguments", case.args.join(" ")));
     for (name, bytes) in &case.files {
@@ -203,24 +195,27 @@ fn given(case: &Case, typed: &[String]) -> Vec<(&'static str, String)> {
     if let Some(Stdin::Text(text) | Stdin::File(text)) = &case.stdin {
         given.push(("stdin", text.escape_debug().to_string()));
     }
-    let lines = (typed.iter()).map(|line| if line.is_empty() { "(Enter)" } else { line });
-    given.push(("input", Vec::from_iter(lines).join(", ")));
+    let mut lines = (typed.iter()).map(|line| if line.is_empty() { "(Enter)" } else { line });
+    given.push(("input", lines.join(", ")));
     given.retain(|(_, text)| !text.is_empty());
     given
 }
 
+/// Whether `values` has all the `answers`, in their order.
+fn is_within(answers: &[&str], values: &[&str]) -> bool {
+    let mut rest = values.iter();
+    (answers.iter()).all(|answer| rest.any(|value| value == answer || is_rounding(answer, value)))
+}
+
 /// Whether two numbers are one value, spelt or rounded differently: 4 and 4.0, or 2.67 and 2.667.
 fn is_rounding(one: &str, other: &str) -> bool {
-    let places = |text: &str| {
-        text.split_once('.')
-            .map_or(0, |(_, rest)| rest.len() as i32)
-    };
-    let unit = match (places(one), places(other)) {
-        (0, 0) => return false,
-        (0, _) | (_, 0) => 0.0,
+    let places = [one, other].map(|text| text.split_once('.').unwrap_or_default().1.len() as i32);
+    let unit = match places {
+        [0, 0] => return false,
+        [0, _] | [_, 0] => 0.0,
         // Languages round a half differently, so the last of several decimals is free.
-        (own, theirs) if own == theirs => f64::from(own > 1) * 10_f64.powi(-own),
-        (own, theirs) => 0.5 * 10_f64.powi(-own.min(theirs)),
+        [own, theirs] if own == theirs => f64::from(own > 1) * 10_f64.powi(-own),
+        [own, theirs] => 0.5 * 10_f64.powi(-own.min(theirs)),
     };
     distance(one, other).is_some_and(|distance| distance <= unit * 1.1)
 }
@@ -228,27 +223,17 @@ fn is_rounding(one: &str, other: &str) -> bool {
 /// The greatest difference between the numbers of two lines that have the same words.
 fn distance(one: &str, other: &str) -> Option<f64> {
     let pairs = written_terms(one).into_iter().zip(written_terms(other));
-    let mut distances = pairs.map(|(one, other)| match one == other {
-        true => Some(0.0),
-        false => Some((one.parse::<f64>().ok()? - other.parse::<f64>().ok()?).abs()),
-    });
-    distances.try_fold(0.0, |most: f64, next| Some(most.max(next?)))
+    (pairs.filter(|(one, other)| one != other)).try_fold(0.0, |most: f64, (one, other)| {
+        Some(most.max((one.parse::<f64>().ok()? - other.parse::<f64>().ok()?).abs()))
+    })
 }
 
-fn first_unlike(ours: &[Exchange], theirs: &[Exchange]) -> (String, String) {
-    let lines =
-        |replies| Vec::from_iter(shown(replies).map(|line| format!("shows `{}`", line.text)));
-    let (ours, theirs) = (lines(ours), lines(theirs));
-    let alike = ours
-        .iter()
-        .zip(&theirs)
-        .take_while(|(one, other)| one == other)
-        .count();
-    let nothing = if alike == 0 {
-        "shows nothing"
-    } else {
-        "shows nothing more"
-    };
-    let line = |lines: &[String]| lines.get(alike).map_or(nothing, String::as_str).to_owned();
-    (line(&ours), line(&theirs))
+fn first_unlike(ours: &[Exchange], theirs: &[Exchange]) -> [String; 2] {
+    let pairs = shown(ours).zip(shown(theirs));
+    let alike = pairs.take_while(|(a, b)| a.text == b.text).count();
+    [ours, theirs].map(|replies| match shown(replies).nth(alike) {
+        Some(line) => format!("shows `{}`", line.text),
+        None if alike == 0 => "shows nothing".to_owned(),
+        None => "shows nothing more".to_owned(),
+    })
 }

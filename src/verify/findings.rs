@@ -1,12 +1,12 @@
-//! What `grade verify` found, and how it is printed.
-
-use std::fmt::{self, Display};
+//! What `grade verify` found, as text with colour codes. `anstream` drops those where they do not belong.
 
 use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
 use similar::{ChangeTag, TextDiff};
 
 use super::mutants::Mutant;
-use crate::report::{one_line, printable, wording};
+use crate::report::wording::counted;
+use crate::report::{CriterionResult, one_line, printable};
 use crate::text::shortened;
 
 const BOLD: Style = Style::new().bold();
@@ -25,122 +25,82 @@ pub enum Level {
 
 pub struct SpecFinding {
     level: Level,
-    heading: String,
-    diff: Vec<(ChangeTag, usize, String)>,
-    details: Vec<(&'static str, String)>,
+    text: String,
 }
 
 #[derive(Default)]
 pub struct Diagnosis {
-    /// A line on each test, under its name.
-    summary: Vec<(&'static str, String)>,
-    found: Vec<SpecFinding>,
+    pub(super) found: Vec<SpecFinding>,
+    /// A line on each test.
+    summary: String,
+}
+
+impl Level {
+    pub(super) fn about(self, heading: &str) -> SpecFinding {
+        let (style, word) = match self {
+            Self::Hole => (RED.bold(), "HOLE"),
+            Self::Warning => (YELLOW.bold(), "WARNING"),
+            Self::Note => (BOLD, "NOTE"),
+        };
+        let text = format!("{style}{word}{style:#}  {}\n", one_line(heading));
+        SpecFinding { level: self, text }
+    }
+
+    /// A finding that shows the lines which `mutant` changes.
+    pub(super) fn about_mutant(self, what: &str, mutant: &Mutant) -> SpecFinding {
+        let tree = mutant.node.tree;
+        let mut finding = self.about(&format!("{}:{}  {what}", tree.path, mutant.node.line()));
+        let mutated = mutant.applied_to(0..tree.text.len());
+        for change in TextDiff::from_lines(&tree.text, &mutated).iter_all_changes() {
+            let style = match change.tag() {
+                ChangeTag::Equal => continue,
+                ChangeTag::Delete => RED,
+                ChangeTag::Insert => GREEN,
+            };
+            let line = change.old_index().or(change.new_index()).unwrap_or(0) + 1;
+            let (sign, code) = (change.tag(), printable(change.value().trim()));
+            finding.text += &format!("  {line:>7} {style}{sign} {code}{style:#}\n");
+        }
+        finding
+    }
 }
 
 impl SpecFinding {
-    pub fn new(level: Level, heading: impl Into<String>) -> Self {
-        Self {
-            level,
-            heading: heading.into(),
-            diff: Vec::new(),
-            details: Vec::new(),
-        }
-    }
-
-    pub fn on_mutant(level: Level, what: &str, mutant: &Mutant) -> Self {
-        let tree = mutant.node.tree;
-        let mutated = mutant.applied_to(0..tree.text.len());
-        let diff = TextDiff::from_lines(&tree.text, &mutated);
-        let changes = diff
-            .iter_all_changes()
-            .filter(|change| change.tag() != ChangeTag::Equal);
-        let changes = changes.map(|change| {
-            let line = change.old_index().or(change.new_index()).unwrap_or(0) + 1;
-            (change.tag(), line, change.value().trim().to_owned())
-        });
-        Self {
-            diff: changes.collect(),
-            ..Self::new(
-                level,
-                format!("{}:{}  {what}", tree.path, mutant.node.line()),
-            )
-        }
-    }
-
-    pub fn with(mut self, label: &'static str, text: impl Into<String>) -> Self {
-        self.details.push((label, text.into()));
+    pub fn with(mut self, label: &str, text: &str) -> Self {
+        let text = shortened(text, LONGEST_DETAIL);
+        self.text += &format!("  {label:10}{}\n", printable(&text));
         self
+    }
+
+    /// Adds why a criterion was not earned.
+    pub fn because(self, mark: &CriterionResult) -> Self {
+        self.with("because", &mark.message)
+            .with("spec", &mark.defined_at)
     }
 }
 
 impl Diagnosis {
-    pub fn add(&mut self, finding: SpecFinding) {
-        let place = self
-            .found
-            .partition_point(|other| other.level <= finding.level);
-        self.found.insert(place, finding);
-    }
-
-    pub fn sum_up(&mut self, test: &'static str, outcome: impl Into<String>) {
-        self.summary.push((test, outcome.into()));
+    pub fn sum_up(&mut self, test: &str, outcome: &str) {
+        self.summary += &format!("{BOLD}{test:9}{BOLD:#}{}\n", one_line(outcome));
     }
 
     pub fn count(&self, level: Level) -> usize {
         self.found.iter().filter(|one| one.level == level).count()
     }
 
-    /// Renders the findings with colour codes, which `anstream` drops where they do not belong.
     pub fn render(&self, spec: &str, verbose: bool) -> String {
-        let shown = self
-            .found
-            .iter()
-            .filter(|one| verbose || one.level != Level::Note);
-        let mut text: String = shown.map(|one| format!("{one}\n")).collect();
-        for (test, outcome) in &self.summary {
-            text += &format!("{BOLD}{test:9}{BOLD:#}{}\n", one_line(outcome));
-        }
-        let counted = |level, noun| wording::counted(self.count(level), noun);
+        let sorted = self.found.iter().sorted_by_key(|one| one.level);
+        let shown = sorted.filter(|one| verbose || one.level != Level::Note);
+        let text: String = shown.map(|one| format!("{}\n", one.text)).collect();
         let (style, verdict) = match self.count(Level::Hole) {
-            0 => (GREEN.bold(), "no hole found".to_owned()),
-            _ => (
-                RED.bold(),
-                format!("{} found", counted(Level::Hole, "hole")),
-            ),
+            0 => (GREEN.bold(), "no hole".to_owned()),
+            holes => (RED.bold(), counted(holes, "hole")),
         };
         let warnings = match self.count(Level::Warning) {
             0 => String::new(),
-            _ => format!(", with {}", counted(Level::Warning, "warning")),
+            warnings => format!(", with {}", counted(warnings, "warning")),
         };
-        text + &format!(
-            "\n{style}{}: {verdict}{style:#}{warnings}.\n",
-            one_line(spec)
-        )
-    }
-}
-
-impl Display for SpecFinding {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (style, word) = match self.level {
-            Level::Hole => (RED.bold(), "HOLE"),
-            Level::Warning => (YELLOW.bold(), "WARNING"),
-            Level::Note => (BOLD, "NOTE"),
-        };
-        writeln!(out, "{style}{word}{style:#}  {}", one_line(&self.heading))?;
-        for (tag, line, text) in &self.diff {
-            let style = if *tag == ChangeTag::Delete {
-                RED
-            } else {
-                GREEN
-            };
-            writeln!(out, "  {line:>7} {style}{tag} {}{style:#}", printable(text))?;
-        }
-        for (label, text) in &self.details {
-            writeln!(
-                out,
-                "  {label:10}{}",
-                printable(&shortened(text, LONGEST_DETAIL))
-            )?;
-        }
-        Ok(())
+        let (summary, spec) = (&self.summary, one_line(spec));
+        format!("{text}{summary}\n{style}{spec}: {verdict} found{style:#}{warnings}.\n")
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::mutants::Mutant;
 use crate::spec::Harmless;
 
@@ -28,24 +30,15 @@ pub fn covers(entry: &Harmless, mutant: &Mutant) -> bool {
         return true;
     };
     let changed = mutant.node.bytes();
-    find(&mutant.node.tree.text, code)
-        .into_iter()
-        .any(|quoted| {
-            let is_result = |becomes: &String| {
-                squeezed(becomes) == squeezed(&mutant.applied_to(quoted.clone()))
-            };
-            quoted.start <= changed.start
-                && changed.end <= quoted.end
-                && entry.becomes.as_ref().is_none_or(is_result)
-        })
+    let mut places = find(&mutant.node.tree.text, code);
+    places.retain(|quoted| quoted.start <= changed.start && changed.end <= quoted.end);
+    let mut results = places.into_iter().map(|quoted| mutant.applied_to(quoted));
+    results.any(|result| (entry.becomes.iter()).all(|wanted| squeezed(wanted) == squeezed(&result)))
 }
 
 /// The entry of `harmless` that would cover `mutant`, for the instructor to complete.
 pub fn suggestion(mutant: &Mutant) -> String {
-    let quoted = |text: &str| {
-        let one_line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        toml::Value::from(one_line).to_string()
-    };
+    let quoted = |text: &str| toml::Value::from(text.split_whitespace().join(" "));
     let context = mutant.context();
     let function = mutant
         .function

@@ -5,6 +5,8 @@ use std::ops::Range;
 use super::shortcuts::shortcut;
 use crate::source::{self, Node, Tree};
 use crate::submission::File;
+use crate::verify::author::is_string;
+use crate::verify::author::probes::in_turns;
 
 const OPERATORS: [(&str, &str); 20] = [
     ("<", "<="),
@@ -58,7 +60,7 @@ pub struct Mutant<'a> {
     pub kind: MutantKind,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum MutantKind {
     /// A condition is made always true or always false.
     Decision,
@@ -70,20 +72,15 @@ pub enum MutantKind {
 
 impl<'a> Mutant<'a> {
     pub fn file(&self) -> File {
-        File {
-            path: self.node.tree.path.clone(),
-            bytes: self.applied_to(0..self.node.tree.text.len()).into_bytes(),
-        }
+        let tree = self.node.tree;
+        File::new(&tree.path, self.applied_to(0..tree.text.len()))
     }
 
     /// A stretch of the file around the change, as it reads afterwards.
     pub fn applied_to(&self, stretch: Range<usize>) -> String {
         let (text, changed) = (&self.node.tree.text, self.node.bytes());
-        let (before, after) = (
-            &text[stretch.start..changed.start],
-            &text[changed.end..stretch.end],
-        );
-        format!("{before}{}{after}", self.replacement)
+        let before = &text[stretch.start..changed.start];
+        [before, &self.replacement, &text[changed.end..stretch.end]].concat()
     }
 
     /// The smallest piece of code around the change that makes sense alone.
@@ -166,20 +163,8 @@ pub fn all(tree: &Tree) -> Vec<Mutant<'_>> {
 /// Parts of conditions go first among the decisions: a case for the whole is easily taken to cover each part.
 pub fn sample(mut mutants: Vec<Mutant>, count: usize, seed: u64) -> Vec<Mutant> {
     mutants.sort_by_cached_key(|mutant| (!mutant.forces_part(), mutant.rank(seed)));
-    let mut turns = [0; 3];
-    let mut queued: Vec<_> = (mutants.into_iter())
-        .map(|mutant| {
-            let turn = &mut turns[mutant.kind as usize];
-            *turn += 1;
-            (*turn, mutant)
-        })
-        .collect();
-    queued.sort_by_key(|(turn, _)| *turn);
-    let mut chosen: Vec<_> = queued
-        .into_iter()
-        .take(count)
-        .map(|(_, mutant)| mutant)
-        .collect();
+    let mut chosen = in_turns(mutants, |mutant| mutant.kind);
+    chosen.truncate(count);
     chosen.sort_by_key(|mutant| (&mutant.node.tree.path, mutant.node.bytes().start));
     chosen
 }
@@ -224,36 +209,27 @@ fn connective(node: Node<'_>) -> Option<&str> {
 }
 
 fn changed(node: Node) -> Vec<String> {
-    let text = node.text();
+    let (text, syntax) = (node.text(), &node.tree.language.syntax);
+    let (yes, no) = syntax.booleans;
     let replacement = match node.kind() {
         "number_literal"
         | "decimal_integer_literal"
         | "integer"
         | "float"
         | "decimal_floating_point_literal" => return neighbours(node),
-        "true" if text == "True" => "False",
-        "false" if text == "False" => "True",
-        "true" if text == "true" => "false",
-        "false" if text == "false" => "true",
+        "true" => Some(no),
+        "false" => Some(yes),
         "expression_statement" | "break_statement" | "continue_statement" if text != ";" => {
-            let syntax = &node.tree.language.syntax;
-            // A script's lone string is a docstring.
-            if syntax.is_script && node.parts().any(is_string) {
-                return Vec::new();
-            }
-            syntax.empty_statement
+            let is_docstring = syntax.is_script && node.parts().any(is_string);
+            (!is_docstring).then_some(syntax.empty_statement)
         }
         _ if node.role().starts_with("operator") && is_arithmetic(node) => {
             let pair = OPERATORS.iter().find(|(from, _)| *from == text);
-            return pair.map(|(_, to)| (*to).to_owned()).into_iter().collect();
+            pair.map(|(_, to)| *to)
         }
-        _ => return Vec::new(),
+        _ => None,
     };
-    vec![replacement.to_owned()]
-}
-
-pub fn is_string(node: Node) -> bool {
-    node.is_named() && ["string", "string_literal"].contains(&node.kind())
+    Vec::from_iter(replacement.map(str::to_owned))
 }
 
 /// Whether another operator would compile here: this is no dereference, and joins no text.

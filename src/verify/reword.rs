@@ -4,11 +4,10 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::mutants::is_string;
 use crate::output::vocabulary::{COMPLAINTS, YES};
 use crate::source::{Node, Tree};
-use crate::submission::File;
 use crate::text::words;
+use crate::verify::author::is_string;
 
 /// A word, or else an escape, a format field or a file name, which must stay as it is.
 static PIECE: LazyLock<Regex> = LazyLock::new(|| {
@@ -30,19 +29,15 @@ static DECIMALS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A right program that differs from the solution as a student's may: what it has, and its source.
-pub type Rewording = (&'static str, fn(&Tree) -> File);
+pub type Rewording = (&'static str, fn(&Tree) -> String);
 
 pub const VARIANTS: [Rewording; 3] = [
     ("other words", |tree| with_literals(tree, reworded)),
     ("one message for all bad input", |tree| {
         with_literals(tree, as_one_complaint)
     }),
-    ("more decimals", |tree| File {
-        path: tree.path.clone(),
-        bytes: DECIMALS
-            .replace_all(&tree.text, "${1}${3}4${2}${4}")
-            .into_owned()
-            .into_bytes(),
+    ("more decimals", |tree| {
+        DECIMALS.replace_all(&tree.text, "${1}${3}4${2}${4}").into()
     }),
 ];
 
@@ -64,25 +59,8 @@ fn as_one_complaint(literal: &str) -> String {
     }
 }
 
-fn with_literals(tree: &Tree, change: fn(&str) -> String) -> File {
-    let mut text = String::new();
-    let mut done = 0;
-    for literal in tree
-        .code()
-        .filter(|&node| is_string(node) && is_wording(node))
-    {
-        let Some(before) = tree.text.get(done..literal.bytes().start) else {
-            continue;
-        };
-        text += before;
-        text += &change(literal.text());
-        done = literal.bytes().end;
-    }
-    text += &tree.text[done..];
-    File {
-        path: tree.path.clone(),
-        bytes: text.into_bytes(),
-    }
+fn with_literals(tree: &Tree, change: fn(&str) -> String) -> String {
+    tree.with_replacements(|_, one| (is_string(one) && is_wording(one)).then(|| change(one.text())))
 }
 
 /// Whether a string is a phrase or is printed. Other strings may be commands, keys or patterns.

@@ -1,29 +1,13 @@
-//! Runs of a solution or a mutant, and their replies as sentences.
+//! The replies of runs, as sentences.
 
-use std::collections::HashSet;
-use std::ops::Range;
+use itertools::Itertools;
 
-use anyhow::Result;
-
-use crate::grading::Runner;
+use super::run::Run;
 use crate::output::prompts::{names_a_key, yes_of};
 use crate::output::sentence::Sentence;
 use crate::output::wording::Wording;
 use crate::output::{Layout, Page};
-use crate::run::{InputStrategy, Transcript};
-use crate::spec::{Case, Stdin};
 use crate::text::{is_blank, words};
-
-#[derive(Clone)]
-pub struct Run {
-    /// What a call returned is among its files, with no name.
-    pub transcript: Transcript,
-    /// Its arguments and piped lines, and then the lines that were typed.
-    given: Vec<String>,
-    /// How many of those it had at the start.
-    at_start: usize,
-    pub is_probe: bool,
-}
 
 /// One reply of a run, or a file that it wrote.
 pub struct Exchange<'a> {
@@ -39,55 +23,10 @@ pub struct Exchange<'a> {
     /// The template of the prompt that it follows, and of its own. `None` at the start, and at the end.
     pub question: Option<String>,
     pub next: Option<String>,
+    /// The item that was last chosen from a menu, for whoever looks for menus.
+    pub item: Option<String>,
     /// Its run comes back to one of its questions.
     pub is_in_loop: bool,
-}
-
-impl Run {
-    pub fn new(transcript: Transcript, mut given: Vec<String>) -> Self {
-        let at_start = given.len();
-        let steps = transcript.steps();
-        given.extend(steps.filter_map(|turn| transcript.turns[turn].typed.clone()));
-        Self {
-            transcript,
-            given,
-            at_start,
-            is_probe: false,
-        }
-    }
-
-    /// The runs of `runner`'s cases with these indexes.
-    pub fn record(
-        runner: &Runner,
-        cases: &[Case],
-        wanted: impl IntoIterator<Item = usize>,
-    ) -> Result<Vec<Self>> {
-        let runs = runner.run(&wanted.into_iter().collect(), &InputStrategy::default())?;
-        let run = |case: &Case, mut transcript: Transcript| {
-            if let Some(result) = &transcript.task {
-                let lines = result.to_string().lines().map(str::to_owned).collect();
-                transcript.files.insert(String::new(), lines);
-            }
-            let mut given = case.args.clone();
-            if let Some(Stdin::Text(text)) = &case.stdin {
-                given.extend(text.lines().map(str::to_owned));
-            }
-            Self::new(transcript, given)
-        };
-        let each = runs
-            .iter()
-            .map(|(&at, one)| run(&cases[at], (**one).clone()));
-        Ok(each.collect())
-    }
-
-    /// The lines of its case that it took.
-    pub fn typed(&self) -> &[String] {
-        &self.given[self.at_start..]
-    }
-
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        self.transcript.is_same_as(&other.transcript)
-    }
 }
 
 impl Exchange<'_> {
@@ -98,6 +37,11 @@ impl Exchange<'_> {
 
     pub fn is_last(&self) -> bool {
         self.step == self.run.typed().len()
+    }
+
+    /// Its lines, and its prompt.
+    pub fn shown(&self) -> impl Iterator<Item = &Sentence> + Clone {
+        self.lines.iter().chain(&self.prompt)
     }
 }
 
@@ -124,6 +68,7 @@ pub fn exchanges<'a>(runs: &'a [Run], wording: &Wording) -> Vec<Exchange<'a>> {
             prompt: None,
             question: None,
             next: None,
+            item: None,
             is_in_loop: false,
         };
         let (first, mut question) = (all.len(), None);
@@ -131,16 +76,17 @@ pub fn exchanges<'a>(runs: &'a [Run], wording: &Wording) -> Vec<Exchange<'a>> {
             let lines = transcript.reply_from(turn);
             let mut reply = exchange(step, screen.part(lines.clone()));
             if transcript.waits_after(turn) {
-                reply.prompt = reply.lines.pop_if(|_| step == 0 || asks(transcript, lines));
+                reply.prompt = reply
+                    .lines
+                    .pop_if(|_| step == 0 || asks(&transcript.lines[lines]));
                 let template = reply.prompt.as_ref().map(|line| line.template.clone());
                 reply.next = Some(template.unwrap_or_default());
             }
             reply.question = std::mem::replace(&mut question, reply.next.clone());
             all.push(reply);
         }
-        let mut asked = HashSet::new();
         let mut questions = all[first..].iter().flat_map(|reply| &reply.next);
-        let is_in_loop = questions.any(|question| !asked.insert(question));
+        let is_in_loop = !questions.all_unique();
         (all[first..].iter_mut()).for_each(|reply| reply.is_in_loop = is_in_loop);
         all.extend(files.into_iter().map(|(name, passage)| Exchange {
             file: Some(name),
@@ -151,8 +97,7 @@ pub fn exchanges<'a>(runs: &'a [Run], wording: &Wording) -> Vec<Exchange<'a>> {
 }
 
 /// Whether the last written one of `lines`, after which the program waits, is a prompt.
-fn asks(transcript: &Transcript, lines: Range<usize>) -> bool {
-    let lines = &transcript.lines[lines];
+fn asks(lines: &[String]) -> bool {
     let instructs = |word: &String| names_a_key(word) || word == "please";
     let last = lines.iter().rfind(|line| !is_blank(line));
     lines.last().is_some_and(|unended| !unended.is_empty())

@@ -10,6 +10,21 @@ macro_rules! eprintln {
     }};
 }
 
+/// Gives a type that is read by hand its name and its form in the JSON Schema of a spec.
+macro_rules! has_schema {
+    ($type:ty, $name:literal, $schema:tt) => {
+        impl schemars::JsonSchema for $type {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                $name.into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                schemars::json_schema!($schema)
+            }
+        }
+    };
+}
+
 mod batch;
 mod build;
 #[path = "../reference/mod.rs"]

@@ -9,6 +9,11 @@ use anyhow::{Result, anyhow};
 /// As much as a main thread has, so that a batch reads whatever a single grading reads.
 pub const STACK_BYTES: usize = 8 << 20;
 
+/// A thread with a stack of that size.
+pub fn new_thread() -> thread::Builder {
+    thread::Builder::new().stack_size(STACK_BYTES)
+}
+
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
@@ -39,11 +44,7 @@ pub fn map<'a, T: Sync, R: Send>(
         }
     };
     let mut done = thread::scope(|scope| -> Result<_> {
-        let start = |_| {
-            thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, worker)
-        };
+        let start = |_| new_thread().spawn_scoped(scope, worker);
         let threads: Vec<_> = (0..jobs.max(1).min(items.len())).map(start).collect();
         let mut done = Vec::new();
         for thread in threads {

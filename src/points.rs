@@ -1,11 +1,9 @@
 //! Points in whole thousandths, so that sums never drift.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, Sub};
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 const SCALE: i64 = 1000;
@@ -87,12 +85,4 @@ impl<'de> Deserialize<'de> for Points {
     }
 }
 
-impl JsonSchema for Points {
-    fn schema_name() -> Cow<'static, str> {
-        "Points".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": "number", "minimum": 0, "maximum": LARGEST})
-    }
-}
+has_schema!(Points, "Points", {"type": "number", "minimum": 0, "maximum": LARGEST});

@@ -73,23 +73,17 @@ impl<'a> SelectedAttempt<'a> {
             .read(self.attempt())
             .ok()
             .filter(|it| !it.is_empty())?;
-        let original = self.upload(vec![files]);
-        Some(
-            SubmissionFiles {
-                original,
-                copy: None,
-            }
-            .digest(),
-        )
+        Some(self.files(vec![files], None).digest())
     }
 
-    fn upload(&self, attempts: Vec<Vec<File>>) -> Upload {
+    fn files(&self, attempts: Vec<Vec<File>>, copy: Option<Vec<File>>) -> SubmissionFiles {
         let is_lone_zip = matches!(&attempts[0][..], [file] if file.extension() == "zip");
-        Upload {
+        let original = Upload {
             attempts,
             is_upload: self.attempt().lms.is_some() || is_lone_zip,
             user: (self.attempt().lms == Some(Lms::Blackboard)).then(|| self.student.id.clone()),
-        }
+        };
+        SubmissionFiles { original, copy }
     }
 
     pub fn attempt(&self) -> &'a Attempt {
@@ -113,13 +107,12 @@ impl<'a> SelectedAttempt<'a> {
             let earlier = self.student.attempts[..self.attempt].iter().rev();
             attempts.extend(earlier.filter_map(|attempt| download.read(attempt).ok()));
         }
-        let original = self.upload(attempts);
         let copy = self.copy.as_ref().map(|path| match out.join(path) {
             path if path.is_dir() => read_folder(&path, |_| true),
             path => read_file(&path),
         });
         let copy = copy.transpose().context("cannot use the pinned copy")?;
-        Ok(SubmissionFiles { original, copy })
+        Ok(self.files(attempts, copy))
     }
 }
 

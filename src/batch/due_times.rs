@@ -70,7 +70,7 @@ impl StudentTimes {
 }
 
 /// Says what the instructor should know of how lateness is judged, and refuses a zone that is in doubt.
-pub fn notices(request: &BatchOptions, download: &Download) -> Result<Vec<String>> {
+pub fn notice(request: &BatchOptions, download: &Download) -> Result<Option<String>> {
     let mut attempts = download.students.iter().flat_map(|one| &one.attempts);
     let has_bare_times = download.lms == Some(Lms::Moodle) || attempts.any(|it| it.time.is_some());
     let zone = request.zone.iana_name().unwrap_or("which has no name");
@@ -92,18 +92,19 @@ pub fn notices(request: &BatchOptions, download: &Download) -> Result<Vec<String
                 wall_clock(request, due),
             )
         }
-        _ => return Ok(Vec::new()),
+        _ => return Ok(None),
     };
-    Ok(vec![notice])
+    Ok(Some(notice))
 }
 
 /// Collects the times of each of `students`. The instructor's own table outweighs a worksheet.
+/// It also gives a sentence on each extension that fits nobody.
 pub fn gather(
     request: &BatchOptions,
     students: &[StudentEntry],
     gradebook: Option<&Gradebook>,
-    strays: &mut Vec<String>,
-) -> Result<Vec<StudentTimes>> {
+) -> Result<(Vec<StudentTimes>, Vec<String>)> {
+    let mut strays = Vec::new();
     let mut times = vec![StudentTimes::default(); students.len()];
     if let Some(gradebook) = gradebook {
         let rows = gradebook.times(&request.zone);
@@ -148,7 +149,7 @@ pub fn gather(
         };
         add().with_context(|| format!("cannot use the extensions in {}", path.display()))?;
     }
-    Ok(times)
+    Ok((times, strays))
 }
 
 /// Finds whom a row that fits no submission may have meant, unless the gradebook knows its id.
@@ -158,15 +159,9 @@ fn note_near_misses(
     gradebook: Option<&Gradebook>,
     times: &mut [StudentTimes],
 ) {
-    let (typed, people) = (
-        loose_id(&row.id),
-        gradebook.map_or(&[][..], |it| &it.people),
-    );
-    let mut known = StudentIndex::default();
-    people
-        .iter()
-        .for_each(|it| known.add(&it.key, &it.ids, &it.name));
-    if !known.candidates(&row.id).is_empty() {
+    let typed = loose_id(&row.id);
+    let people = gradebook.map_or(&[][..], |it| &it.people);
+    if gradebook.is_some_and(|it| !it.index().candidates(&row.id).is_empty()) {
         return;
     }
     let is_near = |id: &String| strsim::osa_distance(&typed, &loose_id(id)) == 1;

@@ -4,20 +4,18 @@
 //! has no revisions, so every mark in it is an edit. Keys that a release lacked have defaults.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::folder::{self, BatchFolder, EXPORT, MarksLock};
+use super::folder::{self, BatchFolder, MarksLock};
 use super::marks::{
-    Event, EventValue, GroupDecision, ID_DIGITS, MarkLog, ReviewSheet, SheetColumn, Subject,
+    Event, EventValue, GroupDecision, MarkLog, ReviewSheet, SheetColumn, Subject, id_from,
 };
-use super::plan::{BatchPlan, Part, StudentEntry, TableTime};
+use super::plan::{BatchPlan, StudentEntry, TableTime};
 use super::record::{GROUP_KEYS, GradingOutcome, GradingRecord, SubmissionVersion};
+use crate::lms::Lms;
 use crate::lms::table::{Row, parse_number};
-use crate::lms::{FillOptions, Lms};
 
 /// The name under which the history shows what an upgrade did.
 const UPGRADE: &str = "grade";
@@ -30,8 +28,7 @@ pub struct MergedRows {
 
 impl MergedRows {
     pub fn load(folder: &BatchFolder) -> Self {
-        let stored = fs::read(folder.state("merged.json")).unwrap_or_default();
-        folder::parse(&stored).unwrap_or_default()
+        folder::read(&folder.state("merged.json")).unwrap_or_default()
     }
 
     pub fn holds(&self, sheet: &ReviewSheet, row: &Row, subject: &Subject) -> Result<bool> {
@@ -49,26 +46,6 @@ impl MergedRows {
         .map(cell);
         let hash = folder::digest(&((student, criterion), points.unwrap_or_default(), words))?;
         Ok(self.marks.contains(&hash))
-    }
-}
-
-/// What a folder from before options were stored still knows of them.
-pub struct EarlierOptions {
-    pub shard: Option<Part>,
-    pub due: Option<String>,
-    pub gradebook: Option<PathBuf>,
-    pub fill: FillOptions,
-}
-
-impl EarlierOptions {
-    pub fn load(folder: &BatchFolder) -> Option<Self> {
-        let plan = BatchPlan::read(folder).ok()?;
-        Some(Self {
-            shard: plan.shard,
-            due: plan.due.map(|due| due.to_string()),
-            gradebook: plan.gradebook.as_ref().map(|_| folder.state(EXPORT)),
-            fill: plan.gradebook.map(|it| it.options).unwrap_or_default(),
-        })
     }
 }
 
@@ -117,16 +94,12 @@ impl EarlierGroups {
             .filter(|it| earlier_decisions(it.1).next().is_some());
         let mut students = BTreeMap::new();
         for record in with_decisions.flat_map(|it| GradingRecord::load_all(it.0)) {
-            let GradingOutcome::Report(report) = record.outcome else {
-                continue;
-            };
-            if record.group_keys != GROUP_KEYS {
-                let criteria = report.criteria.iter();
-                let groups = criteria
-                    .filter_map(|one| Some(Subject::group(&one.id, one.behaviour.as_ref()?)));
+            if let GradingOutcome::Report(report) = record.outcome
+                && record.group_keys != GROUP_KEYS
+            {
                 students.entry(record.id).or_insert(EarlierGrading {
                     version: record.version,
-                    groups: groups.collect(),
+                    groups: Subject::groups_of(&report),
                 });
             }
         }
@@ -141,20 +114,11 @@ impl EarlierGroups {
             let Subject::Group { criterion, .. } = &event.subject else {
                 continue;
             };
-            for (student, version) in self.reached(plan, &event.subject, decision) {
-                marks.extend(own_mark(
-                    log,
-                    (student, version),
-                    criterion,
-                    (event, decision),
-                )?);
+            for student in self.reached(plan, &event.subject, decision) {
+                marks.extend(own_mark(log, student, criterion, (event, decision))?);
             }
-            removals.push(upgrade(
-                event,
-                event.subject.clone(),
-                None,
-                vec![event.id.clone()],
-            )?);
+            let replaces = vec![event.id.clone()];
+            removals.push(upgrade(event, event.subject.clone(), None, replaces)?);
         }
         log.append(lock, &[marks, removals].concat())
     }
@@ -191,12 +155,12 @@ fn earlier_decisions(log: &MarkLog) -> impl Iterator<Item = (&Event, &GroupDecis
 /// Makes the mark that gives a student what the decision did. Their comment and rubric items stay.
 fn own_mark(
     log: &MarkLog,
-    (student, version): (&str, &SubmissionVersion),
+    (student, version): (&String, &SubmissionVersion),
     criterion: &str,
     (decided, decision): (&Event, &GroupDecision),
 ) -> Result<Option<Event>> {
     let subject = Subject::mark(student, criterion);
-    let own = || log.current(&subject).filter_map(Event::mark);
+    let own = || log.marks_on(&subject);
     if own().any(|mark| mark.is_typed()) {
         return Ok(None);
     }
@@ -223,7 +187,7 @@ fn upgrade(
     replaces: Vec<String>,
 ) -> Result<Event> {
     Ok(Event {
-        id: folder::digest(&(&decided.id, &subject))?[..ID_DIGITS].to_owned(),
+        id: id_from(&(&decided.id, &subject))?,
         ..Event::new(UPGRADE, subject, value, replaces)
     })
 }

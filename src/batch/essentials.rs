@@ -42,14 +42,9 @@ pub fn remove_student(dir: &Path, id: &str) -> Result<()> {
     let marks = folder.file(MARKS);
     if marks.exists() {
         let old = fs::read(&marks)?;
-        let others = old
-            .split_inclusive(|&byte| byte == b'\n')
-            .filter(|line| !is_about(line, id));
-        folder::write_with(&marks, |file| {
-            std::io::Write::write_all(file, &others.collect::<Vec<_>>().concat())?;
-            std::io::Write::flush(file)?;
-            Ok(file.get_ref().sync_all()?)
-        })?;
+        let lines = old.split_inclusive(|&byte| byte == b'\n');
+        let others = Vec::from_iter(lines.filter(|line| !is_about(line, id)));
+        folder::write(&marks, &others.concat())?;
     }
     for found in walkdir::WalkDir::new(dir) {
         let found = found?;

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::lock::Lock;
+use crate::lms::table::Dialect;
 
 /// The version of everything under `state/`, and of `results.json`.
 pub const FORMAT_VERSION: u32 = 1;
@@ -115,10 +116,7 @@ impl BatchFolder {
     pub fn lock(&self) -> Result<Lock> {
         if self.is_locked() {
             let root = self.root.display();
-            drop(writeln!(
-                std::io::stderr(),
-                "Waiting for another run to finish with {root}"
-            ));
+            eprintln!("Waiting for another run to finish with {root}");
         }
         Lock::take(&self.state("lock"))
     }
@@ -170,8 +168,7 @@ impl BatchFolder {
     }
 
     pub fn export(&self) -> Result<Vec<u8>> {
-        let path = self.state(EXPORT);
-        fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
+        crate::files::read(&self.state(EXPORT))
     }
 }
 
@@ -212,16 +209,10 @@ pub fn write_with<R>(
 
 /// Makes the names in a folder last through a power cut.
 pub fn sync_folder(path: &Path) -> std::io::Result<()> {
+    // Some shared drives cannot be asked, and keep names without it.
+    let cannot_be_asked = [ErrorKind::InvalidInput, ErrorKind::Unsupported];
     match File::open(path)?.sync_all() {
-        // Some shared drives cannot be asked, and keep names without it.
-        Err(error)
-            if matches!(
-                error.kind(),
-                ErrorKind::InvalidInput | ErrorKind::Unsupported
-            ) =>
-        {
-            Ok(())
-        }
+        Err(error) if cannot_be_asked.contains(&error.kind()) => Ok(()),
         other => other,
     }
 }
@@ -232,6 +223,14 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<()> {
     write_with(path, |file| Ok(serde_json::to_writer(file, value)?))
+}
+
+pub fn write_table(
+    path: &Path,
+    header: &[&str],
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> Result<()> {
+    write(path, &Dialect::SPREADSHEET.table(header, rows)?)
 }
 
 pub fn remove(path: &Path) -> Result<()> {
@@ -257,6 +256,10 @@ pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
         return Err(TooNew(format_version).into());
     }
     Ok(serde_json::from_slice(json)?)
+}
+
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    parse(&fs::read(path)?)
 }
 
 /// Hashes `value`, short enough to store for each student.

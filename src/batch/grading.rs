@@ -1,6 +1,5 @@
 //! Grading the students whose submission, spec, grader or toolchain has changed.
 
-use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -11,8 +10,7 @@ use super::folder::BatchFolder;
 use super::options::BatchOptions;
 use super::plan::{BatchPlan, StudentEntry};
 use super::record::{
-    Details, EarlierScores, GradingOutcome, GradingRecord, InputHashes, SubmissionVersion,
-    grader_identity,
+    Details, EarlierScores, GradingOutcome, GradingRecord, InputHashes, grader_identity,
 };
 use super::toolchains::Toolchains;
 use crate::grading::{Grader, Options, Recording};
@@ -102,7 +100,7 @@ pub fn grade_what_changed(
     });
     progress.finish_and_clear();
     if cancel.is_cancelled() {
-        drop(writeln!(std::io::stderr(), "Stopped. {advice}."));
+        eprintln!("Stopped. {advice}.");
         cancel.check()?;
     }
     graded.map_err(|error| anyhow!("{error:#}. {advice}"))?;
@@ -123,7 +121,7 @@ fn check_solution(grader: &Grader, parallel_runs: usize) -> Result<()> {
     let report = grade().context("cannot grade the model solution")?;
     let lost = Vec::from_iter(report.criteria.iter().filter(|one| one.status.is_lost()));
     let why = match (&report.build_error, lost.first()) {
-        (Some(error), _) => format!("{}\n{}", error.summary, error.output),
+        (Some(error), _) => error.to_string(),
         (None, Some(first)) => first.message.clone(),
         (None, None) => return Ok(()),
     };
@@ -188,41 +186,27 @@ impl ClassGrading<'_> {
         grader: &Grader,
         options: Options,
     ) -> Result<()> {
-        let mut inputs = self.inputs.clone();
-        let (mut version, mut details) = (SubmissionVersion::default(), Details::default());
+        let mut record = GradingRecord::not_graded(entry);
+        record.inputs = self.inputs.clone();
+        let (mut details, mut recording) = (Details::default(), Recording::default());
         let attempt = AssertUnwindSafe(|| {
             let loaded = self.load(student, entry)?;
-            inputs.submission = loaded.digest();
-            let submission;
-            (submission, version) = loaded.open(&entry.id, &grader.spec)?;
-            inputs.toolchain = self.toolchains.id_for(&submission);
+            record.inputs.submission = loaded.digest();
+            let (submission, mut report);
+            (submission, record.version) = loaded.open(&entry.id, &grader.spec)?;
+            record.inputs.toolchain = self.toolchains.id_for(&submission);
             details = Details::of(&submission.sources);
-            anyhow::Ok(grader.regrade(&submission, options, self.earlier_recording(entry))?)
+            (report, recording) =
+                grader.regrade(&submission, options, self.earlier_recording(entry))?;
+            details.runs = std::mem::take(&mut report.runs);
+            Ok(GradingOutcome::Report(Box::new(report)))
         });
-        let result = catch_unwind(attempt)
-            .ok()
-            .context("grade has a bug, and failed on this submission");
-        let earlier_scores = self.grade_earlier_attempts(student, entry, grader, options);
+        let bug = |_| bail!("grade has a bug, and failed on this submission");
+        let outcome = catch_unwind(attempt).unwrap_or_else(bug);
+        record.outcome = outcome.unwrap_or_else(|why| GradingOutcome::Error(format!("{why:#}")));
+        record.earlier_scores = self.grade_earlier_attempts(student, entry, grader, options);
         self.cancel.check()?;
-        let (outcome, recording) = match result.and_then(|graded| graded) {
-            Ok((mut report, recording)) => {
-                details.runs = std::mem::take(&mut report.runs);
-                (GradingOutcome::Report(Box::new(report)), recording)
-            }
-            Err(error) => (
-                GradingOutcome::Error(format!("{error:#}")),
-                Recording::default(),
-            ),
-        };
-        let stored = (&details, &recording);
-        GradingRecord::save(
-            self.folder,
-            entry,
-            inputs,
-            version,
-            (outcome, earlier_scores),
-            stored,
-        )
+        record.save(&self.folder.record(&entry.file_stem), &details, &recording)
     }
 
     /// One that cannot be graded earns nothing here, since it is only compared with the one that counts.

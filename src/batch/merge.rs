@@ -1,10 +1,9 @@
 //! Joining the shards of one batch, and the marks of several people.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::earlier_formats::{EarlierGroups, MergedRows};
 use super::folder::{self, BatchFolder};
@@ -56,9 +55,7 @@ pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Summary> {
     let earlier = EarlierGroups::read([(&target, &own_log)].into_iter().chain(others));
     for source in shards.values() {
         for (_, entry) in source.plan.own() {
-            let path = source.folder.record(&entry.file_stem);
-            let bytes =
-                fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            let bytes = crate::files::read(&source.folder.record(&entry.file_stem))?;
             folder::write(&target.record(&entry.file_stem), &bytes)?;
         }
     }
@@ -199,7 +196,6 @@ fn edits_in(
     sheet: &ReviewSheet,
 ) -> Result<Vec<Event>> {
     let merged = MergedRows::load(folder);
-    marks::import_copy(folder, plan, log, sheet, &|sheet, row, subject| {
-        merged.holds(sheet, row, subject)
-    })
+    let was_merged = |sheet: &_, row: &_, subject: &_| merged.holds(sheet, row, subject);
+    marks::edits_in(folder, plan, log, sheet, Some(&was_merged))
 }

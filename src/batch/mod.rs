@@ -28,20 +28,24 @@ mod toolchains;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 pub use copies::{Comparison, SIMILAR_PAGE, compare};
 pub use essentials::{essential_files, remove_student};
 pub use folder::{FEEDBACK, FEEDBACK_ZIP, GRADEBOOK, GRADES};
+pub use lock::Lock;
 pub use marks::{EventId, Mark, parse_points};
 pub use merge::merge;
 pub use options::{BatchOptions, ClassOptions, RunOptions};
 pub use plan::{DEDUCTIONS, Part, PinnedSubmission, REGRADE, StudentEntry};
 pub use publish::{Summary, is_published, publish};
-pub use review::{Action, Group, HistoryEntry, Refusal, Review, Seen, StudentDetails};
+pub use review::{
+    Action, Group, HistoryEntry, Refusal, Review, RubricItemUse, Seen, StudentDetails,
+};
 pub use similarity::export_sources;
 pub use student_result::{PendingReason, StudentResult, describe_mark};
 
+use crate::files;
 use crate::lms::{Download, Foreknown, Gradebook};
 use crate::process::Cancel;
 use earlier_formats::EarlierGroups;
@@ -68,14 +72,12 @@ pub fn run(request: &BatchOptions, cancel: &Cancel) -> Result<Summary> {
 
 /// Does the same for a class that is listed already, as a course's hand-ins are.
 pub fn run_on(request: &BatchOptions, download: Download, cancel: &Cancel) -> Result<Summary> {
-    let (out, mut files) = (&request.run.out, request.tables());
-    let read =
-        |path: &PathBuf| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
-    let export = request.gradebook.as_ref().map(read).transpose()?;
+    let (out, mut inputs) = (&request.run.out, request.tables());
+    let export = request.gradebook.as_deref().map(files::read).transpose()?;
     let mut planner = planning::Planner::new(request, &download, export.as_deref())?;
 
-    files.extend(request.inputs.iter().map(PathBuf::as_path));
-    let folder = BatchFolder::create(out, &files)?;
+    inputs.extend(request.inputs.iter().map(PathBuf::as_path));
+    let folder = BatchFolder::create(out, &inputs)?;
     let _lock = folder.lock()?;
     BatchPlan::check_replaceable(&folder)?;
     let mut marks = MarkLog::open(&folder)?;

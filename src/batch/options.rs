@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 use jiff::Timestamp;
 use jiff::tz::{Offset, TimeZone};
 use serde::{Deserialize, Serialize};
 
-use super::earlier_formats::EarlierOptions;
 use super::folder::{self, BatchFolder, EXPORT, FORMAT_VERSION};
-use super::plan::Part;
+use super::plan::{BatchPlan, Part};
 use crate::lms::{FillOptions, offset_in, parse_time, zone_in, zone_named};
 use crate::process::SandboxOptions;
 use crate::spec::Spec;
@@ -52,7 +52,7 @@ pub struct ClassOptions {
 }
 
 /// The options that hold for one run.
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub struct RunOptions {
     /// The folder for the results. A run on it again keeps the options, and grades only what changed
     #[arg(long, value_name = "DIR")]
@@ -73,7 +73,7 @@ pub struct RunOptions {
     pub sandbox: SandboxOptions,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, ValueEnum)]
 enum Remembered {
     Add,
     Shard,
@@ -224,11 +224,8 @@ impl BatchOptions {
             jobs,
             run: RunOptions {
                 out: out.to_owned(),
-                forget: Vec::new(),
-                jobs: None,
-                no_cache: false,
-                no_solution_check: false,
                 sandbox,
+                ..RunOptions::default()
             },
             kept: Vec::new(),
             notices: Vec::new(),
@@ -247,13 +244,9 @@ impl ClassOptions {
     /// Takes from `old` each option that was neither given nor forgotten, and lists those.
     fn keep(&mut self, old: Self, forget: &[Remembered], notices: &mut Vec<String>) -> Vec<String> {
         use Remembered::*;
-        let mut kept = Vec::new();
-        let wants = |option| {
-            let needs_gradebook = matches!(
-                option,
-                Groups | Column | Header | ScoresSoFar | Overwrite | ZeroMissing | Scale | Unscaled
-            );
-            !(forget.contains(&option) || needs_gradebook && forget.contains(&Gradebook))
+        let mut keeper = Keeper {
+            forget,
+            kept: Vec::new(),
         };
         let shown = |path: &PathBuf| {
             let here = std::env::current_dir().unwrap_or_default();
@@ -266,91 +259,45 @@ impl ClassOptions {
             .input
             .as_ref()
             .is_some_and(|it| Some(absolute(it)) != old.input);
-        keep_value(&mut self.spec, old.spec, |it| {
-            kept.push(format!("--spec {}", shown(it)))
-        });
-        keep_value(&mut self.input, old.input, |it| kept.push(shown(it)));
+        if self.spec.is_none() {
+            self.spec = old
+                .spec
+                .inspect(|it| keeper.kept.push(format!("--spec {}", shown(it))));
+        }
+        if self.input.is_none() {
+            self.input = old.input.inspect(|it| keeper.kept.push(shown(it)));
+        }
         let mut added = old.add;
-        added.retain(|path| wants(Add) && self.add.iter().all(|new| absolute(new) != *path));
+        added.retain(|path| keeper.wants(Add) && self.add.iter().all(|new| absolute(new) != *path));
         for path in added.extract_if(.., |_| is_new_download) {
             notices.push(format!(
                 "The download is new, so {} is no longer added to it.",
                 shown(&path)
             ));
         }
-        kept.extend(added.iter().map(|path| format!("--add {}", shown(path))));
+        added.iter().for_each(|path| keeper.note(Add, &shown(path)));
         self.add.splice(..0, added);
-        keep_value(&mut self.shard, old.shard.filter(|_| wants(Shard)), |it| {
-            kept.push(format!("--shard {it}"))
-        });
-        for (option, flag, given, old) in [
-            (Due, "--due", &mut self.due, old.due),
-            (Timezone, "--timezone", &mut self.timezone, old.timezone),
-            (Column, "--column", &mut self.fill.column, old.fill.column),
-        ] {
-            keep_value(given, old.filter(|_| wants(option)), |it| {
-                kept.push(format!("{flag} {it}"))
-            });
+        let (fill, was) = (&mut self.fill, old.fill);
+        keeper.value(Shard, &mut self.shard, old.shard, Part::to_string);
+        keeper.value(Due, &mut self.due, old.due, String::clone);
+        keeper.value(Timezone, &mut self.timezone, old.timezone, String::clone);
+        keeper.value(Column, &mut fill.column, was.column, String::clone);
+        keeper.value(Extensions, &mut self.extensions, old.extensions, shown);
+        keeper.value(Gradebook, &mut self.gradebook, old.gradebook, shown);
+        keeper.value(Groups, &mut self.groups, old.groups, shown);
+        if fill.header.is_empty() && keeper.wants(Header) {
+            fill.header = was.header;
+            (fill.header.iter()).for_each(|it| keeper.note(Header, &format!("'{it}'")));
         }
-        for (option, flag, given, old) in [
-            (
-                Extensions,
-                "--extensions",
-                &mut self.extensions,
-                old.extensions,
-            ),
-            (Gradebook, "--gradebook", &mut self.gradebook, old.gradebook),
-            (Groups, "--groups", &mut self.groups, old.groups),
-        ] {
-            keep_value(given, old.filter(|_| wants(option)), |it| {
-                kept.push(format!("{flag} {}", shown(it)))
-            });
-        }
-        let new = &mut self.fill;
-        if new.header.is_empty() && wants(Header) {
-            new.header = old.fill.header;
-            kept.extend(new.header.iter().map(|it| format!("--header '{it}'")));
-        }
+        keeper.switch(ScoresSoFar, &mut fill.scores_so_far, was.scores_so_far);
+        keeper.switch(Overwrite, &mut fill.overwrite, was.overwrite);
+        keeper.switch(ZeroMissing, &mut fill.zero_missing, was.zero_missing);
         // Each of these two replaces the other.
-        let keeps_scaling = !new.scale && !new.unscaled;
-        for (option, flag, given, old) in [
-            (
-                ScoresSoFar,
-                "--scores-so-far",
-                &mut new.scores_so_far,
-                old.fill.scores_so_far,
-            ),
-            (
-                Overwrite,
-                "--overwrite",
-                &mut new.overwrite,
-                old.fill.overwrite,
-            ),
-            (
-                ZeroMissing,
-                "--zero-missing",
-                &mut new.zero_missing,
-                old.fill.zero_missing,
-            ),
-            (
-                Scale,
-                "--scale",
-                &mut new.scale,
-                old.fill.scale && keeps_scaling,
-            ),
-            (
-                Unscaled,
-                "--unscaled",
-                &mut new.unscaled,
-                old.fill.unscaled && keeps_scaling,
-            ),
-        ] {
-            if old && !*given && wants(option) {
-                *given = true;
-                kept.push(flag.to_owned());
-            }
+        if !fill.scale && !fill.unscaled {
+            keeper.switch(Scale, &mut fill.scale, was.scale);
+            keeper.switch(Unscaled, &mut fill.unscaled, was.unscaled);
         }
-        kept
+        keeper.kept
     }
 
     /// Lists the options that are paths. A built-in spec's name is none.
@@ -369,9 +316,43 @@ impl ClassOptions {
     }
 }
 
-fn keep_value<T>(given: &mut Option<T>, old: Option<T>, note: impl FnOnce(&T)) {
-    if given.is_none() {
-        *given = old.inspect(note);
+/// Takes over the last run's options, and lists them as they would be typed.
+struct Keeper<'a> {
+    forget: &'a [Remembered],
+    kept: Vec<String>,
+}
+
+impl Keeper<'_> {
+    /// Forgetting the gradebook also forgets the options after it, which need one.
+    fn wants(&self, option: Remembered) -> bool {
+        let is_forgotten = |option| self.forget.contains(&option);
+        !(is_forgotten(option)
+            || option > Remembered::Gradebook && is_forgotten(Remembered::Gradebook))
+    }
+
+    fn note(&mut self, option: Remembered, value: &str) {
+        let flag = option.to_possible_value().expect("no option is skipped");
+        let typed = format!("--{} {value}", flag.get_name());
+        self.kept.push(typed.trim_end().to_owned());
+    }
+
+    fn value<T>(
+        &mut self,
+        option: Remembered,
+        given: &mut Option<T>,
+        old: Option<T>,
+        shown: impl Fn(&T) -> String,
+    ) {
+        if given.is_none() && self.wants(option) {
+            *given = old.inspect(|value| self.note(option, &shown(value)));
+        }
+    }
+
+    fn switch(&mut self, option: Remembered, given: &mut bool, old: bool) {
+        if old && !*given && self.wants(option) {
+            *given = true;
+            self.note(option, "");
+        }
     }
 }
 
@@ -393,12 +374,11 @@ impl StoredOptions {
     pub fn load(folder: &BatchFolder) -> Result<Option<Self>> {
         let path = folder.state(FILE);
         if !path.exists() {
-            return Ok(EarlierOptions::load(folder).map(Self::from_earlier));
+            return Ok(Self::from_plan(folder));
         }
-        let read = || folder::parse(&fs::read(&path)?);
         let advice = "remove it and give all the options again";
-        let mut stored: Self =
-            read().with_context(|| format!("cannot read {} ({advice})", path.display()))?;
+        let mut stored: Self = folder::read(&path)
+            .with_context(|| format!("cannot read {} ({advice})", path.display()))?;
         let (was, now) = (stored.out.clone(), absolute(folder.root()));
         for path in stored.options.paths() {
             // The same place, as seen from where the folder is now.
@@ -412,18 +392,16 @@ impl StoredOptions {
         Ok(Some(stored))
     }
 
-    fn from_earlier(earlier: EarlierOptions) -> Self {
-        let options = ClassOptions {
-            shard: earlier.shard,
-            due: earlier.due,
-            gradebook: earlier.gradebook,
-            fill: earlier.fill,
-            ..ClassOptions::default()
-        };
-        Self {
-            options,
-            ..Self::default()
+    /// What a folder from before options were stored still knows of them.
+    fn from_plan(folder: &BatchFolder) -> Option<Self> {
+        let (plan, mut stored) = (BatchPlan::read(folder).ok()?, Self::default());
+        stored.options.shard = plan.shard;
+        stored.options.due = plan.due.map(|due| due.to_string());
+        if let Some(gradebook) = plan.gradebook {
+            stored.options.gradebook = Some(folder.state(EXPORT));
+            stored.options.fill = gradebook.options;
         }
+        Some(stored)
     }
 
     /// Gives the spec's file, if it is there. A built-in spec's name is no absolute path.

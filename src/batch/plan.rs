@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
-use std::fs;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -269,8 +268,8 @@ impl BatchPlan {
         if !path.exists() {
             bail!("{root} is not an output folder of `grade batch`");
         }
-        let read = || folder::parse(&fs::read(&path)?);
-        let plan: Self = read().with_context(|| format!("cannot read {}", path.display()))?;
+        let plan: Self =
+            folder::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
         let is_safe = |entry: &StudentEntry| !entry.file_stem.contains(['/', '\\']);
         ensure!(
             plan.students.iter().all(is_safe),

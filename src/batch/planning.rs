@@ -32,33 +32,21 @@ impl<'a> Planner<'a> {
     ) -> Result<Self> {
         let spec = &request.spec;
         let mut students = entries(download);
-        let mut notices = [
-            request.notices.clone(),
-            due_times::notices(request, download)?,
-        ]
-        .concat();
+        let mut notices = request.notices.clone();
+        notices.extend(due_times::notice(request, download)?);
         let mut unknown_members = Vec::new();
-        let gradebook = request
-            .gradebook
-            .as_ref()
-            .zip(export)
-            .map(|(path, export)| {
-                let mut read = || {
-                    let mut gradebook = Gradebook::parse(export, &request.fill)?;
-                    unknown_members = add_groups(&mut gradebook, request)?;
-                    match_gradebook(&gradebook, download, &mut students, &mut notices)?;
-                    anyhow::Ok(gradebook)
-                };
-                read().with_context(|| format!("cannot use the gradebook {}", path.display()))
-            });
-        let gradebook = gradebook.transpose()?;
-        let mut stray_extensions = Vec::new();
-        let times = due_times::gather(
-            request,
-            &students,
-            gradebook.as_ref(),
-            &mut stray_extensions,
-        )?;
+        let mut gradebook = None;
+        if let Some((path, export)) = request.gradebook.as_ref().zip(export) {
+            let mut read = || {
+                let mut gradebook = Gradebook::parse(export, &request.fill)?;
+                unknown_members = add_groups(&mut gradebook, request)?;
+                match_gradebook(&gradebook, download, &mut students, &mut notices)?;
+                anyhow::Ok(Some(gradebook))
+            };
+            gradebook =
+                read().with_context(|| format!("cannot use the gradebook {}", path.display()))?;
+        }
+        let (times, stray_extensions) = due_times::gather(request, &students, gradebook.as_ref())?;
         let criteria = spec.criteria.iter();
         let in_order = spec.in_order_of_requirements().into_iter();
         let requirements = (in_order.map(|at| &spec.criteria[at]))

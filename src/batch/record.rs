@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, ensure};
@@ -14,10 +15,10 @@ use serde::{Deserialize, Serialize};
 use super::folder::{self, BatchFolder, FORMAT_VERSION, short_hash};
 use super::plan::StudentEntry;
 use super::toolchains::ToolchainId;
+use crate::files::{self, File};
 use crate::grading::Recording;
 use crate::points::Points;
 use crate::report::{Report, RunLog};
-use crate::submission::File;
 
 /// Says how this release makes the keys of groups. Keys that were made in two ways mean nothing to
 /// each other, so raise it when a release changes the way.
@@ -121,27 +122,11 @@ impl Details {
 }
 
 impl GradingRecord {
-    pub fn save(
-        folder: &BatchFolder,
-        entry: &StudentEntry,
-        inputs: InputHashes,
-        version: SubmissionVersion,
-        (outcome, earlier_scores): (GradingOutcome, EarlierScores),
-        (details, recording): (&Details, &Recording),
-    ) -> Result<()> {
+    pub fn save(mut self, path: &Path, details: &Details, recording: &Recording) -> Result<()> {
         let details = serde_json::to_vec(details)?;
-        let record = Self {
-            format_version: FORMAT_VERSION,
-            id: entry.id.clone(),
-            group_keys: GROUP_KEYS,
-            inputs,
-            version,
-            outcome,
-            details: short_hash(blake3::hash(&details)),
-            earlier_scores,
-        };
-        folder::write_with(&folder.record(&entry.file_stem), |file| {
-            serde_json::to_writer(&mut *file, &record)?;
+        self.details = short_hash(blake3::hash(&details));
+        folder::write_with(path, |file| {
+            serde_json::to_writer(&mut *file, &self)?;
             file.write_all(b"\n")?;
             file.write_all(&details)?;
             file.write_all(b"\n")?;
@@ -214,9 +199,11 @@ impl GradingRecord {
 
 /// Identifies this build of `grade`, without the cost of reading the executable.
 pub fn grader_identity() -> String {
-    let file = std::env::current_exe().and_then(fs::metadata).ok();
-    let size = file.as_ref().map_or(0, fs::Metadata::len);
-    let changed = file.and_then(|file| file.modified().ok()?.duration_since(UNIX_EPOCH).ok());
-    let seconds = changed.unwrap_or_default().as_secs();
+    let stamp = std::env::current_exe().ok().and_then(files::stamp);
+    let (size, changed) = stamp.unwrap_or((0, UNIX_EPOCH));
+    let seconds = changed
+        .duration_since(UNIX_EPOCH)
+        .unwrap_or_default()
+        .as_secs();
     format!("{}+{size:x}.{seconds:x}", env!("CARGO_PKG_VERSION"))
 }

@@ -10,6 +10,7 @@ use super::folder;
 use super::marks::{Mark, MarkLog};
 use super::plan::StudentEntry;
 use super::record::{InputHashes, SubmissionVersion};
+use crate::html::ClassStudent;
 use crate::points::Points;
 use crate::report::{CriterionResult, Report};
 
@@ -79,6 +80,18 @@ impl StudentResult {
         self.pending.iter().map(|item| &*item.criterion).collect()
     }
 
+    /// The student's row on the class's page, with a link to their own `page`.
+    pub fn in_class(&self, page: Option<String>) -> ClassStudent<'_> {
+        ClassStudent {
+            id: &self.entry.id,
+            name: &self.entry.name,
+            submitted_at: self.entry.submitted_local.as_deref(),
+            page,
+            report: self.report.as_ref().ok(),
+            waiting: self.waiting(),
+        }
+    }
+
     pub fn waits_on(&self, id: &str) -> bool {
         self.pending.iter().any(|item| item.criterion == id)
     }
@@ -104,22 +117,14 @@ impl StudentResult {
 
     /// Hashes what people gave, to tell later whether that changed.
     pub(super) fn marks_digest(&self) -> Result<String> {
-        let (mut given, report) = (Vec::new(), self.report.as_ref().ok());
-        for one in report.iter().flat_map(|report| &report.criteria) {
-            given.extend(
-                one.manual
-                    .as_ref()
-                    .map(|it| (&one.id, one.score, &it.comment)),
-            );
-        }
-        for cut in report.iter().flat_map(|report| &report.deductions) {
-            given.extend(
-                cut.manual
-                    .as_ref()
-                    .map(|it| (&cut.id, cut.points, &it.comment)),
-            );
-        }
-        folder::digest(&given)
+        let reports = || self.report.iter();
+        let criteria = reports().flat_map(|report| &report.criteria);
+        let criteria = criteria.map(|one| (&one.id, one.score, &one.manual));
+        let deductions = reports().flat_map(|report| &report.deductions);
+        let all = criteria.chain(deductions.map(|cut| (&cut.id, cut.points, &cut.manual)));
+        let given =
+            all.filter_map(|(id, points, mark)| Some((id, points, &mark.as_ref()?.comment)));
+        folder::digest(&Vec::from_iter(given))
     }
 }
 

@@ -175,10 +175,8 @@ impl Copies<'_> {
         self.placed += 1;
         let files = read(path, wanted)?;
         for file in &files {
-            self.build_dir.put(&File::new(
-                format!("{}/{}", self.placed, file.path),
-                &*file.bytes,
-            ))?;
+            let copy = file.at(format!("{}/{}", self.placed, file.path));
+            self.build_dir.put(&copy)?;
         }
         let folder = self.build_dir.folder().join(self.placed.to_string());
         Ok(if path.is_dir() {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use super::command;
 use crate::files::File;
 use crate::language::c::make;
-use crate::language::c::memory::{self, Variant};
+use crate::language::c::memory::Variant;
 use crate::process::{Program, Sandbox};
 use crate::spec::Spec;
 use crate::toolchain::{BuildDir, BuildOutcome, Installed, ToolOutcome};
@@ -19,26 +19,13 @@ use crate::toolchain::{BuildDir, BuildOutcome, Installed, ToolOutcome};
 const CANNOT_START: [i32; 2] = [126, 127];
 const MAX_DATA_BYTES: usize = 256 << 10;
 
-/// Builds with the spec's `command`, for the program that the command `run` starts.
-pub fn build(
-    sources: &[File],
-    others: &[File],
-    run: &str,
-    spec: &Spec,
-    sandbox: &Sandbox,
-    solution: &dyn Fn() -> Vec<File>,
-) -> Result<BuildOutcome> {
-    let build = |variant| build_one(sources, others, run, spec, sandbox, solution, variant);
-    if !spec.build.checks_memory
-        || spec.build.command.is_none()
-        || make::Project::of(sources).is_none()
-    {
-        return build(Variant::Plain);
-    }
-    memory::with_copies(build)
+/// Whether the copies for `memory_safe` are wanted, and the spec's `command` can make them.
+pub fn checks_memory(sources: &[File], spec: &Spec) -> bool {
+    spec.build.checks_memory && spec.build.command.is_some() && make::Project::of(sources).is_some()
 }
 
-fn build_one(
+/// Builds with the spec's `command`, for the program that the command `run` starts.
+pub fn build(
     sources: &[File],
     others: &[File],
     run: &str,

@@ -37,26 +37,14 @@ impl Builder {
         spec: &Spec,
         sandbox: &Sandbox,
     ) -> Result<TargetBuild> {
-        let DriverJob {
-            mut tasks,
-            test_files,
-            written_for,
-            solution,
-            role,
-        } = job;
+        let (mut tasks, test_files, solution) = (job.tasks, job.test_files, job.solution);
         let (language, target) = match &*submission.content {
             Content::Sources(language, target) => (language, target),
             Content::Nothing(why) => return Ok(BuildOutcome::failed(why, "").into()),
             _ => return Ok(TargetBuild::none(NotBuilt::NeedsSource)),
         };
-        let (code, others): (Vec<&File>, Vec<&File>) = test_files
-            .iter()
-            .partition(|file| file.language().is_some());
-        if let Some(other) = code
-            .iter()
-            .filter_map(|file| file.language())
-            .find(|one| one != language)
-        {
+        let mut languages = test_files.iter().filter_map(File::language);
+        if let Some(other) = languages.find(|one| one != language) {
             let why = format!(
                 "the tests are in {}, and the program is in {}",
                 other.name(),
@@ -65,19 +53,16 @@ impl Builder {
             return Ok(TargetBuild::none(NotBuilt::Lacks(why)));
         }
         let mut target = target.clone();
-        target
-            .data
-            .retain(|own| others.iter().all(|file| file.path != own.path));
-        target.data.extend(
-            others
-                .into_iter()
-                .filter(|file| file.extension() != "jar")
-                .cloned(),
-        );
+        for file in test_files.iter().filter(|file| file.language().is_none()) {
+            target.data.retain(|own| own.path != file.path);
+            if file.extension() != "jar" {
+                target.data.push(file.clone());
+            }
+        }
         // The tests' helpers come before a student's files of the same names, unless those are all.
         let mut sources = submission.sources.clone();
         let is_replaced = |file: &File| test_files.iter().any(|own| own.path == file.name());
-        if written_for.is_none() && !sources.iter().all(is_replaced) {
+        if job.written_for.is_none() && !sources.iter().all(is_replaced) {
             sources.retain(|file| !is_replaced(file));
             if is_replaced(&File::new(&target.main, [])) {
                 target.main.clone_from(&sources[0].path);
@@ -112,9 +97,9 @@ impl Builder {
                 program,
                 tasks: &tasks.iter().collect::<Vec<_>>(),
                 test_files: &test_files,
-                written_for,
+                written_for: job.written_for,
                 expected_files: &expected_files,
-                role,
+                role: job.role,
             };
             let mut outcome = (language.driver.build)(&request)?;
             if let BuildOutcome::Failed(error) = &outcome {

@@ -40,19 +40,16 @@ impl Launcher {
             file.is_native_executable(),
             "{name} is not a program that can be run"
         );
-        match (
+        let system = match (
             file.bytes.starts_with(b"\x7fELF"),
             cfg!(target_os = "macos"),
         ) {
-            (true, false) => Self::of_elf(file),
-            (false, true) => Ok(Self::Kernel),
-            (true, true) => {
-                bail!("{name} is a Linux program, which cannot run here; grade its source instead")
-            }
-            (false, false) => {
-                bail!("{name} is a macOS program, which cannot run here; grade its source instead")
-            }
-        }
+            (true, false) => return Self::of_elf(file),
+            (false, true) => return Ok(Self::Kernel),
+            (true, true) => "Linux",
+            (false, false) => "macOS",
+        };
+        bail!("{name} is a {system} program, which cannot run here; grade its source instead")
     }
 
     fn of_script(file: &File) -> Result<Self> {
@@ -127,7 +124,7 @@ impl Launcher {
             Self::Interpreter(interpreter, options) => {
                 argv.push(interpreter.path.clone().into());
                 argv.extend(options.iter().map(OsString::from));
-                let script = File::new(&file.path, without_carriage_returns(&file.bytes));
+                let script = File::new(&file.path, file.text().replace("\r\n", "\n"));
                 argv.push(build_dir.put(&script)?.into());
             }
             Self::Kernel => argv.push(build_dir.put(file)?.into()),
@@ -142,14 +139,6 @@ impl Launcher {
             follows_clock: matches!(self, Self::Loader(loader) if loader.contains("ld-linux")),
         })
     }
-}
-
-fn without_carriage_returns(script: &[u8]) -> Vec<u8> {
-    encoding_rs::UTF_8
-        .decode(script)
-        .0
-        .replace("\r\n", "\n")
-        .into_bytes()
 }
 
 /// Fails if the machine lacks a library, which would look like a program that does nothing.

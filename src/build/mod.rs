@@ -7,7 +7,7 @@ mod executable;
 mod programs;
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Result, bail};
 
@@ -16,7 +16,9 @@ pub use self::programs::{NotBuilt, Programs, TargetBuild};
 pub use crate::toolchain::{BuildOutcome, Built};
 
 use crate::files::File;
+use crate::language::c::memory;
 use crate::language::{Language, java};
+use crate::parallel::locked;
 use crate::process::Sandbox;
 use crate::spec::Spec;
 use crate::submission::{Content, Submission};
@@ -75,7 +77,10 @@ impl Builder {
             }
             Content::Executable(file) => executable::prepare(file, sandbox),
             Content::Files { others, run } => {
-                custom::build(sources, others, run, spec, sandbox, solution)
+                let checks_memory = custom::checks_memory(sources, spec);
+                memory::with_copies(checks_memory, |variant| {
+                    custom::build(sources, others, run, spec, sandbox, solution, variant)
+                })
             }
             Content::Command(argv) => command::prepare(argv, spec, sandbox),
         }
@@ -99,19 +104,16 @@ impl Builder {
                 if spec.build.lenient {
                     built.program.allow_windows_paths();
                     if let MemoryChecker::Copies(copies) = &mut built.memory {
-                        let all = copies
-                            .under_valgrind
-                            .iter_mut()
-                            .chain([&mut copies.sanitized]);
-                        all.for_each(|copy| copy.program.allow_windows_paths());
+                        copies.sanitized.program.allow_windows_paths();
+                        if let Some(copy) = &mut copies.under_valgrind {
+                            copy.program.allow_windows_paths();
+                        }
                     }
                 }
                 let is_c = |file: &&File| file.language().is_some_and(|one| !one.manages_memory);
                 built.c_sources = submission.sources.iter().filter(is_c).cloned().collect();
-                let manages_memory = |file: &File| {
-                    file.language()
-                        .is_some_and(|language| language.manages_memory)
-                };
+                let manages_memory =
+                    |file: &File| file.language().is_some_and(|it| it.manages_memory);
                 let is_bytecode = matches!(*submission.content, Content::Classes { .. });
                 if is_bytecode
                     || !submission.sources.is_empty()
@@ -138,7 +140,7 @@ impl Builder {
         let Some(language) = Language::of_path(target.main.as_ref()) else {
             return Ok(None);
         };
-        let mut proven = self.proven.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut proven = locked(&self.proven);
         if let Some(name) = proven.get(&language) {
             return Ok(name.clone());
         }

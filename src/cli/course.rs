@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use crate::course::{self, Course, Machine, TermGradebook};
-use crate::lms::table::{Dialect, escape};
+use crate::lms::table::Dialect;
 use crate::process::{SandboxOptions, interrupt};
 use crate::report::wording::counted;
 use crate::serve::{self, Address};
@@ -141,20 +141,12 @@ fn links(course: &Course, renewed: &[String]) -> Result<()> {
     let tokens = course.store.link_tokens(&Vec::from_iter(
         people.iter().map(|person| person.id.as_str()),
     ))?;
-    let mut table = PLAIN.writer(Vec::new())?;
-    table.write_record(["id", "name", "email", "role", "token", "link"])?;
-    for (person, token) in people.iter().zip(tokens) {
-        let cells = [
-            &person.id,
-            &person.name,
-            &person.email,
-            person.role.name(),
-            &token,
-            &format!("{address}/link/{token}"),
-        ];
-        table.write_record(cells.map(|cell| escape(cell).into_owned()))?;
-    }
-    Ok(std::io::stdout().write_all(&table.into_inner()?)?)
+    let rows = people.iter().zip(tokens).map(|(it, token)| {
+        let link = format!("{address}/link/{token}");
+        [&it.id, &it.name, &it.email, it.role.name(), &token, &link].map(str::to_owned)
+    });
+    let table = PLAIN.table(&["id", "name", "email", "role", "token", "link"], rows)?;
+    Ok(std::io::stdout().write_all(&table)?)
 }
 
 fn gradebook(folder: &Path, scores_so_far: bool, sandbox: SandboxOptions) -> Result<ExitCode> {

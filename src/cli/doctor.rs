@@ -46,12 +46,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     for &language in Language::ALL {
         let trial = try_language(language, &builder, &sandbox);
         missing.extend(trial.is_err().then_some(name_of(language)));
-        show(
-            &mut out,
-            language.name(),
-            "builds and runs a program",
-            trial,
-        )?;
+        show(language.name(), "builds and runs a program", trial)?;
     }
     let mut optional = Vec::new();
     for language in Language::ALL {
@@ -59,21 +54,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
             if let Some(package) = framework.package() {
                 let trial = (language.driver.require)(*framework);
                 optional.extend(trial.is_err().then_some(package));
-                show(&mut out, framework.name(), "is there for unit tests", trial)?;
+                show(framework.name(), "is there for unit tests", trial)?;
             }
         }
     }
     let trial = valgrind::find().map(drop);
     optional.extend((trial.is_err() && cfg!(target_os = "linux")).then_some("valgrind"));
-    show(&mut out, "Valgrind", "is there for `memory_safe`", trial)?;
+    show("Valgrind", "is there for `memory_safe`", trial)?;
     for backend in [Backend::Bubblewrap, Backend::Landlock] {
         let trial = try_sandbox(backend, &sandbox);
-        show(
-            &mut out,
-            backend.name(),
-            "keeps a program from your files",
-            trial,
-        )?;
+        show(backend.name(), "keeps a program from your files", trial)?;
     }
     if sandbox.confines() {
         writeln!(out, "\nStudents' programs run in {}.", sandbox.name())?;
@@ -154,7 +144,7 @@ fn try_sandbox(backend: Backend, sandbox: &Sandbox) -> Result<()> {
     Ok(())
 }
 
-fn show(out: &mut impl Write, name: &str, success: &str, trial: Result<()>) -> Result<()> {
+fn show(name: &str, success: &str, trial: Result<()>) -> Result<()> {
     process::interrupt().check()?;
     let (word, colour, text) = match trial {
         Ok(()) => ("ok", AnsiColor::Green, success.to_owned()),
@@ -163,10 +153,8 @@ fn show(out: &mut impl Write, name: &str, success: &str, trial: Result<()>) -> R
     // What follows a semicolon is advice on installing, which comes once, at the end.
     let reason = text.split([';', '\n']).next().unwrap_or_default();
     let style = Style::new().bold().fg_color(Some(colour.into()));
-    Ok(writeln!(
-        out,
-        "{style}{word}{style:#}  {name:<10}  {reason}"
-    )?)
+    let line = format!("{style}{word}{style:#}  {name:<10}  {reason}");
+    Ok(writeln!(anstream::stdout(), "{line}")?)
 }
 
 /// The machine's package manager, or the usual one for its system.

@@ -17,16 +17,9 @@ pub struct Args {
 #[derive(Debug, clap::Subcommand)]
 enum Kind {
     /// Write an autograder zip for Gradescope
-    Gradescope {
-        #[command(flatten)]
-        files: Files,
-        #[command(flatten)]
-        platform: Platform,
-    },
+    Gradescope(Platform),
     /// Write a GitHub Actions workflow that grades each push with the students' spec
     Actions {
-        #[command(flatten)]
-        files: Files,
         #[command(flatten)]
         platform: Platform,
         /// Install grade with this command, so that the repository need not hold the binary
@@ -34,17 +27,9 @@ enum Kind {
         install: Option<String>,
     },
     /// Write an autograder for Classroom 50, which grades with the students' spec
-    Classroom50 {
-        #[command(flatten)]
-        files: Files,
-        #[command(flatten)]
-        platform: Platform,
-    },
+    Classroom50(Platform),
     /// Write the spec for students to check themselves, with no solution and no hidden case
-    Student {
-        #[command(flatten)]
-        files: Files,
-    },
+    Student(Files),
     /// Write a batch's sources for the similarity tools JPlag and Dolos
     Sources {
         /// An output folder of `grade batch`
@@ -68,35 +53,39 @@ struct Files {
 #[derive(Debug, clap::Args)]
 struct Platform {
     #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
     binary: Binary,
     /// Also install this Ubuntu package, such as nodejs; may be repeated
     #[arg(long = "package", value_name = "NAME")]
     packages: Vec<String>,
 }
 
+impl Files {
+    fn spec(&self) -> Result<Spec> {
+        Spec::load(&self.spec)
+    }
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
     let message = match args.kind {
-        Kind::Gradescope { files, platform } => {
-            let spec = Spec::load(&files.spec)?;
-            export::gradescope(&spec, &files.out, &platform.binary, &platform.packages)?
+        Kind::Gradescope(to) => {
+            export::gradescope(&to.files.spec()?, &to.files.out, &to.binary, &to.packages)?
         }
         Kind::Actions {
-            files,
-            platform,
+            platform: to,
             install,
         } => {
-            let spec = Spec::load(&files.spec)?;
             let from = match &install {
                 Some(command) => Installation::Command(command),
-                None => Installation::Shipped(&platform.binary),
+                None => Installation::Shipped(&to.binary),
             };
-            export::actions(&spec, &files.out, from, &platform.packages)?
+            export::actions(&to.files.spec()?, &to.files.out, from, &to.packages)?
         }
-        Kind::Classroom50 { files, platform } => {
-            let spec = Spec::load(&files.spec)?;
-            export::classroom50(&spec, &files.out, &platform.binary, &platform.packages)?
+        Kind::Classroom50(to) => {
+            export::classroom50(&to.files.spec()?, &to.files.out, &to.binary, &to.packages)?
         }
-        Kind::Student { files } => export::student(&Spec::load(&files.spec)?, &files.out)?,
+        Kind::Student(files) => export::student(&files.spec()?, &files.out)?,
         Kind::Sources { dir, out } => crate::batch::export_sources(&dir, &out)?,
     };
     eprintln!("{}", message.trim_end());

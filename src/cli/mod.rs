@@ -112,8 +112,7 @@ fn reader_left(error: &anyhow::Error) -> bool {
 
 fn print_error(error: &anyhow::Error) {
     let text = report::printable(&format!("{error:#}"));
-    // After a hang-up there is no terminal to tell.
-    drop(writeln!(io::stderr(), "error: {text}"));
+    eprintln!("error: {text}");
 }
 
 fn print(text: &str) -> anyhow::Result<ExitCode> {

@@ -8,8 +8,8 @@ use ipnet::IpNet;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::extension::Extension;
-use super::file::{AssignmentEntry, AttemptRule, CourseText, WrittenTime, text_of};
+use super::file::{AssignmentEntry, AttemptRule, CourseText, text_of};
+use super::store::Extension;
 use crate::export::students_spec;
 use crate::lms::parse_time;
 use crate::spec::Spec;
@@ -56,17 +56,15 @@ impl Assignment {
         text: &CourseText,
     ) -> Result<Self> {
         let name = text.check(&entry.name, |name| checked_name(name))?;
-        let time = |written: &WrittenTime, is_in_order: &dyn Fn(Timestamp) -> bool| {
-            text.check(written, |value| {
-                let time = parse_time(&text_of(value), zone)?;
-                ensure!(
-                    is_in_order(time),
-                    "the times must come in the order `opens`, `due`, `closes`"
-                );
-                Ok(time)
-            })
+        let time = |written: &toml::Value, is_in_order: &dyn Fn(Timestamp) -> bool| {
+            let time = parse_time(&text_of(written), zone)?;
+            ensure!(
+                is_in_order(time),
+                "the times must come in the order `opens`, `due`, `closes`"
+            );
+            Ok(time)
         };
-        let due = time(&entry.due, &|_| true)?;
+        let due = text.check(&entry.due, |it| time(it, &|_| true))?;
         let (fingerprint, spec) = text.check(&entry.spec, |path| {
             // A name with no file may be that of a built-in spec.
             let is_built_in =
@@ -86,51 +84,33 @@ impl Assignment {
             );
             Ok(folder.join(path))
         };
-        let addresses = entry
-            .addresses
-            .iter()
-            .map(|one| text.check(one, |one| network(one)));
+        let addresses = entry.addresses.iter();
+        let addresses = addresses.map(|one| text.check(one, |one| network(one)));
         Ok(Self {
             name,
             title: entry.title.clone().unwrap_or_else(|| spec.title.clone()),
             open_spec: students_spec(&spec).map_err(|error| format!("{error:#}")),
             spec,
             fingerprint,
-            opens: entry
-                .opens
-                .as_ref()
-                .map(|it| time(it, &|opens| opens < due))
-                .transpose()?,
+            opens: text.check_given(&entry.opens, |it| time(it, &|opens| opens < due))?,
             due,
-            closes: entry
-                .closes
-                .as_ref()
-                .map(|it| time(it, &|closes| closes >= due))
-                .transpose()?,
+            closes: text.check_given(&entry.closes, |it| time(it, &|closes| closes >= due))?,
             attempts: entry.attempts.map(u32::from),
             counts: entry.counts,
             late_days: entry.late_days.unwrap_or(u16::MAX),
             keep_hidden: entry.keep_hidden,
-            starter: entry
-                .starter
-                .as_ref()
-                .map(|it| text.check(it, starter))
-                .transpose()?,
+            starter: text.check_given(&entry.starter, starter)?,
             addresses: addresses.collect::<Result<_>>()?,
         })
     }
 
     /// Lists the spec's files.
     pub(super) fn files(&self) -> Vec<PathBuf> {
-        let origin = &self.spec.origin;
-        let names = origin.files.keys().chain([&origin.file_name]);
-        let files = names.filter_map(|name| Some(origin.folder.as_ref()?.join(name)));
-        let solution = self
-            .spec
-            .solution_path()
-            .into_iter()
-            .flat_map(walkdir::WalkDir::new);
-        files
+        let solution = self.spec.solution_path().into_iter();
+        let solution = solution.flat_map(walkdir::WalkDir::new);
+        self.spec
+            .origin
+            .paths()
             .chain(solution.flatten().map(walkdir::DirEntry::into_path))
             .collect()
     }

@@ -1,11 +1,10 @@
 //! `course.toml` as it is written. Values keep their places, so that an error can show its line.
 
-use std::fs;
 use std::num::NonZeroU32;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
@@ -114,6 +113,14 @@ pub struct OidcSettings {
     pub claim: String,
 }
 
+impl LtiSettings {
+    /// The addresses at which the LMS may be asked.
+    pub fn urls(&self) -> impl Iterator<Item = &Spanned<String>> {
+        let own = [&self.auth_url, &self.token_url, &self.keys_url];
+        own.into_iter().chain(&self.services)
+    }
+}
+
 fn subject() -> String {
     "sub".to_owned()
 }
@@ -126,7 +133,7 @@ pub struct CourseText {
 
 impl CourseText {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let bytes = crate::files::read(path)?;
         let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
         ensure!(
             !is_garbled,
@@ -148,12 +155,10 @@ impl CourseText {
         // The format comes first: a later one may have keys that this release does not know.
         let Versioned { format } = toml::from_str(&self.text).map_err(refuse)?;
         if *format.get_ref() != FORMAT {
-            return Err(self.error_at(
-                format.span(),
-                format!(
-                    "this `grade` reads only format {FORMAT}; a later format needs a newer `grade`"
-                ),
-            ));
+            let message = format!(
+                "this `grade` reads only format {FORMAT}; a later format needs a newer `grade`"
+            );
+            return Err(self.error_at(format.span(), message));
         }
         toml::from_str(&self.text).map_err(refuse)
     }
@@ -161,6 +166,15 @@ impl CourseText {
     /// Gives what `read` makes of a value, or its error with the value's line.
     pub fn check<T, R>(&self, value: &Spanned<T>, read: impl FnOnce(&T) -> Result<R>) -> Result<R> {
         read(value.get_ref()).map_err(|error| self.error_at(value.span(), format!("{error:#}")))
+    }
+
+    /// The same for a value that may be left out.
+    pub fn check_given<T, R>(
+        &self,
+        value: &Option<Spanned<T>>,
+        read: impl FnOnce(&T) -> Result<R>,
+    ) -> Result<Option<R>> {
+        value.as_ref().map(|it| self.check(it, read)).transpose()
     }
 
     fn error_at(&self, span: Range<usize>, message: String) -> anyhow::Error {

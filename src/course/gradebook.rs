@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Course;
 use super::outcome::{Outcome, TermState};
 use super::person::Person;
-use crate::lms::table::{Dialect, escape};
+use crate::lms::table::Dialect;
 use crate::points::Points;
 
 #[derive(Serialize)]
@@ -26,33 +26,23 @@ struct GradebookRow {
 
 impl TermGradebook {
     pub fn of(course: &Course, term: &TermState) -> Result<Self> {
-        let assignments = &term.settings.assignments;
-        let outcomes = assignments.iter().map(|one| course.outcomes(term, one));
-        let outcomes = outcomes.collect::<Result<Vec<_>>>()?;
-        let rows = term
-            .students
-            .iter()
-            .enumerate()
-            .map(|(at, (person, standings))| {
-                let cells = Vec::from_iter(
-                    outcomes
-                        .iter()
-                        .zip(standings)
-                        .map(|(all, standing)| (all[at], standing.late_days())),
-                );
-                GradebookRow {
-                    person: person.clone(),
-                    late_days: cells.iter().map(|cell| cell.1).sum(),
-                    cells,
-                }
-            });
-        Ok(Self {
-            columns: assignments
-                .iter()
-                .map(|one| (one.name.clone(), one.spec.max_score()))
-                .collect(),
-            rows: rows.collect(),
-        })
+        let mut rows = Vec::from_iter(term.students.iter().map(|(person, _)| GradebookRow {
+            person: person.clone(),
+            cells: Vec::new(),
+            late_days: 0,
+        }));
+        let mut columns = Vec::new();
+        for assignment in &term.settings.assignments {
+            columns.push((assignment.name.clone(), assignment.spec.max_score()));
+            let outcomes = course.outcomes(term, assignment)?.into_iter();
+            for (row, (outcome, (_, standing))) in
+                rows.iter_mut().zip(outcomes.zip(term.on(assignment)))
+            {
+                row.cells.push((outcome, standing.late_days()));
+                row.late_days += standing.late_days();
+            }
+        }
+        Ok(Self { columns, rows })
     }
 
     /// Counts the hand-ins that have no final score yet.
@@ -65,34 +55,20 @@ impl TermGradebook {
 
     /// A cell is empty unless its score is final, or `scores_so_far` asks for the others too.
     pub fn csv(&self, dialect: Dialect, scores_so_far: bool) -> Result<Vec<u8>> {
-        let mut table = dialect.writer(Vec::new())?;
-        let names = self.columns.iter().map(|(name, _)| name.as_str());
-        table.write_record(
-            ["id", "name", "email"]
-                .into_iter()
-                .chain(names)
-                .chain(["late_days_used"]),
-        )?;
-        for GradebookRow {
-            person,
-            cells,
-            late_days,
-        } in &self.rows
-        {
-            let about =
-                [&person.id, &person.name, &person.email].map(|text| escape(text).into_owned());
-            let scores = cells.iter().map(|(outcome, _)| match outcome {
+        let mut header = vec!["id", "name", "email"];
+        header.extend(self.columns.iter().map(|(name, _)| name.as_str()));
+        header.push("late_days_used");
+        let rows = self.rows.iter().map(|row| {
+            let mut cells =
+                Vec::from([&row.person.id, &row.person.name, &row.person.email].map(String::clone));
+            cells.extend(row.cells.iter().map(|(outcome, _)| match outcome {
                 Outcome::Final(score) => score.to_string(),
                 Outcome::Waiting(score) if scores_so_far => score.to_string(),
                 _ => String::new(),
-            });
-            table.write_record(
-                about
-                    .into_iter()
-                    .chain(scores)
-                    .chain([late_days.to_string()]),
-            )?;
-        }
-        Ok(table.into_inner()?)
+            }));
+            cells.push(row.late_days.to_string());
+            cells
+        });
+        dialect.table(&header, rows)
     }
 }

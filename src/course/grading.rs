@@ -1,9 +1,8 @@
 //! Keeps each assignment's batch in step with the hand-ins, the extensions and the spec.
 
 use std::collections::HashMap;
-use std::fs::File;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::assignment::Assignment;
 use super::file::AttemptRule;
@@ -13,7 +12,7 @@ use super::settings::CourseSettings;
 use super::standing::{StudentStanding, TimedAttempt};
 use super::store::WHOLE_CLASS;
 use super::{Course, batch_folder_in};
-use crate::batch::{self, BatchOptions, Comparison};
+use crate::batch::{self, BatchOptions, Comparison, Lock};
 use crate::error::GradeError;
 use crate::grading::{Grader, Options};
 use crate::lms::{Counts, Download, KeptAttempt, Student};
@@ -43,13 +42,8 @@ impl Course {
     }
 
     /// Waits until no other thread or process grades the course.
-    pub(super) fn lock_grading(&self) -> Result<File> {
-        let lock = File::options()
-            .create(true)
-            .append(true)
-            .open(self.state("grading.lock"))?;
-        lock.lock().context("cannot lock the course")?;
-        Ok(lock)
+    pub(super) fn lock_grading(&self) -> Result<Lock> {
+        Lock::take(&self.state("grading.lock"))
     }
 
     /// Runs an assignment's batch, unless nothing in `term` has changed since it last ran.
@@ -73,13 +67,12 @@ impl Course {
         if self.score_attempts(&term, assignment, machine)? {
             term = self.term(settings, None)?;
         }
-        let handed_in = || {
-            term.on(assignment)
-                .filter(|(_, standing)| standing.counted.is_some())
-        };
+        let class = term.on(assignment).filter(|it| it.1.counted.is_some());
+        let class =
+            Vec::from_iter(class.map(|(person, standing)| self.for_batch(person, standing)));
         let wanted = wanted_digests(&term, assignment);
         let mut graded = self.store.graded(&assignment.name)?;
-        if graded == wanted || handed_in().next().is_none() {
+        if graded == wanted || class.is_empty() {
             return Ok(());
         }
         graded.retain(|id, digest| id != WHOLE_CLASS && wanted.get(id) == Some(digest));
@@ -95,12 +88,7 @@ impl Course {
             machine.jobs,
             machine.sandbox.clone(),
         );
-        let class = Download::of(
-            handed_in()
-                .map(|(person, standing)| self.for_batch(person, standing))
-                .collect(),
-        );
-        batch::run_on(&options, class, &machine.cancel)?;
+        batch::run_on(&options, Download::of(class), &machine.cancel)?;
         self.store.set_graded(&assignment.name, &wanted)
     }
 
@@ -126,10 +114,7 @@ impl Course {
         let grader = Grader::new(assignment.spec.clone(), self.sandbox(machine)?)?;
         crate::parallel::map(&attempts, machine.jobs, |attempt| {
             let receipt = &attempt.hand_in.receipt;
-            let files = self.store.files(receipt)?;
-            let is_folder = files.iter().any(|file| file.path.contains('/'));
-            let submission = Submission::from_files(files, is_folder, &grader.spec)
-                .map_err(GradeError::submission);
+            let submission = Submission::uploaded(self.store.files(receipt)?, &grader.spec);
             let score = match submission.and_then(|it| grader.grade(&it, Options::default())) {
                 Ok(report) => (report.score, report.pending),
                 Err(GradeError::Submission(_)) => Default::default(),
@@ -143,16 +128,13 @@ impl Course {
 
     fn for_batch(&self, person: &Person, standing: &StudentStanding) -> Student {
         let attempt = |one: &TimedAttempt| {
-            let mut notes = Vec::from_iter(
-                one.hand_in
-                    .by
-                    .iter()
-                    .map(|by| format!("{by} handed this in for the student.")),
-            );
-            notes.extend(
-                (one.late_days > 0)
-                    .then(|| format!("This used {}.", counted(one.late_days, "late day"))),
-            );
+            let mut notes = Vec::new();
+            if let Some(by) = &one.hand_in.by {
+                notes.push(format!("{by} handed this in for the student."));
+            }
+            if one.late_days > 0 {
+                notes.push(format!("This used {}.", counted(one.late_days, "late day")));
+            }
             let kept = KeptAttempt {
                 files: self.store.kept_files(&one.hand_in.receipt),
                 time: one.hand_in.time,

@@ -2,19 +2,17 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::settings::CourseSettings;
+use crate::files::{Stamp, stamp};
 use crate::parallel::locked;
 use crate::report::printable;
 
 /// How soon a bad edit is read again. Its fix may be in a file that the good settings did not use.
 const RETRY_AFTER: Duration = Duration::from_secs(1);
-
-/// Each file's size and time.
-type Stamps = Vec<Option<(u64, SystemTime)>>;
 
 pub struct LiveSettings {
     folder: PathBuf,
@@ -24,15 +22,11 @@ pub struct LiveSettings {
 struct Loaded {
     good: Arc<CourseSettings>,
     /// The stamps from before the last reading, so that an edit during it is noticed.
-    stamps: Stamps,
+    stamps: Vec<Stamp>,
     fault: Option<(String, Instant)>,
 }
 
-fn stamps_of(settings: &CourseSettings) -> Stamps {
-    let stamp = |path: &PathBuf| {
-        let file = path.metadata().ok()?;
-        Some((file.len(), file.modified().ok()?))
-    };
+fn stamps_of(settings: &CourseSettings) -> Vec<Stamp> {
     settings.files.iter().map(stamp).collect()
 }
 
@@ -75,9 +69,6 @@ impl LiveSettings {
 
     /// Says what is wrong with the files as they are now.
     pub fn fault(&self) -> Option<String> {
-        locked(&self.loaded)
-            .fault
-            .as_ref()
-            .map(|(text, _)| text.clone())
+        Some(locked(&self.loaded).fault.clone()?.0)
     }
 }

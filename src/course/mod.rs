@@ -4,7 +4,6 @@
 
 mod assignment;
 mod backup;
-mod extension;
 mod file;
 mod gradebook;
 mod grading;
@@ -30,23 +29,22 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, ensure};
 
 pub use assignment::Assignment;
-pub use extension::Extension;
 pub use file::{FILE, LtiSettings, OidcSettings, is_course};
 pub use gradebook::TermGradebook;
 pub use grading::Machine;
 pub use outcome::{Outcome, TermState};
 pub use person::{CourseRole, Person};
+pub use secret::random_hex;
 pub use settings::CourseSettings;
 pub use standing::StudentStanding;
 pub use start::{init, sample};
-pub use store::{HandIn, NewHandIn, NotTaken, Preview, Request};
+pub use store::{Extension, HandIn, NewHandIn, NotTaken, Preview, Request, Store};
 
 use crate::batch::Review;
 use crate::parallel::locked;
 use crate::process::os;
 use crate::report::printable;
 use live::LiveSettings;
-use store::Store;
 
 const STATE: &str = "state";
 
@@ -111,12 +109,13 @@ impl Course {
     /// Lists everyone in the course, by id.
     pub fn people(&self, settings: &CourseSettings) -> Result<Vec<Person>> {
         let mut people = BTreeMap::from_iter(settings.staff.keys().map(|id| (id.clone(), None)));
-        let listed = self
-            .store
-            .lms_people(None)?
-            .into_iter()
-            .chain(settings.roster.values().cloned());
-        people.extend(listed.map(|person| (person.id.clone(), Some(person))));
+        let mut listed = self.store.lms_people(None)?;
+        listed.extend(settings.roster.values().cloned());
+        people.extend(
+            listed
+                .into_iter()
+                .map(|person| (person.id.clone(), Some(person))),
+        );
         let people = people.into_iter();
         Ok(people
             .filter_map(|(id, listed)| settings.with_staff_entry(&id, listed))

@@ -12,7 +12,7 @@ use super::settings::CourseSettings;
 use super::{Course, FILE};
 use crate::files::stays_inside;
 use crate::lms::parse_time;
-use crate::lms::table::{Dialect, escape};
+use crate::lms::table::Dialect;
 
 impl Course {
     /// Copies the course to `new`, with each time `days` later on the calendar.
@@ -41,11 +41,9 @@ impl Course {
                 edits.push((written.span(), time.strftime(format).to_string()));
             }
         }
-        edits.extend(
-            file.lti
-                .iter()
-                .map(|lti| (lti.get_ref().contexts.span(), "[]".to_owned())),
-        );
+        if let Some(lti) = &file.lti {
+            edits.push((lti.get_ref().contexts.span(), "[]".to_owned()));
+        }
         let past = settings
             .past
             .iter()
@@ -94,17 +92,10 @@ impl Course {
 }
 
 fn staff_only(settings: &CourseSettings) -> Result<Vec<u8>> {
-    let mut table = Dialect::SPREADSHEET.writer(Vec::new())?;
-    table.write_record(["id", "name", "role", "email", "section"])?;
-    for person in settings.roster.values().filter(|person| person.is_staff()) {
-        let cells = [
-            &person.id,
-            &person.name,
-            person.role.name(),
-            &person.email,
-            &person.sections.join("; "),
-        ];
-        table.write_record(cells.map(|cell| escape(cell).into_owned()))?;
-    }
-    Ok(table.into_inner()?)
+    let staff = settings.roster.values().filter(|person| person.is_staff());
+    let rows = staff.map(|it| {
+        let sections = it.sections.join("; ");
+        [&it.id, &it.name, it.role.name(), &it.email, &sections].map(str::to_owned)
+    });
+    Dialect::SPREADSHEET.table(&["id", "name", "role", "email", "section"], rows)
 }

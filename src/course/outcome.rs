@@ -90,7 +90,7 @@ impl Course {
     ) -> Result<TermState> {
         let mut students = self.people(settings)?;
         students.retain(|one| !one.is_staff() && viewer.is_none_or(|viewer| viewer.sees(one)));
-        self.term_with(settings, students, Timestamp::now(), |one| one.real)
+        self.term_with(settings, students, Timestamp::now(), false)
     }
 
     /// One student's term, as `viewer` may know it at the time `now`.
@@ -101,13 +101,7 @@ impl Course {
         viewer: &Person,
         now: Timestamp,
     ) -> Result<TermState> {
-        self.term_with(settings, vec![student.clone()], now, |one| {
-            if viewer.is_staff() {
-                one.real
-            } else {
-                one.as_told
-            }
-        })
+        self.term_with(settings, vec![student.clone()], now, !viewer.is_staff())
     }
 
     fn term_with(
@@ -115,7 +109,7 @@ impl Course {
         settings: &Arc<CourseSettings>,
         students: Vec<Person>,
         now: Timestamp,
-        view: impl Fn(Spending) -> StudentStanding,
+        is_for_student: bool,
     ) -> Result<TermState> {
         let only = match &students[..] {
             [one] => Some(one.id.as_str()),
@@ -135,7 +129,9 @@ impl Course {
                 let key = (assignment.name.clone(), person.id.clone());
                 let window = assignment.window(extensions.get(&key), released.get(&key.0).copied());
                 let own = hand_ins.remove(&key).unwrap_or_default();
-                view(late_days.spend(assignment, window, &own, &settings.zone, now))
+                let Spending { real, as_told } =
+                    late_days.spend(assignment, window, &own, &settings.zone, now);
+                if is_for_student { as_told } else { real }
             });
             let standings = standings.collect();
             (person, standings)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::person::{CourseRole, Person, sections_in};
 use crate::lms::table::{Row, Table, unescape};
@@ -11,7 +11,7 @@ const ID: [&str; 4] = ["id", "student id", "user id", "username"];
 
 /// Reads the people, by id.
 pub fn read(bytes: &[u8]) -> Result<BTreeMap<String, Person>> {
-    let table = Table::parse(bytes, |row| row.column(&ID).is_some())?;
+    let table = Table::parse(bytes, |row| row.has(&ID))?;
     let table = table.context("it needs a header with `id`, `name` and `role`")?;
     table.check_undamaged()?;
     let (mut people, mut rows) = (BTreeMap::new(), BTreeMap::new());
@@ -44,10 +44,8 @@ fn person_in(header: &Row, row: &Row) -> Result<Person> {
     );
     let role = match cell(&["role"]) {
         "" => CourseRole::Student,
-        text => match CourseRole::parse(text) {
-            Some(role) => role,
-            None => bail!("`{text}` is no role; write student, marker or instructor"),
-        },
+        text => CourseRole::parse(text)
+            .with_context(|| format!("`{text}` is no role; write student, marker or instructor"))?,
     };
     let in_parts = format!("{} {}", cell(&["first name"]), cell(&["last name"]));
     let names = [cell(&["name", "full name"]), in_parts.trim()];

@@ -41,11 +41,7 @@ impl CourseSettings {
         let mut settings = Self {
             title: file.title.clone(),
             zone: text.check(&file.timezone, |name| zone_named(Some(name)))?,
-            url: file
-                .url
-                .as_ref()
-                .map(|url| text.check(url, |url| own_address(url)))
-                .transpose()?,
+            url: text.check_given(&file.url, |url| own_address(url))?,
             late_days: file.late_days,
             assignments: Vec::new(),
             lti: None,
@@ -119,10 +115,7 @@ impl CourseSettings {
         if let Some(lti) = &file.lti {
             text.check(lti, |_| needs_url())?;
             let lti = lti.get_ref();
-            for url in [&lti.auth_url, &lti.token_url, &lti.keys_url]
-                .into_iter()
-                .chain(&lti.services)
-            {
+            for url in lti.urls() {
                 text.check(url, |url| Site::of(url))?;
             }
             self.lti = Some(lti.clone());

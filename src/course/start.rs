@@ -16,11 +16,7 @@ const TEMPLATE: &str = include_str!("starter.toml");
 
 /// Writes `course.toml` and a roster. Files that are there already stay.
 pub fn init(folder: &Path) -> Result<()> {
-    ensure!(
-        !is_course(folder),
-        "{} is a course already",
-        folder.display()
-    );
+    refuse_a_course(folder)?;
     fs::create_dir_all(folder.join("specs"))
         .with_context(|| format!("cannot create {}", folder.display()))?;
     let name = folder
@@ -41,11 +37,7 @@ pub fn init(folder: &Path) -> Result<()> {
 
 /// Writes the sample course, in the middle of its term, and opens it.
 pub fn sample(folder: &Path) -> Result<Course> {
-    ensure!(
-        !is_course(folder),
-        "{} is a course already",
-        folder.display()
-    );
+    refuse_a_course(folder)?;
     for (name, text) in sample_course::FILES {
         let path = folder.join(name);
         ensure!(
@@ -80,13 +72,18 @@ pub fn sample(folder: &Path) -> Result<Course> {
     Ok(course)
 }
 
+fn refuse_a_course(folder: &Path) -> Result<()> {
+    let shown = folder.display();
+    ensure!(!is_course(folder), "{shown} is a course already");
+    Ok(())
+}
+
 /// Fills in the machine's zone for `@ZONE@`, and for `@+7@` the date that is 7 days from today.
 fn with_dates(text: &str) -> Result<String> {
     let zone = TimeZone::system();
     let mut text = text.replace("@ZONE@", zone.iana_name().unwrap_or("UTC"));
     let today = ZonedDateTime::now().date();
-    let pattern = regex::Regex::new("@([+-][0-9]+)@")?;
-    while let Some(found) = pattern.captures(&text) {
+    while let Some(found) = regex::regex!("@([+-][0-9]+)@").captures(&text) {
         let date = today.checked_add(found[1].parse::<i32>()?.days())?;
         text = text.replace(&found[0], &date.to_string());
     }

@@ -1,13 +1,12 @@
 //! The `grade` that an export ships, and whether it will start on the platform's Linux.
 
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use elf::ElfBytes;
 use elf::abi::{DT_NEEDED, EM_X86_64, PT_INTERP};
 use elf::endian::AnyEndian;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 const LOADER: &[u8] = b"/lib64/ld-linux-x86-64.so.2\0";
 /// The libraries that every Ubuntu has.
@@ -46,7 +45,7 @@ pub struct Binary {
 impl Binary {
     pub fn read_for(&self, system: &System) -> Result<Vec<u8>> {
         let path = self.path.clone().map_or_else(std::env::current_exe, Ok)?;
-        let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let bytes = crate::files::read(&path)?;
         if !self.no_binary_check
             && let Err(why) = check(&bytes, system)
         {
@@ -97,8 +96,7 @@ fn check(bytes: &[u8], system: &System) -> Result<()> {
 
 /// The newest glibc that `bytes` name anywhere, since `grade` carries a library inside.
 fn newest_glibc_named(bytes: &[u8]) -> u32 {
-    let version = Regex::new(r"(?-u)GLIBC_2\.(\d+)\x00").expect("a valid pattern");
-    let minors = version.captures_iter(bytes);
+    let minors = regex!(r"(?-u)GLIBC_2\.(\d+)\x00").captures_iter(bytes);
     minors
         .filter_map(|found| str::from_utf8(&found[1]).ok()?.parse().ok())
         .max()

@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::document::relocated;
+use crate::files::kept_inside;
 use crate::process::os;
 use crate::spec::Spec;
 
@@ -45,7 +45,7 @@ impl Bundle {
         let home = spec.origin.folder.clone().unwrap_or_default();
         for (path, bytes) in &spec.origin.files {
             let mode = mode_like(&home.join(path));
-            self.add(folder.join(relocated(path)), bytes.clone(), mode)?;
+            self.add(folder.join(kept_inside(path)), bytes.clone(), mode)?;
         }
         Ok(())
     }
@@ -100,16 +100,9 @@ pub fn file_in(out: &Path, extensions: &[&str], name: &str) -> PathBuf {
 }
 
 fn belongs_to(spec: &Spec, path: &Path) -> bool {
-    let (Some(folder), Ok(path)) = (&spec.origin.folder, path.canonicalize()) else {
-        return false;
-    };
-    let names = spec.origin.files.keys().chain(&spec.solution);
-    names.chain([&spec.origin.file_name]).any(|name| {
-        folder
-            .join(name)
-            .canonicalize()
-            .is_ok_and(|own| own == path)
-    })
+    let own = spec.origin.paths().chain(spec.solution_path());
+    let mut own = own.flat_map(fs::canonicalize);
+    (path.canonicalize()).is_ok_and(|path| own.any(|own| own == path))
 }
 
 fn replace(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {

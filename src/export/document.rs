@@ -1,10 +1,9 @@
 //! A spec as plain TOML data, to be changed and written out again.
 
-use std::path::{Component, Path, PathBuf};
-
 use anyhow::Result;
 use toml::{Table, Value};
 
+use crate::files::{kept_inside, stays_inside};
 use crate::spec::Spec;
 
 pub const CRITERIA: &str = "criterion";
@@ -36,38 +35,23 @@ pub fn tables_in<'a>(
     list.into_iter().flatten().filter_map(Value::as_table_mut)
 }
 
-/// Where a file that the spec calls `path` lies in an export: always below the spec's folder.
-pub fn relocated(path: &str) -> PathBuf {
-    let parts = Path::new(path).components();
-    parts
-        .filter(|part| matches!(part, Component::Normal(_)))
-        .collect()
-}
-
 /// Points each path of the spec's that leaves its folder at the file's place in the export.
 /// Returns whether there was any.
 pub fn relocate_paths(document: &mut Table, spec: &Spec) -> bool {
     let solution = spec.solution.as_ref().filter(|_| spec.needs_solution());
-    let stays = |part: Component| matches!(part, Component::Normal(_) | Component::CurDir);
     let paths = spec.origin.files.keys().chain(solution);
-    let outside: Vec<&String> = paths
-        .filter(|path| !Path::new(path).components().all(stays))
-        .collect();
+    let outside = Vec::from_iter(paths.filter(|path| !stays_inside(path)));
     let relocate = |value: Option<&mut Value>| {
         for word in value.map(one_or_many).unwrap_or_default() {
             if let Value::String(path) = word
                 && outside.contains(&&*path)
             {
-                *path = format!("./{}", relocated(path).display());
+                *path = format!("./{}", kept_inside(&path).display());
             }
         }
     };
     relocate(document.get_mut("solution"));
-    relocate(
-        document
-            .get_mut("build")
-            .and_then(|build| build.get_mut("files")),
-    );
+    relocate(document.get_mut("build").and_then(|it| it.get_mut("files")));
     for criterion in tables_in(document, CRITERIA) {
         relocate(criterion.get_mut("unit_tests"));
         relocate(

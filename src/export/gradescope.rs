@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 use super::binary::{Binary, System};
 use super::bundle::{self, Bundle, EXECUTABLE, PLAIN};
 use super::{document, installation};
+use crate::files::kept_inside;
 use crate::points::Points;
 use crate::spec::Spec;
 use crate::toolchain::Version;
@@ -67,7 +68,7 @@ fn text_of(spec: &Spec) -> Result<String> {
 fn add_solution(content: &mut Bundle, spec: &Spec) -> Result<()> {
     let (written, path) =
         (spec.solution.as_ref().zip(spec.solution_path())).context("there is none")?;
-    let place = Path::new(SPEC_FOLDER).join(document::relocated(written));
+    let place = Path::new(SPEC_FOLDER).join(kept_inside(written));
     for entry in WalkDir::new(&path).follow_links(true) {
         let entry = entry?;
         if entry.file_type().is_file() {

@@ -42,7 +42,7 @@ pub fn student(spec: &Spec, out: &Path) -> Result<String> {
 /// leaves the server, so it keeps the model solution for the checks that need one.
 pub fn students_spec(spec: &Spec) -> Result<Spec> {
     // A spec that hides nothing stays as it is, and so keeps the students' own tests.
-    if !spec.criteria.iter().any(|one| one.hidden) && !spec.cases.iter().any(|one| one.hidden) {
+    if !spec.hides_something() {
         return Ok(spec.clone());
     }
     Ok(without_hidden(document::of(spec)?, spec)?.1)
@@ -157,7 +157,7 @@ fn trim_criteria(document: &mut Table, spec: &Spec) -> Vec<String> {
             table.retain(|key, _| !RUN_KEYS.contains(&key));
             table.insert("review".into(), true.into());
             not_at_all.push(criterion.id.as_str());
-        } else if loses_checks || has_hidden_case(criterion, spec) {
+        } else if loses_checks || spec.cases_of(criterion).any(|case| case.hidden) {
             table.insert("check".into(), kept.into());
             in_part.push(criterion.id.as_str());
         }
@@ -191,11 +191,6 @@ fn keep_public_names(table: &mut Table, key: &str, spec: &Spec) {
     }
 }
 
-fn has_hidden_case(criterion: &Criterion, spec: &Spec) -> bool {
-    let mut cases = spec.cases.iter();
-    cases.any(|case| case.hidden && criterion.dialogue.has(&case.dialogue))
-}
-
 /// Whether `check` still has a case to judge and, if it compares, something to compare with.
 fn applies_in_public(check: &Check, criterion: &Criterion, spec: &Spec) -> bool {
     let compares = match &check.assertion {
@@ -204,8 +199,7 @@ fn applies_in_public(check: &Check, criterion: &Criterion, spec: &Spec) -> bool 
         }
         _ => true,
     };
-    let cases = spec.cases.iter();
-    let mut public = cases.filter(|case| !case.hidden && criterion.dialogue.has(&case.dialogue));
+    let mut public = spec.cases_of(criterion).filter(|case| !case.hidden);
     compares && public.any(|case| check.may_apply_to(case))
 }
 

@@ -1,7 +1,12 @@
 //! A file held in memory.
 
 use std::borrow::Cow;
+use std::io::{Cursor, Write};
 use std::path::{Component, Path, PathBuf};
+
+use anyhow::Result;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 /// A file and its relative path, with `/` between folders.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -16,6 +21,11 @@ impl File {
             path: path.into(),
             bytes: bytes.into(),
         }
+    }
+
+    /// A copy under another path.
+    pub fn at(&self, path: impl Into<String>) -> Self {
+        Self::new(path, &*self.bytes)
     }
 
     pub fn name(&self) -> &str {
@@ -48,14 +58,28 @@ impl File {
 
     /// The paths of `files`, for a message.
     pub fn list<'a>(files: impl IntoIterator<Item = &'a Self>) -> String {
-        const SHOWN: usize = 8;
-        let paths: Vec<_> = files.into_iter().map(|file| file.path.as_str()).collect();
-        if paths.len() <= SHOWN {
-            return paths.join(", ");
-        }
-        let more = paths.len() - SHOWN;
-        format!("{} and {more} more", paths[..SHOWN].join(", "))
+        listed(&Vec::from_iter(files.into_iter().map(|file| &*file.path)))
     }
+}
+
+/// The first few `names`, and how many more there are.
+pub fn listed(names: &[&str]) -> String {
+    const SHOWN: usize = 8;
+    match names.split_at_checked(SHOWN) {
+        Some((shown, more @ [_, ..])) => format!("{} and {} more", shown.join(", "), more.len()),
+        _ => names.join(", "),
+    }
+}
+
+/// Packs `files`, taking one at a time.
+pub fn zipped(files: impl IntoIterator<Item = Result<File>>) -> Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for file in files {
+        let file = file?;
+        zip.start_file(file.path, SimpleFileOptions::default())?;
+        zip.write_all(&file.bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
 }
 
 /// Whether `path` is relative and has no `..`, so that it cannot lead out of its folder.

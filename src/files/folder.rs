@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::Read;
 use std::path::Path;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
@@ -60,4 +61,17 @@ pub fn read_bytes(path: &Path, bytes_left: &mut u64) -> Result<Vec<u8>> {
         .read_to_end(&mut bytes)
         .with_context(cannot_read)?;
     Ok(bytes)
+}
+
+/// Reads a file that is no student's, and so has no limit.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// A file's size and time, by which a change is noticed without reading it.
+pub type Stamp = Option<(u64, SystemTime)>;
+
+pub fn stamp(path: impl AsRef<Path>) -> Stamp {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
 }

@@ -1,8 +1,6 @@
 //! Working out a spec's grids while the first program is built and its sandbox starts, which take one core.
 
-use std::thread;
-
-use crate::parallel::STACK_BYTES;
+use crate::parallel::new_thread;
 use crate::spec::{Assertion, MOST_CELLS, Reader, Spec};
 
 /// Has each `cells` formula remember its values. The judge works out whatever is not ready or fails.
@@ -17,7 +15,7 @@ pub fn work_out_grids(spec: &Spec) {
             let Some(Reader::Grid { rows, columns, .. }) = spec.readers.get(&**cells) else {
                 continue;
             };
-            for case in (spec.cases.iter()).filter(|case| criterion.dialogue.has(&case.dialogue)) {
+            for case in spec.cases_of(criterion) {
                 let sides = [rows, columns].map(|side| side.number(&case.variables));
                 if let [Ok(rows), Ok(columns)] = sides
                     && rows.min(columns) >= 1.0
@@ -34,12 +32,10 @@ pub fn work_out_grids(spec: &Spec) {
         }
     }
     if !grids.is_empty() {
-        let _ = thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn(move || {
-                for (formula, shape, variables) in grids {
-                    let _ = formula.cells(shape, &variables);
-                }
-            });
+        let _ = new_thread().spawn(move || {
+            for (formula, shape, variables) in grids {
+                let _ = formula.cells(shape, &variables);
+            }
+        });
     }
 }

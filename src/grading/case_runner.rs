@@ -10,7 +10,7 @@ use crate::build::Built;
 use crate::judge::play;
 use crate::language::driver::RESULT_FILE;
 use crate::process::{Program, Running, Start};
-use crate::run::{self, InputStrategy, Script, Transcript};
+use crate::run::{self, Script, Transcript};
 use crate::spec::{Case, Limits, Spec, Target};
 
 /// Runs single cases of a spec, with what the runs of one submission share.
@@ -31,10 +31,6 @@ impl<'a> CaseRunner<'a> {
         }
     }
 
-    pub fn plain_script(&self, case: usize) -> Script {
-        Script::new(self.spec, &self.spec.cases[case], &InputStrategy::default())
-    }
-
     pub fn talk_once(
         &self,
         case: usize,
@@ -43,13 +39,9 @@ impl<'a> CaseRunner<'a> {
         program: &Program,
         limits: &Limits,
     ) -> Result<Transcript> {
-        let Case {
-            dialogue,
-            title,
-            hidden,
-            ..
-        } = &self.spec.cases[case];
-        let _stage = tracing::debug_span!("run", %dialogue, case = %title).entered();
+        let given = &self.spec.cases[case];
+        let _stage =
+            tracing::debug_span!("run", dialogue = %given.dialogue, case = %given.title).entered();
         tracing::debug!("starts");
         let start = Start {
             args: script.args.clone(),
@@ -68,11 +60,9 @@ impl<'a> CaseRunner<'a> {
             reported.for_each(|line| *line = line.replace(&folder, ""));
             Ok(transcript)
         };
-        let mut transcript = faults::unspoiled(*hidden, || {
+        let mut transcript = faults::unspoiled(given.hidden, || {
             if script.may_start_warm
-                && let Some(transcript) =
-                    self.warm
-                        .run(&self.spec.cases[case], (built, &start, limits), talk)?
+                && let Some(transcript) = self.warm.run(given, (built, &start, limits), talk)?
             {
                 return Ok(transcript);
             }

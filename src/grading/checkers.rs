@@ -7,10 +7,11 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
 
-use crate::build::{BuildOutcome, Builder, Built};
+use crate::build::{Builder, Built};
 use crate::error::GradeError;
 use crate::judge::{Query, Ruling, Rulings};
 use crate::language::Language;
+use crate::parallel::locked;
 use crate::process::{Ending, Sandbox, Tool};
 use crate::spec::Spec;
 use crate::submission::Submission;
@@ -46,7 +47,7 @@ impl Checkers {
         sandbox: &Sandbox,
         command: &[String],
     ) -> Result<Arc<Built>> {
-        let mut ready = self.0.lock().expect("no build panics");
+        let mut ready = locked(&self.0);
         if let Some(checker) = ready.get(command) {
             return Ok(checker.clone());
         }
@@ -62,16 +63,9 @@ impl Checkers {
             }
             _ => Submission::from_command(command.iter().map(located).collect())?,
         };
-        match builder.build(&submission, &plain, sandbox)? {
-            BuildOutcome::Built(checker) => Ok(ready
-                .entry(command.to_vec())
-                .or_insert(Arc::from(checker))
-                .clone()),
-            BuildOutcome::Failed(error) => bail!(GradeError::Spec(format!(
-                "{}\n{}",
-                error.summary, error.output
-            ))),
-        }
+        let checker = builder.build(&submission, &plain, sandbox)?;
+        let checker = Arc::from(checker.or_spec_fault("")?);
+        Ok(ready.entry(command.to_vec()).or_insert(checker).clone())
     }
 }
 

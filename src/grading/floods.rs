@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use anyhow::Result;
 
 use crate::limits::Limits;
+use crate::parallel::locked;
 use crate::process::Limit;
 use crate::run::{Script, Transcript};
 
@@ -24,7 +25,7 @@ impl Floods {
         limits: &Limits,
         run: impl Fn(&Limits) -> Result<Transcript>,
     ) -> Result<Transcript> {
-        let known = || self.0.lock().expect("no run panics");
+        let known = || locked(&self.0);
         let is_alike = |(earlier, flood): &&(Script, Transcript)| {
             let typed = flood.typed();
             (&earlier.args, &earlier.files, &earlier.stdin, earlier.clock)

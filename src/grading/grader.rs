@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::checkers::Checkers;
 use super::runner::Recorded;
@@ -51,11 +51,12 @@ impl Grader {
             return Ok(None);
         };
         let open = || Submission::open(&path, &self.spec).map_err(GradeError::spec);
-        Ok(Some(
-            self.model
-                .get_or_init(open)
-                .as_ref()
-                .map_err(GradeError::clone)?,
-        ))
+        let model = self.model.get_or_init(open).as_ref();
+        Ok(Some(model.map_err(GradeError::clone)?))
+    }
+
+    /// The same, where nothing can be done without one.
+    pub(super) fn needed_solution(&self) -> Result<&Submission> {
+        self.model_solution()?.context("the spec names no solution")
     }
 }

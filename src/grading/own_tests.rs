@@ -8,10 +8,10 @@ use super::case_runner::CaseRunner;
 use crate::build::{Built, DriverJob, NotBuilt, TargetBuild};
 use crate::error::GradeError;
 use crate::files::File;
-use crate::language::SourceFile;
 use crate::language::driver::{ProgramRole, Task, counterpart};
 use crate::language::syntax::tree_of;
 use crate::language::unit_tests::{UnitTest, asserts, has_tests};
+use crate::language::{SourceFile, code_in};
 use crate::process::Sandbox;
 use crate::report::wording::counted;
 use crate::run::{TaskResult, TestOrder, TestRun};
@@ -38,7 +38,7 @@ pub struct OwnTests {
 
 /// The names of `tests`. Only the student's own words are shown, since a test can read the solution.
 fn names<'a>(tests: impl Iterator<Item = &'a UnitTest>, files: &[File]) -> String {
-    let code = files.iter().filter(|file| file.language().is_some());
+    let code = code_in(files);
     let words = Vec::from_iter(code.map(|file| SourceFile::read(file).mentions));
     let name = |test: &'a UnitTest| match words.iter().any(|words| words.contains(&test.function)) {
         true => &*test.function,
@@ -77,17 +77,14 @@ impl Grader {
         if !files.iter().any(has_tests) {
             return Ok(tests);
         }
-        let solution = self
-            .model_solution()?
-            .context("the spec names no solution")?;
+        let solution = self.needed_solution()?;
         let built = match self
             .with_own_tests(solution, ProgramRole::Model, files, sandbox)?
             .program
         {
             Ok(built) => built,
             Err(NotBuilt::Failed(error)) => bail!(GradeError::Spec(format!(
-                "the model solution cannot be built. {}\n{}",
-                error.summary, error.output
+                "the model solution cannot be built. {error}"
             ))),
             Err(NotBuilt::Lacks(why)) => {
                 tests.valid = Err(why);
@@ -168,10 +165,7 @@ impl Grader {
         let case = targets.position(|one| matches!(one, Target::Faulty(_) | Target::ValidTests(_)));
         let case = case.unwrap_or(0);
         let runner = CaseRunner::new(&self.spec);
-        let script = runner.plain_script(case);
-        Ok(runner
-            .run_tests(case, &script, built, order, self.spec.limits)?
-            .1)
+        Ok(runner.run_tests(case, built, order, self.spec.limits)?.1)
     }
 
     /// Settles whether at least `least` tests check something, and the model solution fails none.
@@ -239,8 +233,7 @@ impl Grader {
         match &mut build.program {
             Ok(built) => built.notes.clone_from(&tests.notes),
             Err(NotBuilt::Failed(error)) => bail!(GradeError::Spec(format!(
-                "the faulty program {path} cannot be built. {}\n{}",
-                error.summary, error.output
+                "the faulty program {path} cannot be built. {error}"
             ))),
             Err(_) => bail!(GradeError::Spec(format!(
                 "the faulty program {path} is not in the language of the model solution"
@@ -250,9 +243,7 @@ impl Grader {
     }
 
     fn faulty_program(&self, path: &str) -> Result<Submission> {
-        let solution = self
-            .model_solution()?
-            .context("the spec names no solution")?;
+        let solution = self.needed_solution()?;
         let faulty = self
             .spec
             .origin
@@ -261,11 +252,11 @@ impl Grader {
             .context("a faulty program was not read")?;
         let name = SourceFile::read(&faulty).build_path;
         let namesake = solution.sources.iter().find(|file| file.name() == name);
-        match namesake.or(solution
+        let only = solution
             .sources
             .first()
-            .filter(|_| solution.sources.len() == 1))
-        {
+            .filter(|_| solution.sources.len() == 1);
+        match namesake.or(only) {
             Some(replaced) => {
                 Ok(solution.with_source(File::new(&replaced.path, faulty.text().as_bytes())))
             }

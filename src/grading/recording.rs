@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::build::{Built, Programs};
 use crate::judge::play;
+use crate::parallel::locked;
 use crate::process::Sandbox;
 use crate::run::{Script, Transcript};
 use crate::spec::{Spec, Target};
@@ -139,8 +140,7 @@ impl Recorder {
             Some(earlier) => earlier.clone(),
             None => Arc::new(run()?),
         };
-        let mut runs = self.runs.lock().expect("no run panics");
-        runs.insert(key, transcript.clone());
+        locked(&self.runs).insert(key, transcript.clone());
         Ok(transcript)
     }
 

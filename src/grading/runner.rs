@@ -92,21 +92,19 @@ impl<'a> Runner<'a> {
             .iter()
             .map(|&case| (case, self.key(case, strategy)))
             .collect();
-        let done = || self.done.lock().expect("no run panics");
+        let done = || parallel::locked(&self.done);
         let mut waiting: indexmap::IndexMap<&RunKey, usize> =
             keys.iter().map(|(case, key)| (key, *case)).collect();
         waiting.retain(|key, _| !done().contains_key(*key));
         let total = done().len() + waiting.len();
         parallel::map(&Vec::from_iter(waiting), self.parallel, |&(key, case)| {
-            let (script, run) = (&key.0, || {
-                self.cases.run_one(self.programs()?, case, &key.0)
-            });
+            let script = &key.0;
+            let run = || self.cases.run_one(self.programs()?, case, script);
             let transcript = match self.recorder {
-                Some(recorder) => recorder.transcript(
-                    (self.spec, case),
-                    (script, self.cases.seed(case, script)),
-                    run,
-                )?,
+                Some(recorder) => {
+                    let seed = self.cases.seed(case, script);
+                    recorder.transcript((self.spec, case), (script, seed), run)?
+                }
                 None => Arc::new(run()?),
             };
             let limit = transcript.limit();

@@ -27,7 +27,7 @@ impl CaseRunner<'_> {
                 let number = tasks.iter().position(|one| one == task).unwrap_or(0);
                 self.run_call(index, script, built, call, number)
             }
-            Some(Task::Test(test)) => self.run_test(index, script, built, test),
+            Some(Task::Test(test)) => self.run_test(index, built, test),
             None if matches!(case.target, Target::Faulty(_)) => {
                 self.run_on_faulty(index, built, tasks)
             }

@@ -8,7 +8,7 @@ use crate::build::Built;
 use crate::language::driver::Task;
 use crate::language::unit_tests::UnitTest;
 use crate::limits::Limits;
-use crate::run::{Script, TaskResult, TestOrder, TestRun, Transcript};
+use crate::run::{InputStrategy, Script, TaskResult, TestOrder, TestRun, Transcript};
 use crate::spec::Case;
 
 /// A student's tests get this much more time on a faulty program than on the model solution, since
@@ -19,7 +19,6 @@ impl CaseRunner<'_> {
     pub(super) fn run_test(
         &self,
         index: usize,
-        script: &Script,
         built: &Built,
         test: &UnitTest,
     ) -> Result<Transcript> {
@@ -38,13 +37,8 @@ impl CaseRunner<'_> {
         if let Some(transcript) = self.shared.settled(first, &test.id, together)? {
             return Ok(transcript);
         }
-        let (mut transcript, run) = self.run_tests(
-            index,
-            script,
-            built,
-            &TestOrder::only([test]),
-            self.spec.limits,
-        )?;
+        let (order, limits) = (TestOrder::only([test]), self.spec.limits);
+        let (mut transcript, run) = self.run_tests(index, built, &order, limits)?;
         transcript.task = Some(run.result_alone(test));
         Ok(transcript)
     }
@@ -57,12 +51,10 @@ impl CaseRunner<'_> {
         built: &Built,
         mut tests: Vec<&UnitTest>,
     ) -> Result<Settled> {
-        let script = self.plain_script(case);
         let mut settled = Settled::new();
         while tests.len() > 1 {
             let order = TestOrder::only(tests.iter().copied());
-            let (mut transcript, run) =
-                self.run_tests(case, &script, built, &order, self.spec.limits)?;
+            let (mut transcript, run) = self.run_tests(case, built, &order, self.spec.limits)?;
             let has_passes = tests.iter().any(|test| run.passes(test));
             if let Some(id) = run.unfinished.clone().filter(|_| run.results.is_empty()) {
                 transcript.task = Some(TaskResult::Unfinished);
@@ -102,13 +94,7 @@ impl CaseRunner<'_> {
         let mut limits = self.spec.limits;
         limits.cpu_seconds =
             (limits.cpu_seconds + built.startup_seconds) * TIME_ON_FAULTY - built.startup_seconds;
-        let (_, run) = self.run_tests(
-            case,
-            &self.plain_script(case),
-            built,
-            &TestOrder::only(tests()),
-            limits,
-        )?;
+        let (_, run) = self.run_tests(case, built, &TestOrder::only(tests()), limits)?;
         // The output is dropped, since the tests could print the program's source.
         let is_exposed = !tests().all(|test| run.passes(test));
         Ok(Transcript::of_task(TaskResult::Exposed(is_exposed), ""))
@@ -117,13 +103,13 @@ impl CaseRunner<'_> {
     pub(super) fn run_tests(
         &self,
         case: usize,
-        script: &Script,
         built: &Built,
         order: &TestOrder,
         mut limits: Limits,
     ) -> Result<(Transcript, TestRun)> {
         limits.cpu_seconds += built.startup_seconds;
-        let (transcript, lines) = self.drive(case, script, built, &order.words(), &limits)?;
+        let script = Script::new(self.spec, &self.spec.cases[case], &InputStrategy::default());
+        let (transcript, lines) = self.drive(case, &script, built, &order.words(), &limits)?;
         Ok((transcript, order.read(&lines)))
     }
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::Result;
 
 use crate::error::GradeError;
+use crate::parallel::locked;
 use crate::run::Transcript;
 
 /// The transcripts that a shared process settles, by each test's id.
@@ -25,18 +26,8 @@ impl SharedRuns {
         id: &str,
         run: impl FnOnce() -> Result<Settled>,
     ) -> Result<Option<Transcript>> {
-        let shared = self
-            .0
-            .lock()
-            .expect("no run panics")
-            .entry(group)
-            .or_default()
-            .clone();
-        let settled = shared.get_or_init(|| Ok(run()?));
-        Ok(settled
-            .as_ref()
-            .map_err(GradeError::clone)?
-            .get(id)
-            .cloned())
+        let shared = locked(&self.0).entry(group).or_default().clone();
+        let settled = shared.get_or_init(|| Ok(run()?)).as_ref();
+        Ok(settled.map_err(GradeError::clone)?.get(id).cloned())
     }
 }

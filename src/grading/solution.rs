@@ -1,14 +1,14 @@
 //! The model solution's runs, which are made once and only when a grading needs them.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
 use super::grader::{Grader, SolutionRuns};
 use super::runner::{Recorded, Runner, all_cases, as_runs};
-use crate::build::BuildOutcome;
 use crate::error::GradeError;
 use crate::judge;
+use crate::parallel::locked;
 use crate::run::InputStrategy;
 use crate::spec::Spec;
 
@@ -44,16 +44,8 @@ impl Grader {
     }
 
     fn run_solution(&self, spec: &Spec, parallel: usize) -> Result<Recorded> {
-        let solution = self.model_solution()?.context("the spec names none")?;
-        match self.build(solution)? {
-            BuildOutcome::Built(built) => {
-                Runner::new(spec, &built, parallel).run(&all_cases(spec), &InputStrategy::default())
-            }
-            BuildOutcome::Failed(error) => bail!(GradeError::Spec(format!(
-                "{}\n{}",
-                error.summary, error.output
-            ))),
-        }
+        let built = self.build(self.needed_solution()?)?.or_spec_fault("")?;
+        Runner::new(spec, &built, parallel).run(&all_cases(spec), &InputStrategy::default())
     }
 }
 
@@ -61,7 +53,7 @@ fn once(
     known: &SolutionRuns,
     run: impl FnOnce() -> Result<Recorded>,
 ) -> Result<Arc<Recorded>, GradeError> {
-    let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut known = locked(known);
     // A fault of the machine may pass, so the next grading tries again.
     known.take_if(|runs| matches!(runs, Err(GradeError::Machine(_) | GradeError::Cancelled)));
     let runs = known.get_or_insert_with(|| {

@@ -7,8 +7,7 @@ use crate::report::{CriterionResult, Status};
 
 /// Whether `marks` should be checked by a second grading.
 pub fn may_move(marks: &[CriterionResult], build: &BuildSummary, sandbox: &Sandbox) -> bool {
-    let is_lost = |mark: &CriterionResult| matches!(mark.status, Status::Failed | Status::Partial);
-    marks.iter().any(is_lost) && build.is_native && !sandbox.fixes_addresses()
+    marks.iter().any(|mark| mark.status.is_lost()) && build.is_native && !sandbox.fixes_addresses()
 }
 
 /// Leaves to a person each of `marks` that the `second` grading gave otherwise, or for other cases.

@@ -1,18 +1,17 @@
 //! Building each program that the cases need, and telling a student's fault from the spec's.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
-use std::sync::PoisonError;
 
 use anyhow::{Result, bail};
 use indexmap::{IndexMap, IndexSet};
 
+use super::runner::all_cases;
 use super::{Grader, Runner};
 use crate::build::{BuildOutcome, DriverJob, NotBuilt, Programs, TargetBuild};
 use crate::error::GradeError;
 use crate::language::driver::{ProgramRole, Task};
 use crate::language::unit_tests::without_functions;
-use crate::parallel::cores;
+use crate::parallel::{cores, locked};
 use crate::process::Sandbox;
 use crate::run::{InputStrategy, TaskResult};
 use crate::spec::Target;
@@ -91,10 +90,7 @@ impl Grader {
     /// Fails if a call or a test cannot be run on the model solution, which is the spec's error.
     /// It is asked only when a student's could not be run, since it takes another build.
     pub(super) fn check_tasks(&self) -> Result<()> {
-        let mut is_checked = self
-            .tasks_checked
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut is_checked = locked(&self.tasks_checked);
         if !*is_checked {
             self.try_tasks_on_solution()?;
             *is_checked = true;
@@ -104,30 +100,21 @@ impl Grader {
 
     fn try_tasks_on_solution(&self) -> Result<()> {
         let spec = &self.spec;
-        let cases: BTreeSet<usize> = (0..spec.cases.len())
-            .filter(|&at| {
-                spec.cases[at]
-                    .task
-                    .as_ref()
-                    .is_some_and(|task| task.test().is_none_or(|test| !test.is_proven))
-            })
-            .collect();
+        let is_unproven = |task: &Task| task.test().is_none_or(|test| !test.is_proven);
+        let mut cases = all_cases(spec);
+        cases.retain(|&at| spec.cases[at].task.iter().any(is_unproven));
         if cases.is_empty() {
             return Ok(());
         }
         let Some(solution) = self.model_solution()? else {
             return Ok(());
         };
-        let programs = match self.build(&Submission {
+        let without_tests = Submission {
             tests: Vec::new(),
             ..solution.clone()
-        })? {
-            BuildOutcome::Built(programs) => programs,
-            BuildOutcome::Failed(error) => bail!(GradeError::Spec(format!(
-                "the model solution cannot be built. {}\n{}",
-                error.summary, error.output
-            ))),
         };
+        let programs = self.build(&without_tests)?;
+        let programs = programs.or_spec_fault("the model solution cannot be built. ")?;
         for (index, run) in
             Runner::new(spec, &programs, cores()).run(&cases, &InputStrategy::default())?
         {

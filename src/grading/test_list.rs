@@ -11,6 +11,7 @@ use super::recording::key_of;
 use crate::build::{DriverJob, NotBuilt};
 use crate::error::GradeError;
 use crate::files::File;
+use crate::language::code_in;
 use crate::language::driver::ProgramRole;
 use crate::language::unit_tests::UnitTest;
 use crate::limits::Limits;
@@ -123,8 +124,7 @@ impl Grader {
         };
         let runner = CaseRunner::new(&self.spec);
         let order = TestOrder::all(role == ProgramRole::Model);
-        let (transcript, mut run) =
-            runner.run_tests(case, &runner.plain_script(case), &built, &order, limits)?;
+        let (transcript, mut run) = runner.run_tests(case, &built, &order, limits)?;
         let mut tests = std::mem::take(&mut run.found);
         let output = transcript.lines[transcript.lines.len().saturating_sub(10)..].join("\n");
         if let Some(why) = &run.broken {
@@ -150,12 +150,7 @@ impl Grader {
             test.is_proven = run.passes(test);
         }
         // JUnit has an order of its own.
-        let text = String::from_iter(
-            files
-                .iter()
-                .filter(|one| one.language().is_some())
-                .map(File::text),
-        );
+        let text = String::from_iter(code_in(files).map(File::text));
         tests.sort_by_cached_key(|test| text.find(&format!(" {}(", test.function)));
         Ok(tests)
     }

@@ -1,13 +1,14 @@
 //! Making runs in warm runtimes, and a plain run wherever that could move a grade.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{LazyLock, Mutex};
 
 use anyhow::Result;
-use regex::Regex;
+use regex::regex;
 
 use crate::build::Built;
 use crate::limits::Limits;
+use crate::parallel::locked;
 use crate::process::{Running, Start, WarmRuntime};
 use crate::run::Transcript;
 use crate::spec::{Case, Spec, Target};
@@ -16,12 +17,6 @@ use crate::spec::{Case, Spec, Target};
 const FEWEST_CASES: usize = 4;
 /// A program gets no more warm runs once so many more of them were wasted than used.
 const MOST_WASTED: usize = 3;
-
-/// Output that shows how the run was started: an object's address or identity hash, as in `[I@1b6d`
-/// and `<A object at 0x7f3c>`, or our own class in a stack trace.
-static SHOWS_THE_START: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)@[0-9a-f]|at 0x[0-9a-f]|GradeWarmRuntime").expect("the pattern is valid")
-});
 
 /// The warm runtimes of one submission.
 #[derive(Default)]
@@ -58,20 +53,14 @@ impl WarmStarts {
         (built, start, limits): (&Built, &Start, &Limits),
         talk: impl Fn(&mut Running) -> Result<Transcript>,
     ) -> Result<Option<Transcript>> {
-        let WarmStarts {
-            idle, used, wasted, ..
-        } = self;
+        let (used, wasted) = (&self.used, &self.wasted);
         let pays = wasted.load(Relaxed) < used.load(Relaxed) + MOST_WASTED;
         let is_simple =
             start.files.is_empty() && start.stdin.is_none() && start.clock == Some(case.clock);
         let Some(program) = built.warm.as_ref().filter(|_| pays && is_simple) else {
             return Ok(None);
         };
-        let idle = || {
-            idle[usize::from(case.hidden)]
-                .lock()
-                .expect("no run panics")
-        };
+        let idle = || locked(&self.idle[usize::from(case.hidden)]);
         let waiting = idle().pop();
         let mut runtime = match waiting {
             Some(runtime) => runtime,
@@ -80,10 +69,7 @@ impl WarmStarts {
         let mut transcript = talk(runtime.begin(start)?)?;
         transcript.is_warm = runtime.end()?
             && transcript.limit().is_none()
-            && !transcript
-                .lines
-                .iter()
-                .any(|line| SHOWS_THE_START.is_match(line));
+            && !transcript.lines.iter().any(|line| shows_the_start(line));
         tracing::debug!(counts = transcript.is_warm, "ran in a warm runtime");
         if transcript.is_warm { used } else { wasted }.fetch_add(1, Relaxed);
         if runtime.is_ready() {
@@ -91,4 +77,10 @@ impl WarmStarts {
         }
         Ok(transcript.is_warm.then_some(transcript))
     }
+}
+
+/// Whether output shows how the run was started: an object's address or identity hash, as in `[I@1b6d`
+/// and `<A object at 0x7f3c>`, or our own class in a stack trace.
+fn shows_the_start(line: &str) -> bool {
+    regex!(r"(?-u)@[0-9a-f]|at 0x[0-9a-f]|GradeWarmRuntime").is_match(line)
 }

@@ -24,21 +24,23 @@ pub struct AbsentStudent {
     pub name: String,
 }
 
+#[derive(Serialize)]
 pub struct ClassStudent<'a> {
     pub id: &'a str,
     pub name: &'a str,
     /// The time of the submission, in a form that sorts as text, such as `2026-03-01 17:00`.
-    pub submitted_at: Option<String>,
+    pub submitted_at: Option<&'a str>,
     /// The path of the student's own page, relative to this one.
     pub page: Option<String>,
     /// The report, which needs no runs. `None` if the submission could not be graded.
+    #[serde(skip)]
     pub report: Option<&'a Report>,
     /// The ids of the criteria and deductions that wait for a person.
     pub waiting: Vec<&'a str>,
 }
 
 pub struct Attention {
-    pub heading: String,
+    pub heading: &'static str,
     pub items: Vec<AttentionItem>,
 }
 
@@ -80,10 +82,8 @@ struct Item<'a> {
 
 #[derive(Serialize)]
 struct Row<'a> {
-    id: &'a str,
-    name: &'a str,
-    submitted_at: Option<&'a str>,
-    page: Option<&'a str>,
+    #[serde(flatten)]
+    student: &'a ClassStudent<'a>,
     /// The result of each criterion, in the order of the pass rates.
     cells: Vec<Option<Cell>>,
     totals: Option<Totals>,
@@ -149,31 +149,26 @@ fn attention<'a>(page: &'a ClassPage, graded: &[(usize, &'a Report)]) -> Vec<Sec
         }
     };
     let given = page.attention.iter().map(|section| Section {
-        heading: &section.heading,
+        heading: section.heading,
         items: section.items.iter().map(item).collect(),
     });
-    let not_built = graded.iter().filter_map(|&(index, report)| {
-        Some(Item {
-            student: Some(index),
-            other: None,
-            text: &report.build_error.as_ref()?.summary,
-        })
-    });
-    let not_built = Section {
-        heading: "No program to run",
-        items: not_built.collect(),
+    let section = |heading, why: fn(&'a Report) -> Option<&'a str>| {
+        let item = |&(index, report)| {
+            Some(Item {
+                student: Some(index),
+                other: None,
+                text: why(report)?,
+            })
+        };
+        let items = graded.iter().filter_map(item).collect();
+        Section { heading, items }
     };
-    let zeros = graded.iter().filter(|(_, report)| is_zero(report));
-    let zeros = zeros.map(|&(index, report)| Item {
-        student: Some(index),
-        other: None,
-        text: why_zero(report),
-    });
-    let zeros = Section {
-        heading: "Zero points",
-        items: zeros.collect(),
-    };
-    let sections = given.chain([not_built, zeros]);
+    let sections = given.chain([
+        section("No program to run", |it| {
+            Some(&it.build_error.as_ref()?.summary)
+        }),
+        section("Zero points", |it| is_zero(it).then(|| why_zero(it))),
+    ]);
     sections.filter(|one| !one.items.is_empty()).collect()
 }
 
@@ -201,13 +196,7 @@ fn row<'a>(student: &'a ClassStudent, columns: &[PassRate]) -> Row<'a> {
         })
     };
     Row {
-        id: student.id,
-        name: match student.name {
-            "" => student.id,
-            name => name,
-        },
-        submitted_at: student.submitted_at.as_deref(),
-        page: student.page.as_deref(),
+        student,
         cells: columns.iter().map(cell).collect(),
         totals: student.report.map(|report| Totals {
             deducted: report.deductions.iter().map(|one| one.points).sum(),

@@ -9,6 +9,17 @@ use crate::submission::File;
 
 const EXCERPT_WIDTH: usize = 100;
 
+/// The view of `student.html`, which is fit to send to that student.
+#[derive(Serialize)]
+pub struct StudentPage<'a> {
+    pub name: &'a str,
+    pub id: &'a str,
+    /// The time of the submission, as it should read.
+    pub submitted_at: Option<&'a str>,
+    #[serde(flatten)]
+    pub feedback: Feedback<'a>,
+}
+
 /// The view of `feedback.html`.
 #[derive(Serialize)]
 pub struct Feedback<'a> {
@@ -59,19 +70,11 @@ impl<'a> Feedback<'a> {
 
 /// Explains each criterion that needs it, or lists it under the one that tells its cause.
 fn explanations(report: &Report) -> Vec<Explanation<'_>> {
-    let mut explained: Vec<Explanation> = Vec::new();
-    for criterion in wording::to_explain(report) {
-        let cause = criterion.same_cause_as.as_ref();
-        let cause = cause.filter(|_| criterion.manual.is_none());
-        let tells_cause = |one: &&mut Explanation| {
-            one.criterion.status.is_lost() && Some(&one.criterion.id) == cause
-        };
-        match explained.iter_mut().find(tells_cause) {
-            Some(earlier) => earlier.also_lost.push(criterion),
-            None => explained.push(Explanation::of(criterion)),
-        }
-    }
-    explained
+    let told = wording::by_cause(&wording::to_explain(report)).into_iter();
+    Vec::from_iter(told.map(|(criterion, also_lost)| Explanation {
+        also_lost,
+        ..Explanation::of(criterion)
+    }))
 }
 
 impl<'a> Explanation<'a> {

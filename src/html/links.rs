@@ -1,8 +1,6 @@
 //! Finds the places in a message that can link to a line of source, such as `main.c:12`.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -15,11 +13,10 @@ pub struct LinkedText<'a> {
 /// Splits `text` so that each mention of a line in one of `paths` is a span of its own.
 pub fn split_at_places<'a>(text: &'a str, paths: &[String]) -> Vec<LinkedText<'a>> {
     // A compiler writes `a.c:12`, Python `"a.py", line 12`, and a sentence `a.c line 12`.
-    static LINE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"(?::|"?,? line )([0-9]+)"#).expect("a valid pattern"));
+    let place = regex!(r#"(?::|"?,? line )([0-9]+)"#);
     let plain = |text| LinkedText { text, anchor: None };
     let (mut spans, mut done) = (Vec::new(), 0);
-    for found in LINE.captures_iter(text) {
+    for found in place.captures_iter(text) {
         let line = found.get_match();
         if let Some((file, length)) = file_at_end(&text[done..line.start()], paths) {
             let start = line.start() - length;

@@ -17,7 +17,7 @@ pub struct Listing<'a> {
 
 #[derive(Serialize)]
 struct Piece {
-    kind: Option<&'static str>,
+    kind: Option<Highlight>,
     text: String,
 }
 
@@ -29,7 +29,7 @@ impl<'a> Listing<'a> {
         for (range, token) in highlight(file) {
             append(&mut lines, &text[done..range.start], None);
             done = range.end;
-            append(&mut lines, &text[range], Some(name_of(token)));
+            append(&mut lines, &text[range], Some(token));
         }
         append(&mut lines, &text[done..], None);
         lines.pop_if(|last| last.is_empty());
@@ -44,7 +44,7 @@ impl<'a> Listing<'a> {
 }
 
 /// Adds `text` to the lines. Text that spans lines, such as a block comment, gets a piece on each.
-fn append(lines: &mut Vec<Vec<Piece>>, text: &str, kind: Option<&'static str>) {
+fn append(lines: &mut Vec<Vec<Piece>>, text: &str, kind: Option<Highlight>) {
     for (index, part) in text.split('\n').enumerate() {
         if index > 0 {
             lines.push(Vec::new());
@@ -55,15 +55,5 @@ fn append(lines: &mut Vec<Vec<Piece>>, text: &str, kind: Option<&'static str>) {
         {
             line.push(Piece { kind, text });
         }
-    }
-}
-
-fn name_of(token: Highlight) -> &'static str {
-    match token {
-        Highlight::Keyword => "keyword",
-        Highlight::String => "string",
-        Highlight::Number => "number",
-        Highlight::Comment => "comment",
-        Highlight::Type => "type",
     }
 }

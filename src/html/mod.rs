@@ -7,7 +7,6 @@ mod feedback;
 mod links;
 mod listing;
 mod statistics;
-mod student;
 mod templates;
 #[cfg(test)]
 mod tests;
@@ -17,9 +16,9 @@ use std::sync::LazyLock;
 use anyhow::Result;
 
 pub use class::{AbsentStudent, Attention, AttentionItem, ClassPage, ClassStudent, ClassView};
-pub use feedback::{Explanation, Feedback};
+pub use feedback::{Explanation, Feedback, StudentPage};
 pub use listing::Listing;
-pub use student::StudentPage;
+pub(crate) use templates::templates;
 pub use templates::{STYLE, TABLE_SCRIPT, Templates};
 
 static STATIC_PAGES: LazyLock<Templates> =
@@ -30,5 +29,5 @@ pub fn class_page(page: &ClassPage) -> Result<String> {
 }
 
 pub fn student_page(page: &StudentPage) -> Result<String> {
-    STATIC_PAGES.render("student.html", &student::StudentView::of(page))
+    STATIC_PAGES.render("student.html", page)
 }

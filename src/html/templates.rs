@@ -8,19 +8,24 @@ use unicode_width::UnicodeWidthStr;
 use super::{answers, links};
 use crate::report::printable;
 
+/// Builds into the binary the templates of these names, from a folder beside the calling file.
+macro_rules! templates {
+    (@sources $folder:literal, $($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!($folder, $name)))),*]
+    };
+    ($($files:tt)*) => {
+        LazyLock::new(|| Templates::with(templates!(@sources $($files)*)))
+    };
+}
+pub(crate) use templates;
+
 /// Each template's name and text.
 type Sources = &'static [(&'static str, &'static str)];
 
 pub const STYLE: &str = include_str!("templates/style.css");
 pub const TABLE_SCRIPT: &str = include_str!("templates/table.js");
 
-const SHARED: Sources = &[
-    ("base.html", include_str!("templates/base.html")),
-    ("parts.html", include_str!("templates/parts.html")),
-    ("class.html", include_str!("templates/class.html")),
-    ("student.html", include_str!("templates/student.html")),
-    ("feedback.html", include_str!("templates/feedback.html")),
-];
+const SHARED: Sources = templates!(@sources "templates/", "base.html", "parts.html", "class.html", "student.html", "feedback.html");
 
 pub struct Templates(Environment<'static>);
 

@@ -12,9 +12,11 @@ fn a_students_page_is_text_throughout_and_gives_nothing_away() {
     let page = student_page(&StudentPage {
         name: NAME,
         id: "zoe",
-        submitted_at: Some("2026-03-01 17:00".to_owned()),
-        report: &StudentReport::of(&sample()),
-        sources: &[File::new("table.cpp", source)],
+        submitted_at: Some("2026-03-01 17:00"),
+        feedback: Feedback::of(
+            &StudentReport::of(&sample()),
+            &[File::new("table.cpp", source)],
+        ),
     })
     .unwrap();
     for unwanted in ["<img", "<script", "<b>", "\x1b", "\0", "\r", "271828"] {
@@ -59,7 +61,7 @@ fn the_class_page_groups_failures_by_behaviour_and_not_by_wording() {
         ],
         absent: Vec::new(),
         attention: vec![Attention {
-            heading: "No submission".to_owned(),
+            heading: "No submission",
             items: vec![AttentionItem {
                 student: Some("<i>e</i>".to_owned()),
                 text: String::new(),
@@ -88,8 +90,7 @@ fn one_cause_is_explained_once() {
         name: "Ada",
         id: "a",
         submitted_at: None,
-        report: &StudentReport::of(&report),
-        sources: &[],
+        feedback: Feedback::of(&StudentReport::of(&report), &[]),
     })
     .unwrap();
     assert!(page.contains("Also lost") && page.contains(r#"id="criterion-second""#));

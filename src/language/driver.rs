@@ -177,7 +177,7 @@ pub fn outside_quotes(code: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
-pub fn names_in(code: &str) -> impl Iterator<Item = NameUse<'_>> {
+fn names_in(code: &str) -> impl Iterator<Item = NameUse<'_>> {
     let is_part = |c: char| c.is_alphanumeric() || c == '_';
     outside_quotes(code).filter_map(move |(start, c)| {
         let (before, rest) = code.split_at(start);
@@ -191,6 +191,18 @@ pub fn names_in(code: &str) -> impl Iterator<Item = NameUse<'_>> {
             after,
         })
     })
+}
+
+/// A line of code with a prefix before each bare name for which `prefix_of` has one.
+pub fn with_prefixes(line: &str, prefix_of: impl Fn(&NameUse) -> Option<String>) -> String {
+    let (mut code, mut copied) = (String::new(), 0);
+    for one in names_in(line).filter(NameUse::is_bare) {
+        if let Some(prefix) = prefix_of(&one) {
+            code.extend([&one.before[copied..], &prefix]);
+            copied = one.before.len();
+        }
+    }
+    code + &line[copied..]
 }
 
 /// The names of the functions, methods, classes and macros that a file defines.

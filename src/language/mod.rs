@@ -92,10 +92,12 @@ impl File {
     }
 
     pub fn is_header(&self) -> bool {
-        self.language().is_some_and(|language| {
-            language
-                .header_extensions
-                .contains(&self.extension().as_str())
-        })
+        let extensions = self.language().map_or(&[][..], |it| it.header_extensions);
+        extensions.contains(&self.extension().as_str())
     }
+}
+
+/// The source and header files among `files`.
+pub fn code_in<'a>(files: impl IntoIterator<Item = &'a File>) -> impl Iterator<Item = &'a File> {
+    files.into_iter().filter(|file| file.language().is_some())
 }

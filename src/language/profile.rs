@@ -6,7 +6,6 @@ use super::project::ProjectRules;
 use super::syntax::SyntaxRules;
 use crate::toolchain::{BuildSettings, Toolchain};
 
-#[allow(dead_code)]
 pub struct Profile {
     pub name: &'static str,
     pub extensions: &'static [&'static str],
@@ -31,7 +30,6 @@ pub struct Profile {
 }
 
 /// The name of one package in each package manager.
-#[allow(dead_code)]
 pub struct Packages {
     pub apt: &'static str,
     /// The name for both `dnf` and `zypper`.

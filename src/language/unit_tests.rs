@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::syntax::{Node, Tree, lists, tree_of};
+use super::syntax::{Node, Tree, blank, lists, tree_of};
 use crate::files::File;
 
 /// A test as its framework found it.
@@ -104,7 +104,7 @@ pub fn without_functions(file: &File, unwanted: impl Fn(&str) -> bool) -> File {
         };
         if !tree.tokens().any(is_use) {
             let code = &mut bytes[function.bytes()];
-            (code.iter_mut().filter(|byte| **byte != b'\n')).for_each(|byte| *byte = b' ');
+            blank(code);
             // In Python, its class may have nothing else.
             if !tree.language.syntax.has_braces {
                 code[0] = b'0';

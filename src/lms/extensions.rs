@@ -61,15 +61,12 @@ pub struct TimeRow {
 
 /// Reads the file that `--extensions` names.
 pub fn read_times(bytes: &[u8], zone: &TimeZone) -> Result<Vec<TimeRow>> {
-    let is_header = |row: &Row| {
-        let has = |names: &[&str]| row.column(names).is_some();
-        let has_extra = has(&EXTRA_HOURS) || has(&EXTRA_DAYS);
-        has(&ID) && (has(&DUE) || has(&SUBMITTED) || has(&[MOODLE_SUBMITTED]) || has_extra)
-    };
+    let times = [&DUE[..], &SUBMITTED, &EXTRA_HOURS, &EXTRA_DAYS].concat();
+    let is_header = |row: &Row| row.has(&ID) && (row.has(&times) || row.has(&[MOODLE_SUBMITTED]));
     let table = Table::parse(bytes, is_header)?.context(
         "it needs a header with `id` and one of `due`, `extra_hours`, `extra_days` and `submitted`",
     )?;
-    if table.header.column(&[MOODLE_SUBMITTED]).is_some() {
+    if table.header.has(&[MOODLE_SUBMITTED]) {
         return Ok(worksheet_times(&table, zone));
     }
     let read = |row: &Row| {

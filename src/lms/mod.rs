@@ -32,11 +32,6 @@ pub enum Lms {
 
 impl fmt::Display for Lms {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Blackboard => "Blackboard",
-            Self::Brightspace => "Brightspace",
-            Self::Canvas => "Canvas",
-            Self::Moodle => "Moodle",
-        })
+        fmt::Debug::fmt(self, f)
     }
 }

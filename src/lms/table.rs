@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use anyhow::{Result, bail};
 
+use crate::report::printable;
+
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 const SAVE_AS: &str = "save it as \"CSV UTF-8\"";
@@ -39,6 +41,10 @@ impl Row {
             self.cells.resize(column + 1, String::new());
         }
         self.cells[column] = value.into();
+    }
+
+    pub fn has(&self, names: &[&str]) -> bool {
+        self.column(names).is_some()
     }
 
     /// Finds the column of a header with the first of `names` that is there, in any case and spacing.
@@ -164,19 +170,32 @@ impl Dialect {
         byte_order_mark: true,
     };
 
-    pub fn writer<W: std::io::Write>(self, mut target: W) -> Result<csv::Writer<W>> {
-        if self.byte_order_mark {
-            target.write_all("\u{FEFF}".as_bytes())?;
+    /// Writes `rows` of anyone's text, so that none is taken for a formula or a control code.
+    pub fn table(
+        self,
+        header: &[&str],
+        rows: impl IntoIterator<Item = impl IntoIterator<Item: AsRef<str>>>,
+    ) -> Result<Vec<u8>> {
+        let mut writer = self.writer();
+        writer.write_record(header)?;
+        for row in rows {
+            let cells = row.into_iter().map(|cell| printable(cell.as_ref()));
+            writer.write_record(cells.map(|cell| escape(&cell).into_owned()))?;
         }
+        Ok(writer.into_inner()?)
+    }
+
+    pub fn writer(self) -> csv::Writer<Vec<u8>> {
+        let start = if self.byte_order_mark { "\u{FEFF}" } else { "" };
         let quotes = match self.quote_all {
             true => csv::QuoteStyle::Always,
             false => csv::QuoteStyle::Necessary,
         };
-        Ok(csv::WriterBuilder::new()
+        csv::WriterBuilder::new()
             .delimiter(self.delimiter)
             .quote_style(quotes)
             .flexible(true)
-            .from_writer(target))
+            .from_writer(start.into())
     }
 }
 

@@ -13,7 +13,6 @@ use crate::error::GradeError;
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
-    #[allow(dead_code, reason = "the command line cancels only by signals")]
     pub fn cancel(&self) {
         self.0.store(true, Ordering::SeqCst);
     }

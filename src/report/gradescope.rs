@@ -1,56 +1,26 @@
 //! Gradescope's `results.json`.
 
-use anyhow::Result;
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::text::{self, TextLayout};
 use super::{CriterionResult, Report, Status, one_line, wording};
-use crate::points::Points;
 
 /// The format of every output. By default Gradescope reads HTML, and `<iostream>` vanishes.
 const PLAIN_TEXT: &str = "text";
 
-#[derive(Serialize)]
-struct Results {
-    /// The total. It replaces the tests' sum, which knows nothing of deductions.
-    score: Points,
-    output: String,
-    output_format: &'static str,
-    test_output_format: &'static str,
-    test_name_format: &'static str,
-    stdout_visibility: &'static str,
-    tests: Vec<Test>,
-}
-
-/// One criterion. In review it has no score or status: its points are on Gradescope's manual rubric.
-#[derive(Serialize)]
-struct Test {
-    name: String,
-    number: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<Points>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_score: Option<Points>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    status: Option<&'static str>,
-    output: String,
-    tags: [String; 1],
-}
-
-pub fn render(report: &Report, layout: TextLayout) -> Result<String> {
+pub fn render(report: &Report, layout: TextLayout) -> String {
     let tests = report.criteria.iter().zip(1..);
-    let results = Results {
-        score: report.score,
-        output: summary(report, layout),
-        output_format: PLAIN_TEXT,
-        test_output_format: PLAIN_TEXT,
-        test_name_format: PLAIN_TEXT,
-        stdout_visibility: "hidden",
-        tests: tests
-            .map(|(one, number)| test(one, number, layout))
-            .collect(),
-    };
-    Ok(serde_json::to_string_pretty(&results)? + "\n")
+    let results = json!({
+        // The total replaces the tests' sum, which knows nothing of deductions.
+        "score": report.score,
+        "output": summary(report, layout),
+        "output_format": PLAIN_TEXT,
+        "test_output_format": PLAIN_TEXT,
+        "test_name_format": PLAIN_TEXT,
+        "stdout_visibility": "hidden",
+        "tests": Value::from_iter(tests.map(|(one, number)| test(one, number, layout))),
+    });
+    format!("{results:#}\n")
 }
 
 /// The results for a submission that cannot be graded as it is. They have no score, so no zero is recorded.
@@ -59,7 +29,7 @@ pub fn not_graded(reason: &str) -> String {
         "Not graded: {}.\nCorrect this and submit again, or ask the course staff.",
         one_line(reason).trim_end_matches('.')
     );
-    let results = serde_json::json!({
+    let results = json!({
         "output": output,
         "output_format": PLAIN_TEXT,
         "stdout_visibility": "hidden",
@@ -88,24 +58,21 @@ fn summary(report: &Report, layout: TextLayout) -> String {
     lines.join("\n")
 }
 
-fn test(criterion: &CriterionResult, number: usize, layout: TextLayout) -> Test {
-    let mut name = one_line(&criterion.title);
-    let status = match criterion.status {
-        Status::Passed => Some("passed"),
-        Status::Partial | Status::Failed => Some("failed"),
-        Status::Review => {
-            let points = wording::counted(criterion.max_score, "point");
-            name += &format!(" ({points}, marked by a person)");
-            None
-        }
-    };
-    Test {
-        name,
-        number: number.to_string(),
-        score: status.and(Some(criterion.score)),
-        max_score: status.and(Some(criterion.max_score)),
-        status,
-        output: textwrap::dedent(&text::plain(&text::explanation(criterion, layout))),
-        tags: [one_line(&criterion.id)],
+/// One criterion. In review it has no score or status: its points are on Gradescope's manual rubric.
+fn test(criterion: &CriterionResult, number: usize, layout: TextLayout) -> Value {
+    let name = one_line(&criterion.title);
+    let mut test = json!({ "name": name, "number": number.to_string() });
+    if criterion.status == Status::Review {
+        let points = wording::counted(criterion.max_score, "point");
+        test["name"] = json!(format!("{name} ({points}, marked by a person)"));
+    } else {
+        let is_lost = criterion.status.is_lost();
+        test["score"] = json!(criterion.score);
+        test["max_score"] = json!(criterion.max_score);
+        test["status"] = json!(if is_lost { "failed" } else { "passed" });
     }
+    let explanation = text::plain(&text::explanation(criterion, layout));
+    test["output"] = json!(textwrap::dedent(&explanation));
+    test["tags"] = json!([one_line(&criterion.id)]);
+    test
 }

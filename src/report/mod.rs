@@ -51,7 +51,7 @@ pub fn render_for_staff(report: &Report, format: Format, verbose: bool) -> anyho
         Format::Json => serde_json::to_string_pretty(report)? + "\n",
         Format::Junit => junit::render(report, TextLayout::unwrapped(verbose))?,
         Format::Markdown => markdown::render(report, TextLayout::unwrapped(verbose)),
-        Format::Gradescope => gradescope::render(report, TextLayout::unwrapped(verbose))?,
+        Format::Gradescope => gradescope::render(report, TextLayout::unwrapped(verbose)),
     })
 }
 

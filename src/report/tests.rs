@@ -16,7 +16,7 @@ fn in_every_format(report: &Report) -> [String; 4] {
         text::plain(&text::render(report, layout)),
         markdown::render(report, layout),
         junit::render(report, layout).unwrap(),
-        gradescope::render(report, layout).unwrap(),
+        gradescope::render(report, layout),
     ]
 }
 

@@ -151,3 +151,20 @@ pub fn to_explain(report: &Report) -> Vec<&CriterionResult> {
     criteria.sort_by_key(|one| !one.status.is_lost());
     criteria
 }
+
+/// Gives each of `criteria` with those that were lost for its cause, and so need no explanation of their own.
+pub fn by_cause<'a>(
+    criteria: &[&'a CriterionResult],
+) -> Vec<(&'a CriterionResult, Vec<&'a CriterionResult>)> {
+    let mut told: Vec<(&CriterionResult, Vec<_>)> = Vec::new();
+    for &one in criteria {
+        let cause = one.same_cause_as.as_ref().filter(|_| one.manual.is_none());
+        let tells_it =
+            |teller: &CriterionResult| teller.status.is_lost() && Some(&teller.id) == cause;
+        match told.iter_mut().find(|(teller, _)| tells_it(teller)) {
+            Some((_, others)) => others.push(one),
+            None => told.push((one, Vec::new())),
+        }
+    }
+    told
+}

@@ -1,5 +1,6 @@
-//! The styles and scripts, which are built into the binary.
+//! What is sent besides pages: the styles and scripts, which are built into the binary, and downloads.
 
+use axum::extract::Path;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
@@ -9,8 +10,9 @@ use crate::html;
 const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-pub fn named(name: &str) -> Result<Response, RequestError> {
-    let (media_type, text) = match name {
+pub async fn named(Path(name): Path<String>) -> Result<Response, RequestError> {
+    let (media_type, text) = match &*name {
+        "course.css" => (CSS, include_str!("course/course.css")),
         "style.css" => (CSS, html::STYLE),
         "controls.css" => (CSS, include_str!("assets/controls.css")),
         "marking.css" => (CSS, include_str!("assets/marking.css")),
@@ -27,4 +29,18 @@ pub fn named(name: &str) -> Result<Response, RequestError> {
         _ => return Err(RequestError::not_found()),
     };
     Ok(([(header::CONTENT_TYPE, media_type)], text).into_response())
+}
+
+/// A zip or a table, for the browser to save.
+pub fn attachment(name: &str, bytes: Vec<u8>) -> Response {
+    let media_type = match name.ends_with(".zip") {
+        true => "application/zip",
+        false => "text/csv; charset=utf-8",
+    };
+    let disposition = format!("attachment; filename=\"{name}\"");
+    let headers = [
+        (header::CONTENT_TYPE, media_type),
+        (header::CONTENT_DISPOSITION, &disposition),
+    ];
+    (headers, bytes).into_response()
 }

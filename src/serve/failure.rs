@@ -9,10 +9,9 @@ use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Response};
 use serde_json::json;
 
-use crate::html::Templates;
+use crate::html::{Templates, templates};
 
-static TEMPLATES: LazyLock<Templates> =
-    LazyLock::new(|| Templates::with(&[("failure.html", include_str!("assets/failure.html"))]));
+static TEMPLATES: LazyLock<Templates> = templates!("assets/", "failure.html");
 
 /// What a client is told to wait after "too many", in seconds. The limit of rate counts by the minute.
 const RETRY_AFTER: &str = "60";
@@ -42,8 +41,28 @@ impl RequestError {
     }
 
     pub fn not_found() -> Self {
-        Self::new(StatusCode::NOT_FOUND, "There is no such page.")
+        missing("There is no such page.")
     }
+}
+
+pub fn bad(message: impl ToString) -> RequestError {
+    RequestError::new(StatusCode::BAD_REQUEST, message)
+}
+
+pub fn forbidden(message: impl ToString) -> RequestError {
+    RequestError::new(StatusCode::FORBIDDEN, message)
+}
+
+pub fn missing(message: impl ToString) -> RequestError {
+    RequestError::new(StatusCode::NOT_FOUND, message)
+}
+
+pub fn conflict(message: impl ToString) -> RequestError {
+    RequestError::new(StatusCode::CONFLICT, message)
+}
+
+pub fn invalid(message: impl ToString) -> RequestError {
+    RequestError::new(StatusCode::UNPROCESSABLE_ENTITY, message)
 }
 
 impl From<anyhow::Error> for RequestError {

@@ -4,11 +4,11 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, Uri, header};
 use axum::middleware::Next;
 use axum::response::Response;
 
-use super::failure::RequestError;
+use super::failure::{RequestError, forbidden};
 
 /// Styles may be inline, since the bars of the class's charts have their sizes in attributes.
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; \
@@ -67,13 +67,20 @@ pub fn host_name(text: &str) -> Result<String, String> {
         .ok_or_else(|| format!("`{text}` is not a host name."))
 }
 
+pub fn cookie<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    let lines = headers.get_all(header::COOKIE).iter();
+    let cookies = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b';'));
+    let mut cookies = cookies.flat_map(|cookie| str::from_utf8(cookie.trim_ascii()));
+    cookies.find_map(|cookie| cookie.strip_prefix(name)?.strip_prefix('='))
+}
+
 pub async fn check_request(
     State(address): State<Arc<Address>>,
     request: Request,
     next: Next,
 ) -> Result<Response, RequestError> {
     let checked = address.check(request.uri().path(), request.headers());
-    checked.map_err(|why| RequestError::new(StatusCode::FORBIDDEN, why))?;
+    checked.map_err(forbidden)?;
     Ok(next.run(request).await)
 }
 

@@ -20,23 +20,9 @@ const STOP_POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// How many requests are worked on at once. Others wait their turn, so a rush costs no memory for threads.
 const MOST_THREADS: usize = 64;
 
-/// Stands for the server's own address in the advice.
-pub const ROOT: &str = "{root}";
-
-/// Serves `routes`. The first line of stdout is the link, which ends in `path`; `advice` goes to stderr.
+/// Serves `routes`. The first line of stdout is the link, which ends in `path`. The `advice` for
+/// the server's address goes to stderr.
 pub fn listen(
-    routes: Router,
-    address: Address,
-    path: &str,
-    advice: &str,
-    stop: &Cancel,
-) -> Result<()> {
-    let advice = |site: &str| Ok(advice.replace(ROOT, &format!("{site}/")));
-    listen_then(routes, address, path, advice, stop)
-}
-
-/// Does the same, but asks for the advice once the server's address is known.
-pub fn listen_then(
     routes: Router,
     address: Address,
     path: &str,
@@ -66,11 +52,7 @@ pub fn listen_then(
         }
         let advice = advice(&format!("http://{shown}"))?;
         writeln!(std::io::stdout(), "http://{shown}/{path}")?;
-        let _ = writeln!(
-            std::io::stderr(),
-            "{}\nCtrl-C stops the server.",
-            advice.trim_end()
-        );
+        eprintln!("{}\nCtrl-C stops the server.", advice.trim_end());
 
         let service = app.into_make_service_with_connect_info::<SocketAddr>();
         tokio::spawn(axum::serve(listener, service).into_future());

@@ -5,7 +5,8 @@ use std::ops::Range;
 use crate::language::syntax::{Node, Tree};
 use crate::submission::File;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Highlight {
     Keyword,
     String,

@@ -6,7 +6,7 @@ use minijinja::Value;
 
 use super::dialogue::{Dialogue, Draw, Random};
 use super::error::SpecError;
-use super::expr::{Expr, Formula, InputLine, Variables, from_toml, items_of};
+use super::expr::{Expr, Formula, InputLine, Text, Variables, from_toml, items_of};
 use super::given_data::{Stdin, is_inside, located};
 use super::target::{Target, call_of};
 use crate::language::driver::Task;
@@ -49,6 +49,14 @@ impl Case {
         (&self.input, &self.args, &self.files) == (&other.input, &other.args, &other.files)
             && (&self.stdin, &self.copied_files) == (&other.stdin, &other.copied_files)
     }
+
+    /// About how many bytes its input, arguments and files take in memory.
+    pub fn size(&self) -> usize {
+        let texts = self.input.iter().map(|line| &line.text).chain(&self.args);
+        let files = self.files.iter().map(|(_, bytes)| bytes.len());
+        let texts = texts.map(|text| size_of::<InputLine>() + text.len());
+        texts.chain(files).sum()
+    }
 }
 
 /// Lists the cases of a dialogue. An error with no span of its own points at `span`.
@@ -85,7 +93,7 @@ pub fn expand(
     for (variable, values) in &dialogue.each {
         let mut combined = Vec::new();
         for set in &sets {
-            for value in located(values, set, values.list(set))? {
+            for value in located(values, Expr::list, set)? {
                 let mut set = set.clone();
                 set.insert(variable.clone(), value);
                 combined.push(set);
@@ -130,16 +138,6 @@ pub fn check_size(size: usize) -> Result<(), String> {
     }
 }
 
-impl Case {
-    /// About how many bytes its input, arguments and files take in memory.
-    pub fn size(&self) -> usize {
-        let texts = self.input.iter().map(|line| &line.text).chain(&self.args);
-        let files = self.files.iter().map(|(_, bytes)| bytes.len());
-        let texts = texts.map(|text| size_of::<InputLine>() + text.len());
-        texts.chain(files).sum()
-    }
-}
-
 pub fn make_case(
     name: &str,
     dialogue: &Dialogue,
@@ -152,15 +150,11 @@ pub fn make_case(
     let given_title = variables.get("title").map(Value::to_string);
     let title = given_title.unwrap_or_else(|| title_of(dialogue, &variables));
     for (variable, formula) in &dialogue.define {
-        let value = located(formula, &variables, formula.value(&variables))?;
+        let value = located(formula, Expr::value, &variables)?;
         variables.insert(variable.clone(), value);
     }
     let mut input = Vec::new();
-    for line in located(
-        &dialogue.input,
-        &variables,
-        dialogue.input.lines(&variables),
-    )? {
+    for line in located(&dialogue.input, Text::lines, &variables)? {
         let text = line.text.strip_suffix('\n').unwrap_or(&line.text);
         input.extend(text.split('\n').map(|text| InputLine {
             text: text.trim_end_matches('\r').to_owned(),
@@ -178,14 +172,13 @@ pub fn make_case(
                 "the file `{file}` must lie inside the working folder"
             )));
         }
-        let content = located(content, &variables, content.joined(&variables))?;
+        let content = located(content, Text::joined, &variables)?;
         files.push((file.clone(), content.into_bytes()));
     }
     let mut task = None;
     if let Some(call) = &dialogue.call {
         let empty = || SpecError::new(call.span(), "`call` needs some code");
-        task =
-            Some(call_of(located(call, &variables, call.strings(&variables))?).ok_or_else(empty)?);
+        task = Some(call_of(located(call, Text::strings, &variables)?).ok_or_else(empty)?);
     }
     Ok(Case {
         target: match (&dialogue.call, &dialogue.program) {
@@ -202,11 +195,7 @@ pub fn make_case(
         task,
         dialogue: name.to_owned(),
         title,
-        args: located(
-            &dialogue.args,
-            &variables,
-            dialogue.args.strings(&variables),
-        )?,
+        args: located(&dialogue.args, Text::strings, &variables)?,
         stdin: dialogue.stdin_for(&variables)?,
         copied_files: dialogue.copies_for(&variables)?,
         variables,
@@ -252,7 +241,7 @@ fn random_cases(
             };
             let value = match &draw.length {
                 None => one()?,
-                Some(length) => match located(length, set, length.number(set))? {
+                Some(length) => match located(length, Expr::number, set)? {
                     count @ 0.0..=LONGEST_DRAW => (0..count as usize)
                         .map(|_| one())
                         .collect::<Result<_, _>>()?,
@@ -291,10 +280,10 @@ impl SeededRng {
     fn draw(&mut self, draw: &Draw, set: &Variables) -> Result<Option<Value>, SpecError> {
         let scale = 10f64.powi(draw.decimals.min(9).into());
         let steps =
-            |end: &Expr| located(end, set, end.number(set)).map(|end| (end * scale).round() as i64);
+            |end: &Expr| located(end, Expr::number, set).map(|end| (end * scale).round() as i64);
         match (&draw.one_of, &draw.from, &draw.to) {
             (Some(choices), None, None) => {
-                let choices = located(choices, set, choices.list(set))?;
+                let choices = located(choices, Expr::list, set)?;
                 let count = choices.len().max(1) as u64;
                 Ok(choices.get(self.below(count) as usize).cloned())
             }

@@ -23,7 +23,7 @@ impl KnownCells {
         used: &[Option<&Value>],
         mut cell: impl FnMut(usize, usize) -> Result<Value, Error>,
     ) -> Result<CellValues, Error> {
-        let known = || self.0.lock().expect("nothing panics with the lock");
+        let known = || crate::parallel::locked(&self.0);
         // Only a number is sure to be told from all others by its spelling.
         let are_numbers = used.iter().flatten().all(|value| value.is_number());
         let key = are_numbers.then(|| format!("{shape:?} {used:?}"));

@@ -1,13 +1,11 @@
 //! Values that a spec works out: expressions such as `"a + b"`, and text with `{{ a }}` in it.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use minijinja::value::ValueKind;
 use minijinja::{Error, ErrorKind, Expression, Value};
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
@@ -316,22 +314,6 @@ pub fn one_or_many(value: toml::Value) -> Vec<toml::Value> {
     }
 }
 
-impl JsonSchema for Expr {
-    fn schema_name() -> Cow<'static, str> {
-        "Expression".into()
-    }
+has_schema!(Expr, "Expression", {"type": ["string", "number", "boolean", "array", "object"]});
 
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": ["string", "number", "boolean", "array", "object"]})
-    }
-}
-
-impl JsonSchema for Text {
-    fn schema_name() -> Cow<'static, str> {
-        "Text".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": ["string", "number", "array"], "items": {"type": ["string", "number"]}})
-    }
-}
+has_schema!(Text, "Text", {"type": ["string", "number", "array"], "items": {"type": ["string", "number"]}});

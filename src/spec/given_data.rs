@@ -27,7 +27,7 @@ impl Dialogue {
         let Some(given) = self.stdin.as_ref().or(self.stdin_file.as_ref()) else {
             return Ok(None);
         };
-        let types = !located(&self.input, variables, self.input.lines(variables))?.is_empty();
+        let types = !located(&self.input, Text::lines, variables)?.is_empty();
         if types
             || self.play.is_some()
             || self.end_input
@@ -38,7 +38,7 @@ impl Dialogue {
             return Err(SpecError::new(given.span(), message));
         }
         Ok(Some(match self.stdin {
-            Some(_) => Stdin::Text(located(given, variables, given.stream(variables))?),
+            Some(_) => Stdin::Text(located(given, Text::stream, variables)?),
             None => Stdin::File(data_path(given, variables)?),
         }))
     }
@@ -61,7 +61,7 @@ impl Dialogue {
 
 /// Works out the path of a data file. It may not leave the spec's folder, so that an export holds it.
 pub fn data_path(text: &Text, variables: &Variables) -> Result<String, SpecError> {
-    let path = located(text, variables, text.joined(variables))?.replace('\\', "/");
+    let path = located(text, Text::joined, variables)?.replace('\\', "/");
     if !is_inside(&path) {
         let message = format!("`{path}` must be a file in the spec's folder, or below it");
         return Err(SpecError::new(text.span(), message));
@@ -69,13 +69,13 @@ pub fn data_path(text: &Text, variables: &Variables) -> Result<String, SpecError
     Ok(path)
 }
 
-/// Turns an error from `formula` into a spec error that points at it.
-pub(super) fn located<T>(
-    formula: &dyn Formula,
+/// Works `formula` out, and turns an error into a spec error that points at it.
+pub(super) fn located<F: Formula, T>(
+    formula: &F,
+    work_out: fn(&F, &Variables) -> Result<T, minijinja::Error>,
     variables: &Variables,
-    result: Result<T, minijinja::Error>,
 ) -> Result<T, SpecError> {
-    result.map_err(|error| {
+    work_out(formula, variables).map_err(|error| {
         let is_known = |name: &&str| variables.contains_key(*name) || *name == "range";
         match formula.names().into_iter().find(|name| !is_known(name)) {
             Some(name) => SpecError::unknown("variable", name, formula.span(), variables.keys()),

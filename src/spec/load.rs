@@ -205,12 +205,12 @@ impl Spec {
     fn read_files(&mut self, root: Location) -> Result<(), SpecError> {
         let folder = self.origin.folder.clone().unwrap_or_default();
         let build_span = root.key("build").key("files").span();
-        let mut wanted: Vec<(String, Range<usize>)> = self
-            .build
-            .files
-            .iter()
-            .map(|file| (file.clone(), build_span.clone()))
-            .collect();
+        let mut wanted = Vec::from_iter(
+            self.build
+                .files
+                .iter()
+                .map(|it| (it.clone(), build_span.clone())),
+        );
         for files in self.criteria.iter().map(Criterion::test_files) {
             wanted.extend(files.iter().map(|file| (file.clone(), files.span.clone())));
         }

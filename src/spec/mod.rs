@@ -115,6 +115,14 @@ pub struct Origin {
     pub files: BTreeMap<String, Vec<u8>>,
 }
 
+impl Origin {
+    /// Where the spec and each of its `files` are on the disk.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let names = self.files.keys().chain([&self.file_name]);
+        names.filter_map(|name| Some(self.folder.as_ref()?.join(name)))
+    }
+}
+
 impl Spec {
     pub fn solution_path(&self) -> Option<PathBuf> {
         Some(self.origin.folder.as_ref()?.join(self.solution.as_ref()?))
@@ -153,11 +161,17 @@ impl Spec {
         self.criteria.iter().flat_map(|criterion| &criterion.check)
     }
 
-    /// The checks of the criteria that use the dialogue of `case`.
+    /// The criteria that use the dialogue of `case`.
+    pub fn criteria_of(&self, case: &Case) -> impl Iterator<Item = &Criterion> + Clone {
+        (self.criteria.iter()).filter(|one| one.dialogue.has(&case.dialogue))
+    }
+
     pub fn checks_of(&self, case: &Case) -> impl Iterator<Item = &Check> + Clone {
-        let is_user = |criterion: &&Criterion| criterion.dialogue.has(&case.dialogue);
-        let users = self.criteria.iter().filter(is_user);
-        users.flat_map(|criterion| &criterion.check)
+        self.criteria_of(case).flat_map(|one| &one.check)
+    }
+
+    pub fn cases_of(&self, criterion: &Criterion) -> impl Iterator<Item = &Case> + Clone {
+        (self.cases.iter()).filter(|case| criterion.dialogue.has(&case.dialogue))
     }
 
     /// Whether grading runs the model solution for expected values.

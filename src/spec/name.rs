@@ -1,12 +1,11 @@
 //! Names by which one part of a spec refers to another, with their spans.
 
-use std::borrow::Cow;
 use std::ops::{Deref, Range};
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
+use super::error::SpecError;
 use super::expr::one_or_many;
 
 #[derive(Debug, Clone)]
@@ -36,15 +35,7 @@ impl<'de> Deserialize<'de> for Name {
     }
 }
 
-impl JsonSchema for Name {
-    fn schema_name() -> Cow<'static, str> {
-        "Name".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": "string"})
-    }
-}
+has_schema!(Name, "Name", {"type": "string"});
 
 /// One name or word, or a list of them.
 #[derive(Debug, Clone, Default)]
@@ -64,6 +55,18 @@ impl Names {
     pub fn and(mut self, others: &Self) -> Self {
         self.names.extend_from_slice(others);
         self
+    }
+
+    /// Refuses a name that is not among the `known` ones of its `kind`.
+    pub fn check_known<'a>(
+        &self,
+        kind: &str,
+        known: impl Iterator<Item = &'a String> + Clone,
+    ) -> Result<(), SpecError> {
+        match self.iter().find(|name| known.clone().all(|it| it != *name)) {
+            Some(name) => Err(SpecError::unknown(kind, name, self.span.clone(), known)),
+            None => Ok(()),
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -96,12 +99,4 @@ impl<'de> Deserialize<'de> for Names {
     }
 }
 
-impl JsonSchema for Names {
-    fn schema_name() -> Cow<'static, str> {
-        "Names".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": ["string", "array"], "items": {"type": "string"}})
-    }
-}
+has_schema!(Names, "Names", {"type": ["string", "array"], "items": {"type": "string"}});

@@ -1,7 +1,7 @@
 //! The tree-sitter queries of a spec, compiled.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use tree_sitter::Query;
 
@@ -36,7 +36,7 @@ pub fn compile_query(text: &str, language: Language) -> Compiled {
         }
         Ok(Arc::new(query))
     };
-    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut compiled = crate::parallel::locked(&COMPILED);
     let entry = compiled.entry((language, text.to_owned()));
     entry.or_insert_with(compile).clone()
 }

@@ -32,19 +32,10 @@ impl Spec {
         let ids = || self.criteria.iter().map(|criterion| &criterion.id);
         let order = self.in_order_of_requirements();
         for (at, criterion) in self.criteria.iter().enumerate() {
-            let span = criterion.requires.span.clone();
-            if let Some(unknown) = criterion
-                .requires
-                .iter()
-                .find(|id| !ids().any(|other| other == *id))
-            {
-                return Err(SpecError::unknown("criterion", unknown, span, ids()));
-            }
-            if order.len() < self.criteria.len() && !order.contains(&at) {
-                return Err(SpecError::new(
-                    span,
-                    "these criteria require one another in a circle, so none could pass",
-                ));
+            criterion.requires.check_known("criterion", ids())?;
+            if !order.contains(&at) {
+                let message = "these criteria require one another in a circle, so none could pass";
+                return Err(SpecError::new(criterion.requires.span.clone(), message));
             }
         }
         Ok(())

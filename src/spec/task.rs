@@ -15,7 +15,7 @@ use super::{Assertion, Check, Origin, Spec};
 use crate::files::{File, name_of, stays_inside};
 use crate::language::driver::Task;
 use crate::language::unit_tests::{Framework, UnitTest};
-use crate::language::{Language, SourceFile};
+use crate::language::{Language, SourceFile, code_in};
 
 impl Origin {
     /// The files of the spec's with these paths, each under its bare name.
@@ -135,12 +135,8 @@ impl Spec {
 
     /// The file and line of the first criterion that judges `case`.
     pub fn place_of(&self, case: &Case) -> String {
-        let user = (self.criteria.iter()).find(|one| one.dialogue.has(&case.dialogue));
-        format!(
-            "{}:{}",
-            self.origin.file_name,
-            user.map_or(1, |one| one.line)
-        )
+        let line = self.criteria_of(case).next().map_or(1, |one| one.line);
+        format!("{}:{line}", self.origin.file_name)
     }
 
     /// The names of the programs, in a spec with several.
@@ -170,6 +166,11 @@ impl Spec {
         self.criteria.iter().flat_map(of_criterion).collect()
     }
 
+    pub fn unit_test_files(&self) -> Vec<File> {
+        let criteria = self.criteria.iter();
+        Vec::from_iter(criteria.flat_map(|one| self.origin.files_at(&one.unit_tests)))
+    }
+
     /// The names that the calls and the unit tests use.
     pub fn names_in_tasks(&self) -> HashSet<String> {
         let mut names = HashSet::new();
@@ -178,34 +179,21 @@ impl Spec {
                 names.extend(call.names().map(|one| one.name.to_owned()));
             }
         }
-        let files = self
-            .criteria
-            .iter()
-            .flat_map(|criterion| self.origin.files_at(&criterion.unit_tests));
-        names.extend(
-            files
-                .filter(|file| file.language().is_some())
-                .flat_map(|file| SourceFile::read(&file).mentions),
-        );
+        names.extend(code_in(&self.unit_test_files()).flat_map(|it| SourceFile::read(it).mentions));
         names
     }
 
     /// Marks the calls whose value a check looks at. The others may have none.
     pub(super) fn find_wanted_values(&mut self) {
-        for case in &mut self.cases {
-            let users = self
-                .criteria
-                .iter()
-                .filter(|criterion| criterion.dialogue.has(&case.dialogue));
-            if let Some(Task::Call(call)) = &mut case.task {
-                call.wants_value = users.flat_map(|criterion| &criterion.check).any(|check| {
-                    let mut paths = check
-                        .formulas()
-                        .into_iter()
-                        .flat_map(|formula| formula.paths());
-                    matches!(check.assertion, Assertion::Returns { .. })
-                        || paths.any(|path| path.split('.').take(2).any(|name| name == "returned"))
-                });
+        let reads_value = |path: &String| path.split('.').take(2).any(|name| name == "returned");
+        let wants_value = |check: &Check| {
+            matches!(check.assertion, Assertion::Returns { .. })
+                || (check.formulas().iter()).any(|formula| formula.paths().iter().any(reads_value))
+        };
+        for at in 0..self.cases.len() {
+            let is_wanted = self.checks_of(&self.cases[at]).any(wants_value);
+            if let Some(Task::Call(call)) = &mut self.cases[at].task {
+                call.wants_value = is_wanted;
             }
         }
     }

@@ -7,7 +7,7 @@ use super::cases::Case;
 use super::check::{After, Assertion, Check, file_name_in};
 use super::criterion::{Criterion, Split};
 use super::error::SpecError;
-use super::expr::{Formula, Variables, describe, root_of};
+use super::expr::{Formula, describe, root_of};
 use super::functions::{ENVIRONMENT, with_regex};
 use super::location::Location;
 use super::name::{Name, Names};
@@ -120,16 +120,9 @@ impl Spec {
     }
 
     fn validate_case(&self, case: &Case, location: Location) -> Validation {
-        if let Some(name) = case
-            .variables
-            .keys()
-            .find(|name| self.readers.contains_key(*name))
-        {
-            return require(
-                false,
-                location,
-                format!("`{name}` is both a variable and a reader"),
-            );
+        for name in case.variables.keys() {
+            let both = format!("`{name}` is both a variable and a reader");
+            require(!self.readers.contains_key(name), location, both)?;
         }
         let Some(play) = &self.dialogues[&case.dialogue].play else {
             return Ok(());
@@ -174,22 +167,18 @@ impl Spec {
         for (index, check) in checks.iter().enumerate() {
             let location = location.key("check").item(index);
             self.validate_check(check, location)?;
-            let mut cases = self
-                .cases
-                .iter()
-                .filter(|case| criterion.dialogue.has(&case.dialogue));
+            let mut cases = self.cases_of(criterion);
             if matches!(check.assertion, Assertion::Varies { .. }) {
                 let runs = "`varies` needs a dialogue with `repeat`, best 12 or more";
                 require(cases.clone().count() >= 3, location, runs)?;
                 let whole = "`varies` judges all the cases at once, so they cannot be split";
                 require(criterion.split != Some(Split::Cases), location, whole)?;
             }
-            for (file, case) in cases
-                .clone()
-                .filter_map(|case| Some((check.file.as_ref()?, case)))
-            {
-                let error = |why| SpecError::new(location.key("file").span(), why);
-                file_name_in(file, case).map_err(error)?;
+            if let Some(file) = &check.file {
+                for case in cases.clone() {
+                    let error = |why| SpecError::new(location.key("file").span(), why);
+                    file_name_in(file, case).map_err(error)?;
+                }
             }
             cases.try_for_each(|case| self.validate_use(check, case, location))?;
         }
@@ -298,7 +287,8 @@ impl Spec {
     }
 
     fn known_variables(&self, formula: &dyn Formula, case: &Case, extra: &[&str]) -> Validation {
-        let mut known = self.names_for(&case.variables);
+        let own = case.variables.keys().chain(self.readers.keys());
+        let mut known = Vec::from_iter(own.map(String::as_str).chain(RUN_VARIABLES));
         known.extend(extra);
         for path in formula.paths() {
             let path = path.strip_prefix("solution.").unwrap_or(path);
@@ -334,24 +324,8 @@ impl Spec {
             .try_for_each(|formula| self.known_variables(formula, case, &[]))
     }
 
-    fn names_for<'a>(&'a self, variables: &'a Variables) -> Vec<&'a str> {
-        let own = variables.keys().chain(self.readers.keys());
-        own.map(String::as_str).chain(RUN_VARIABLES).collect()
-    }
-
     fn known_dialogues(&self, names: &Names) -> Validation {
-        match names
-            .iter()
-            .find(|name| !self.dialogues.contains_key(*name))
-        {
-            Some(name) => Err(SpecError::unknown(
-                "dialogue",
-                name,
-                names.span.clone(),
-                self.dialogues.keys(),
-            )),
-            None => Ok(()),
-        }
+        names.check_known("dialogue", self.dialogues.keys())
     }
 
     /// Requires a reader of one of `kinds`, or of any kind if the list is empty.

@@ -78,7 +78,7 @@ pub(super) fn unpack(upload: &[File]) -> Result<Unpacked, Refusal> {
     for file in upload {
         let path = checked_path("The submission", &file.path)?;
         if !is_clutter(&path) {
-            unpacker.add(&path, file, 0)?;
+            unpacker.add(file.at(path), 0)?;
         }
     }
     unpacker.finish()
@@ -87,42 +87,38 @@ pub(super) fn unpack(upload: &[File]) -> Result<Unpacked, Refusal> {
 /// What a jar holds.
 pub(super) fn unpack_jar(jar: &File) -> Result<Vec<File>, Refusal> {
     let mut unpacker = Unpacker::default();
-    unpacker.add_zip(&jar.path, jar, 1)?;
+    unpacker.add_zip(jar, 1)?;
     Ok(unpacker.finish()?.files)
 }
 
 impl Unpacker {
-    fn add(&mut self, path: &str, file: &File, nesting: usize) -> Result<(), Refusal> {
-        if is_zip(file) {
-            return self.add_zip(path, file, nesting + 1);
+    fn add(&mut self, file: File, nesting: usize) -> Result<(), Refusal> {
+        if is_zip(&file) {
+            return self.add_zip(&file, nesting + 1);
         }
-        self.files.insert(path.to_owned(), file.bytes.clone());
+        self.files.insert(file.path, file.bytes);
         Ok(())
     }
 
-    fn add_zip(&mut self, path: &str, zip: &File, nesting: usize) -> Result<(), Refusal> {
+    fn add_zip(&mut self, zip: &File, nesting: usize) -> Result<(), Refusal> {
         let name = zip.name();
         if nesting > MAX_NESTING {
             return Err(Refusal(format!(
                 "{name} lies inside {MAX_NESTING} other zips, past the limit of {MAX_NESTING} levels."
             )));
         }
-        match self.add_entries(path, zip, nesting) {
-            Ok(()) => Ok(()),
-            Err(Fault::Refused(why)) => Err(Refusal(why)),
-            Err(Fault::Unsupported) => {
-                self.files.insert(path.to_owned(), zip.bytes.clone());
-                Ok(())
-            }
-            Err(Fault::Damaged(why)) => {
-                self.damaged
-                    .push(format!("{name} cannot be unpacked: {why}."));
-                Ok(())
-            }
+        match self.add_entries(zip, nesting) {
+            Ok(()) => {}
+            Err(Fault::Refused(why)) => return Err(Refusal(why)),
+            Err(Fault::Unsupported) => drop(self.files.insert(zip.path.clone(), zip.bytes.clone())),
+            Err(Fault::Damaged(why)) => self
+                .damaged
+                .push(format!("{name} cannot be unpacked: {why}.")),
         }
+        Ok(())
     }
 
-    fn add_entries(&mut self, path: &str, zip: &File, nesting: usize) -> Result<(), Fault> {
+    fn add_entries(&mut self, zip: &File, nesting: usize) -> Result<(), Fault> {
         let name = zip.name();
         if has_too_many_entries(&zip.bytes) {
             return Err(too_many_files(name));
@@ -144,12 +140,7 @@ impl Unpacker {
                 check_link(name, &inner, &String::from_utf8_lossy(&bytes))?;
                 continue;
             }
-            let file = File::new(format!("{path}/{inner}"), bytes);
-            if is_zip(&file) {
-                self.add_zip(&file.path, &file, nesting + 1)?;
-            } else {
-                self.files.insert(file.path, file.bytes);
-            }
+            self.add(File::new(format!("{}/{inner}", zip.path), bytes), nesting)?;
         }
         Ok(())
     }

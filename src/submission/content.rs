@@ -8,7 +8,7 @@ use super::archive::Unpacked;
 use super::choose::{Choice, FoundSource, Provenance, choose};
 use super::rank::Ranker;
 use super::{MAX_SOURCE_BYTES, Refusal, Submission, archive, data};
-use crate::files::{File, name_of};
+use crate::files::File;
 use crate::language::{Language, SourceFile, without_clashes};
 use crate::spec::Spec;
 use crate::toolchain::BuildTarget;
@@ -70,27 +70,17 @@ pub fn identify(
     if earlier.iter().flatten().any(is_source) {
         return from_sources(latest, wrapper, earlier, spec, named);
     }
-    Ok(Submission::holding(match latest {
-        [] => Content::Nothing("The submission is empty.".into()),
-        files => Content::Nothing(format!(
+    Ok(Submission::nothing(match latest {
+        [] => "The submission is empty.".to_owned(),
+        files => format!(
             "The submission holds no program, only {}.",
             File::list(files)
-        )),
+        ),
     }))
 }
 
 fn is_source(file: &File) -> bool {
     file.language().is_some() && !file.is_native_executable()
-}
-
-fn added_files(spec: &Spec) -> impl Iterator<Item = File> {
-    let content = |path: &String| {
-        Some(File::new(
-            name_of(path),
-            spec.origin.files.get(path)?.clone(),
-        ))
-    };
-    spec.build.files.iter().filter_map(content)
 }
 
 /// Whether `file` is a compiled program or class, and no library.
@@ -101,7 +91,7 @@ fn is_old_build(file: &File) -> bool {
 }
 
 fn for_own_commands(latest: &[File], run: &str, spec: &Spec) -> Submission {
-    let added: Vec<_> = added_files(spec).collect();
+    let added = spec.origin.files_at(&spec.build.files);
     let is_code =
         |file: &File| is_source(file) || OTHER_LANGUAGES.contains(&file.extension().as_str());
     // A build tool would take the student's own last build for up to date.
@@ -128,7 +118,7 @@ fn from_sources(
     spec: &Spec,
     named: Option<&str>,
 ) -> Result<Submission> {
-    let added: Vec<_> = added_files(spec).collect();
+    let added = spec.origin.files_at(&spec.build.files);
     let attempts = std::iter::once(latest).chain(earlier.iter().map(Vec::as_slice));
     let mut pool: Vec<FoundSource> = Vec::new();
     for (age, files) in attempts.enumerate() {
@@ -158,7 +148,7 @@ fn from_sources(
     }
     if pool.is_empty() {
         let why = "The submission holds only files that the assignment supplies.";
-        return Ok(Submission::holding(Content::Nothing(why.into())));
+        return Ok(Submission::nothing(why));
     }
     let ranker = Ranker::new(&[], spec);
     let (code, other): (Vec<_>, Vec<_>) = added.into_iter().partition(is_source);
@@ -181,7 +171,7 @@ fn from_sources(
 /// Makes the submission from the chosen files. `supplied` are the spec's files that are not source.
 fn assemble(choice: &Choice, latest: &[File], wrapper: &str, supplied: Vec<File>) -> Submission {
     let start = choice.main;
-    let staged = |one: &FoundSource| File::new(&one.build_path, &*one.file.bytes);
+    let staged = |one: &FoundSource| one.file.at(&one.build_path);
     let (added, own): (Vec<&FoundSource>, Vec<&FoundSource>) = choice
         .program
         .iter()
@@ -241,10 +231,7 @@ fn assemble(choice: &Choice, latest: &[File], wrapper: &str, supplied: Vec<File>
             .collect(),
         added: supplied,
         has_driver: start.origin == Provenance::Spec,
-        libraries: jars
-            .into_iter()
-            .chain(latest.iter().filter(|file| is_jar(file)).cloned())
-            .collect(),
+        libraries: [jars, with_extension(latest, "jar")].concat(),
         data,
         resources,
     };
@@ -257,21 +244,14 @@ fn assemble(choice: &Choice, latest: &[File], wrapper: &str, supplied: Vec<File>
 
 /// Class files, a jar or an executable.
 fn from_built(files: &[File], spec: &Spec) -> Result<Option<Submission>> {
-    let with_extension = |wanted: &str| -> Vec<File> {
-        files
-            .iter()
-            .filter(|file| file.extension() == wanted)
-            .cloned()
-            .collect()
-    };
-    let (mut classes, jars) = (with_extension("class"), with_extension("jar"));
+    let [mut classes, jars] = ["class", "jar"].map(|wanted| with_extension(files, wanted));
     let mut main = None;
     if classes.is_empty() {
         let mut programs = Vec::new();
         for jar in &jars {
             match archive::unpack_jar(jar) {
                 Ok(inside) => programs.push((jar, main_class(&inside), inside)),
-                Err(Refusal(why)) => return Ok(Some(Submission::holding(Content::Nothing(why)))),
+                Err(Refusal(why)) => return Ok(Some(Submission::nothing(why))),
             }
         }
         if programs.iter().any(|(_, main, _)| main.is_some()) {
@@ -287,11 +267,7 @@ fn from_built(files: &[File], spec: &Spec) -> Result<Option<Submission>> {
                 return from_sources(&inside, "", &[], spec, None).map(Some);
             }
             main = named;
-            classes.extend(
-                inside
-                    .into_iter()
-                    .filter(|file| file.extension() == "class"),
-            );
+            classes = with_extension(&inside, "class");
         }
     }
     if !classes.is_empty() {
@@ -312,6 +288,10 @@ fn from_built(files: &[File], spec: &Spec) -> Result<Option<Submission>> {
     }
 }
 
+fn with_extension(files: &[File], wanted: &str) -> Vec<File> {
+    Vec::from_iter(files.iter().filter(|it| it.extension() == wanted).cloned())
+}
+
 fn main_class(jar: &[File]) -> Option<String> {
     let manifest = jar.iter().find(|file| file.name() == "MANIFEST.MF")?;
     let text = manifest.text().replace("\r\n", "\n").replace("\n ", "");
@@ -324,7 +304,7 @@ fn main_class(jar: &[File]) -> Option<String> {
 /// Takes `.txt` off source files, since Notepad saves `main.cpp` as `main.cpp.txt`.
 fn without_txt(files: &[File]) -> Option<Vec<File>> {
     let rename = |file: &File| {
-        let short = File::new(format!("{}{}", file.folder(), file.stem()), &*file.bytes);
+        let short = file.at(format!("{}{}", file.folder(), file.stem()));
         if file.extension() == "txt" && is_source(&short) {
             short
         } else {

@@ -32,7 +32,7 @@ pub fn wanted(files: &[File], sources: &[File], supplied: &[File]) -> Vec<File> 
             let current = supplied
                 .iter()
                 .find(|one| one.path.eq_ignore_ascii_case(file.name()));
-            wanted.push(File::new(&file.path, &*current.unwrap_or(file).bytes));
+            wanted.push(current.unwrap_or(file).at(&file.path));
         }
     }
     wanted
@@ -65,19 +65,13 @@ pub fn in_working_folder(files: &[File], sources: &[File], wrapper: &str) -> Vec
                 .strip_prefix(root)
                 .filter(|path| is_usual || is_named(path))
             {
-                placed.insert(path.to_owned(), &file.bytes);
+                placed.insert(path.to_owned(), file);
             }
         }
     }
-    placed
-        .into_iter()
-        .map(|(path, bytes)| File::new(path, &**bytes))
-        .collect()
+    Vec::from_iter(placed.into_iter().map(|(path, file)| file.at(path)))
 }
 
-fn lower_case_text(sources: &[File]) -> String {
-    sources
-        .iter()
-        .map(|file| file.text().to_lowercase())
-        .collect()
+pub fn lower_case_text<'a>(sources: impl IntoIterator<Item = &'a File>) -> String {
+    String::from_iter(sources.into_iter().map(|file| file.text().to_lowercase()))
 }

@@ -80,12 +80,18 @@ impl Submission {
         Self::from_hand_in(&upload, spec)
     }
 
+    /// The same for what a browser sent, where only the paths show that it was a folder.
+    pub fn uploaded(files: Vec<File>, spec: &Spec) -> Result<Self, GradeError> {
+        let is_folder = files.iter().any(|file| file.path.contains('/'));
+        Self::from_files(files, is_folder, spec).map_err(GradeError::submission)
+    }
+
     /// Finds the program in an upload. An error means that a person must look.
     pub fn from_hand_in(upload: &Upload, spec: &Spec) -> Result<Self> {
         let packed = upload.attempts.first().map_or(&[][..], Vec::as_slice);
         let mut latest = match archive::unpack(packed) {
             Ok(unpacked) => unpacked,
-            Err(Refusal(why)) => return Ok(Self::holding(Content::Nothing(why))),
+            Err(Refusal(why)) => return Ok(Self::nothing(why)),
         };
         let earlier = upload.attempts.iter().skip(1);
         let earlier: Vec<_> = earlier
@@ -122,11 +128,7 @@ impl Submission {
     /// A correct program in `language`, which reads a number and prints its double.
     pub fn sample(language: Language) -> Result<Self> {
         let (name, source) = language.sample;
-        let upload = Upload {
-            attempts: vec![vec![File::new(name, source)]],
-            ..Upload::default()
-        };
-        Self::from_hand_in(&upload, &Spec::default())
+        Self::from_files(vec![File::new(name, source)], true, &Spec::default())
     }
 
     /// A program in `language` that has nothing but the spec's own files.
@@ -138,23 +140,21 @@ impl Submission {
     /// The same program with other text in one of its `sources`.
     pub fn with_source(&self, changed: File) -> Self {
         let mut copy = self.clone();
-        for file in copy
-            .programs
-            .values_mut()
-            .flat_map(|program| &mut program.sources)
-            .filter(|file| file.path == changed.path)
-        {
+        let is_its = |file: &&mut File| file.path == changed.path;
+        let of_programs = copy.programs.values_mut().flat_map(|it| &mut it.sources);
+        for file in of_programs.filter(is_its) {
             file.clone_from(&changed);
         }
-        match copy
-            .sources
-            .iter_mut()
-            .find(|file| file.path == changed.path)
-        {
+        match copy.sources.iter_mut().find(is_its) {
             Some(file) => *file = changed,
             None => copy.sources.push(changed),
         }
         copy
+    }
+
+    /// No program, for the reason `why`.
+    fn nothing(why: impl Into<String>) -> Self {
+        Self::holding(Content::Nothing(why.into()))
     }
 
     fn holding(content: Content) -> Self {

@@ -9,6 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::{MAX_SOURCE_BYTES, data};
 use crate::files::{File, MAX_BYTES, read_bytes};
+use crate::language::code_in;
 use crate::spec::Spec;
 
 const MAX_NEIGHBOURS: usize = 100;
@@ -31,18 +32,10 @@ pub fn read_file(path: &Path) -> Result<Vec<File>> {
 
 /// Adds the data files beside `path` that its sources name in quotes, but for the spec's own.
 pub fn with_data(mut files: Vec<File>, path: &Path, spec: &Spec) -> Result<Vec<File>> {
-    let sources = files.iter().filter(|file| file.language().is_some());
-    let text: String = sources.map(|file| file.text().to_lowercase()).collect();
+    let text = data::lower_case_text(code_in(&files));
     let quoted: HashSet<_> = text.split(['"', '\'', '/', '\\']).collect();
     let folder = path.with_file_name(".");
-    let origin = &spec.origin;
-    let of_spec = origin
-        .folder
-        .iter()
-        .flat_map(|folder| origin.files.keys().map(|name| folder.join(name)));
-    let of_spec: Vec<_> = of_spec
-        .filter_map(|file| file.canonicalize().ok())
-        .collect();
+    let of_spec = Vec::from_iter(spec.origin.paths().flat_map(fs::canonicalize));
     let mut bytes_left = MAX_BYTES;
     if !data::EXTENSIONS
         .iter()

@@ -1,9 +1,9 @@
 //! Setting a student's unit tests apart from the program.
 
 use super::MAX_SOURCE_BYTES;
-use crate::files::{File, name_of};
-use crate::language::SourceFile;
+use crate::files::File;
 use crate::language::unit_tests::has_tests;
+use crate::language::{SourceFile, code_in};
 use crate::spec::Spec;
 
 /// Takes the files of tests out of `files`, and returns those that the student wrote.
@@ -13,11 +13,7 @@ pub fn take(files: &mut Vec<File>, spec: &Spec) -> Vec<File> {
     if !spec.has_tasks() {
         return Vec::new();
     }
-    let supplied = || {
-        spec.criteria
-            .iter()
-            .flat_map(|criterion| criterion.unit_tests.iter())
-    };
+    let supplied = spec.unit_test_files();
     let is_named = |file: &File| {
         file.stem().to_lowercase().contains("test") && file.bytes.len() <= MAX_SOURCE_BYTES
     };
@@ -27,23 +23,16 @@ pub fn take(files: &mut Vec<File>, spec: &Spec) -> Vec<File> {
         .iter()
         .any(|criterion| criterion.student_tests.is_some());
     // A lone prime_test.py with a function test_prime is the program.
-    if !scores_tests
-        && files
-            .iter()
-            .filter(|file| file.language().is_some())
-            .count()
-            < 2
-    {
+    if !scores_tests && code_in(&*files).count() < 2 {
         return Vec::new();
     }
     let is_fixtures = |file: &File| file.name() == "conftest.py";
     let taken = files.extract_if(.., |file| holds_tests(file) || is_fixtures(file));
     let mut own: Vec<File> = taken.map(|file| by_name(&file)).collect();
     let is_copy = |file: &File| {
-        supplied().any(|path| {
-            name_of(path) == file.path
-                && File::new("", &*spec.origin.files[path]).text() == file.text()
-        })
+        supplied
+            .iter()
+            .any(|it| it.path == file.path && it.text() == file.text())
     };
     own.retain(|file| !is_copy(file));
     if scores_tests {

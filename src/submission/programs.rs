@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::Submission;
 use super::archive::Unpacked;
-use super::content::{self, Content};
+use super::content::{self};
 use super::rank::names_main;
 use crate::files::File;
 use crate::language::SourceFile;
@@ -28,7 +28,7 @@ pub fn identify(latest: &Unpacked, earlier: &[Vec<File>], spec: &Spec) -> Result
         let mut program = match file {
             _ if spec.build.run.is_some() => content::identify(latest, earlier, spec, Some(name))?,
             Some(file) => content::identify(latest, earlier, spec, Some(file.name()))?,
-            None => Submission::holding(Content::Nothing(format!("The submission has no {name}."))),
+            None => Submission::nothing(format!("The submission has no {name}.")),
         };
         // What one program leaves out belongs to another.
         program
@@ -52,16 +52,8 @@ pub fn identify(latest: &Unpacked, earlier: &[Vec<File>], spec: &Spec) -> Result
         _ => content::identify(latest, earlier, spec, None)?,
     };
     for program in programs.values() {
-        let new = program
-            .sources
-            .iter()
-            .filter(|file| !whole.sources.contains(file));
-        whole.sources.extend(new.cloned().collect::<Vec<_>>());
-        let new = program
-            .notes
-            .iter()
-            .filter(|note| !whole.notes.contains(note));
-        whole.notes.extend(new.cloned().collect::<Vec<_>>());
+        add_new(&mut whole.sources, &program.sources);
+        add_new(&mut whole.notes, &program.notes);
     }
     whole
         .notes
@@ -101,6 +93,11 @@ fn file_for<'a>(name: &str, all: &[&str], files: &[&'a File]) -> Option<&'a File
                 .filter(is_free),
         )
     })
+}
+
+fn add_new<T: Clone + PartialEq>(known: &mut Vec<T>, more: &[T]) {
+    let new = Vec::from_iter(more.iter().filter(|it| !known.contains(it)).cloned());
+    known.extend(new);
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {

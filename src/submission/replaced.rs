@@ -1,13 +1,12 @@
 //! The student's files in whose place the spec has its own.
 
 use crate::files::File;
-use crate::spec::{Criterion, Spec};
+use crate::spec::Spec;
 
 /// A note for each of `files` that the spec replaces with other content.
 pub fn notes(files: &[File], spec: &Spec) -> Vec<String> {
-    let of_tests = |criterion: &Criterion| spec.origin.files_at(&criterion.unit_tests);
-    let for_tests = Vec::from_iter(spec.criteria.iter().flat_map(of_tests));
-    let supplied = [&spec.origin.files_at(&spec.build.files)[..], &for_tests].concat();
+    let mut supplied = spec.origin.files_at(&spec.build.files);
+    supplied.extend(spec.unit_test_files());
     let is_namesake = |file: &File, own: &File| own.path.eq_ignore_ascii_case(file.name());
     let differs = |file: &&File| {
         let mut namesakes = supplied

@@ -101,17 +101,27 @@ impl Built {
                 .iter()
                 .any(|(name, _)| name.eq_ignore_ascii_case(path));
             if !is_written && !is_replaced {
-                files.insert(path.clone(), current.map_or(own, |(_, bytes)| bytes));
+                files.insert(
+                    path.clone(),
+                    current.map_or(own, |(_, bytes)| bytes).clone(),
+                );
             }
         }
         for (path, bytes) in given {
-            files.insert(format!("{}{path}", self.script_folder), bytes);
-            files.insert(path.clone(), bytes);
+            files.insert(format!("{}{path}", self.script_folder), bytes.clone());
+            files.insert(path.clone(), bytes.clone());
         }
-        files
-            .into_iter()
-            .map(|(path, bytes)| (path, bytes.clone()))
-            .collect()
+        Vec::from_iter(files)
+    }
+}
+
+impl<T> BuildOutcome<T> {
+    /// The build of a program of the spec's own, whose failure is the spec's fault and follows `lead`.
+    pub fn or_spec_fault(self, lead: &str) -> Result<Box<T>, GradeError> {
+        match self {
+            Self::Built(built) => Ok(built),
+            Self::Failed(error) => Err(GradeError::Spec(format!("{lead}{error}"))),
+        }
     }
 }
 
@@ -128,16 +138,10 @@ impl BuildOutcome {
     }
 }
 
+/// A build that is under way.
 pub struct BuildDir {
-    workspace: Workspace,
-    /// Becomes [`Built::warm`].
-    pub warm: Option<WarmProgram>,
-    /// Becomes [`Built::toolchain`].
-    pub toolchain: Option<String>,
-    /// Becomes [`Built::script_folder`].
-    pub script_folder: String,
-    /// Becomes [`Built::later_version`].
-    pub later_version: LaterVersion,
+    /// What it will be, once [`Self::finish`] has given it a program.
+    pub built: Built,
 }
 
 /// How a tool ended, where that says something of the student's code.
@@ -148,17 +152,24 @@ pub enum ToolOutcome {
 
 impl BuildDir {
     pub fn open(sandbox: &Sandbox, readable: &[PathBuf]) -> Result<Self> {
-        Ok(Self {
+        let built = Built {
             workspace: sandbox.open(readable)?,
+            program: Program::default(),
             warm: None,
+            data: Vec::new(),
+            notes: Vec::new(),
             toolchain: None,
             script_folder: String::new(),
+            memory: MemoryChecker::None,
+            c_sources: Vec::new(),
             later_version: Box::new(|_| None),
-        })
+            startup_seconds: 0.0,
+        };
+        Ok(Self { built })
     }
 
     pub fn folder(&self) -> &Path {
-        self.workspace.folder()
+        self.built.workspace.folder()
     }
 
     /// Writes a file that may also be run, and returns its whole path.
@@ -183,7 +194,7 @@ impl BuildDir {
             env: env.to_vec(),
             ..Tool::default()
         };
-        let ran = self.workspace.run_tool(&tool)?;
+        let ran = self.built.workspace.run_tool(&tool)?;
         let output = message::clean(&[ran.stdout, ran.stderr].concat(), self.folder());
         match ran.ending {
             Ending::Exited(0) => Ok(ToolOutcome::Succeeded(output)),
@@ -210,29 +221,16 @@ impl BuildDir {
     }
 
     pub fn start_service(&self, argv: Vec<OsString>) -> Result<Service> {
-        self.workspace.start_service(&Tool {
+        self.built.workspace.start_service(&Tool {
             argv,
             ..Tool::default()
         })
     }
 
-    pub fn finish(self, program: Program, data: &[File], notes: Vec<String>) -> BuildOutcome {
-        BuildOutcome::Built(Box::new(Built {
-            workspace: self.workspace,
-            warm: self.warm,
-            toolchain: self.toolchain,
-            script_folder: self.script_folder,
-            memory: MemoryChecker::None,
-            c_sources: Vec::new(),
-            later_version: self.later_version,
-            startup_seconds: 0.0,
-            program,
-            data: data
-                .iter()
-                .map(|file| (file.path.clone(), file.bytes.clone()))
-                .collect(),
-            notes,
-        }))
+    pub fn finish(mut self, program: Program, data: &[File], notes: Vec<String>) -> BuildOutcome {
+        let data = data.iter().map(|it| (it.path.clone(), it.bytes.clone()));
+        (self.built.program, self.built.data, self.built.notes) = (program, data.collect(), notes);
+        BuildOutcome::Built(Box::new(self.built))
     }
 }
 

@@ -148,8 +148,7 @@ pub fn fingerprint<P: AsRef<Path>>(words: &[&str], files: impl IntoIterator<Item
     let mut hasher = blake3::Hasher::new();
     hasher.update(words.join("\0").as_bytes());
     for file in files {
-        let status = file.as_ref().metadata().ok();
-        let status = status.map(|status| (status.len(), status.modified().ok()));
+        let status = crate::files::stamp(&file);
         hasher.update(format!("{:?}{status:?}", file.as_ref()).as_bytes());
     }
     hasher.finalize().to_hex()[..16].to_owned()

@@ -1,15 +1,15 @@
 //! A compiler's words, made short and the same from one grading to the next.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use serde::{Deserialize, Serialize};
 
 use crate::files::{File, name_of};
 
 /// Why a program was not built, by its author's fault.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{summary}\n{output}")]
 pub struct BuildError {
     /// One sentence, such as "The program does not compile."
     pub summary: String,
@@ -64,16 +64,13 @@ impl BuildError {
 const MAX_LINES: usize = 30;
 const MAX_LINE_CHARS: usize = 300;
 
-static TEMPORARY_OBJECT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u:[!-~]*(cc\w{6}|-[0-9a-f]{6})\.o\b): ?").expect("the pattern is valid")
-});
-
 /// `output` without the paths of the scratch `folder` and of temporary files.
 pub fn clean(output: &[u8], folder: &Path) -> String {
     let text = encoding_rs::UTF_8.decode(output).0;
     let text = text.replace(&format!("{}/", folder.display()), "");
     if text.contains(".o:") {
-        return TEMPORARY_OBJECT.replace_all(&text, "").into_owned();
+        let temporary_object = regex!(r"(?-u:[!-~]*(cc\w{6}|-[0-9a-f]{6})\.o\b): ?");
+        return temporary_object.replace_all(&text, "").into_owned();
     }
     text
 }
@@ -99,24 +96,17 @@ fn shorten(output: &str) -> String {
     shown.join("\n").trim_end().to_owned()
 }
 
-/// The start of a diagnostic, as in `driver.c:5:10: `, or Python's `File "driver.py", line 5`.
-static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"^(?:([^\s|][^:]*)(?::[0-9]+)+: |  File "([^"]+)", line [0-9]+)"#)
-        .expect("the pattern is valid")
-});
-
-/// A number, or text in double quotes.
-static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#""[^"]*"|(?-u:\b)[0-9][0-9A-Za-z_.+-]*"#).expect("the pattern is valid")
-});
-
 /// `output` with only the words of each diagnostic on a `secret` file: no source line, and no value.
 fn without_quotations(output: &str, secret: &[File]) -> String {
     const JAVAC_DETAILS: [&str; 5] = ["symbol:", "location:", "required:", "found:", "reason:"];
+    // The start of a diagnostic, as in `driver.c:5:10: `, or Python's `File "driver.py", line 5`.
+    let start = regex!(r#"^(?:([^\s|][^:]*)(?::[0-9]+)+: |  File "([^"]+)", line [0-9]+)"#);
+    // A number, or text in double quotes.
+    let literal = regex!(r#""[^"]*"|(?-u:\b)[0-9][0-9A-Za-z_.+-]*"#);
     let mut is_secret = false;
     let mut kept = Vec::new();
     for line in output.lines() {
-        let location = LOCATION.captures(line);
+        let location = start.captures(line);
         if let Some(path) = location
             .as_ref()
             .and_then(|found| found.get(1).or(found.get(2)))
@@ -132,7 +122,7 @@ fn without_quotations(output: &str, secret: &[File]) -> String {
             kept.push(line.to_owned());
         } else if location.is_some() || is_detail {
             let (place, words) = line.split_at(location.map_or(0, |found| found[0].len()));
-            kept.push(format!("{place}{}", LITERAL.replace_all(words, "...")));
+            kept.push(format!("{place}{}", literal.replace_all(words, "...")));
         }
     }
     kept.join("\n")

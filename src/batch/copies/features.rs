@@ -51,35 +51,24 @@ fn hash(value: impl Hash) -> u64 {
 
 impl Features {
     pub fn of(sources: &[File], report: Option<&Report>) -> Self {
-        let mut sets: [Vec<u64>; 3] = Default::default();
-        for reading in sources.iter().filter_map(FileFeatures::of) {
-            let windows = reading.pieces.windows(WINDOW);
-            sets[CODE].extend(windows.filter_map(|window| window.iter().min()));
-            sets[WORDING].extend(reading.phrases.into_iter().flat_map(|(_, hashes)| hashes));
-        }
-        sets[WRONG_ANSWERS].extend(
-            report
-                .into_iter()
-                .flat_map(wrong_answers)
-                .map(|(hash, _)| hash),
-        );
-        Self::sorted(sets)
+        Self::winnowed(sources, report, WINDOW)
     }
 
     /// Takes every piece of the code that students were given, since a piece that winnowing drops
     /// there may be kept beside a student's own code.
     pub fn of_starter(sources: &[File]) -> Self {
-        let mut sets = Self::of(sources, None).sets;
-        sets[CODE].extend(
-            sources
-                .iter()
-                .filter_map(FileFeatures::of)
-                .flat_map(|reading| reading.pieces),
-        );
-        Self::sorted(sets)
+        Self::winnowed(sources, None, 1)
     }
 
-    fn sorted(mut sets: [Vec<u64>; 3]) -> Self {
+    fn winnowed(sources: &[File], report: Option<&Report>, window: usize) -> Self {
+        let mut sets: [Vec<u64>; 3] = Default::default();
+        for reading in sources.iter().filter_map(FileFeatures::of) {
+            let windows = reading.pieces.windows(window);
+            sets[CODE].extend(windows.filter_map(|window| window.iter().min()));
+            sets[WORDING].extend(reading.phrases.into_iter().flat_map(|(_, hashes)| hashes));
+        }
+        let answers = report.into_iter().flat_map(wrong_answers);
+        sets[WRONG_ANSWERS].extend(answers.map(|(hash, _)| hash));
         for set in &mut sets {
             set.sort_unstable();
             set.dedup();

@@ -15,11 +15,9 @@ use super::folder::{self, BatchFolder, FORMAT_VERSION};
 use super::plan::{BatchPlan, StudentEntry};
 use super::record::{GradingOutcome, GradingRecord, grader_identity};
 use crate::files::{File, read_folder};
-use crate::lms::table::{Dialect, escape};
 use crate::parallel;
-use crate::report::printable;
 use features::Features;
-use page::{ShownPair, ShownWork};
+use page::ShownWork;
 use ranking::{Pair, Ranking};
 
 pub const SIMILAR_PAGE: &str = "similar.html";
@@ -100,27 +98,24 @@ impl Comparison {
     }
 
     fn starter_files(&self) -> Result<Vec<File>> {
-        let read = |path: &PathBuf| match path.is_dir() {
-            true => read_folder(path, |_| true),
-            false => Ok(vec![File::new(path.to_string_lossy(), fs::read(path)?)]),
-        };
-        Ok(self
-            .starter
-            .iter()
-            .map(read)
-            .collect::<Result<Vec<_>>>()?
-            .concat())
+        let mut files = Vec::new();
+        for path in &self.starter {
+            match path.is_dir() {
+                true => files.extend(read_folder(path, |_| true)?),
+                false => files.push(File::new(path.to_string_lossy(), fs::read(path)?)),
+            }
+        }
+        Ok(files)
     }
 }
 
 impl StoredComparison {
     fn load(folder: &BatchFolder) -> Result<Self> {
         let path = folder.state(STATE);
-        let read = || folder::parse(&fs::read(&path)?);
-        let stored = path.exists().then(read).transpose();
-        Ok(stored
-            .with_context(|| format!("cannot read {} (remove it)", path.display()))?
-            .unwrap_or_default())
+        let stored = path.exists().then(|| folder::read(&path)).transpose();
+        let stored =
+            stored.with_context(|| format!("cannot read {} (remove it)", path.display()))?;
+        Ok(stored.unwrap_or_default())
     }
 
     fn save(mut self, folder: &BatchFolder) -> Result<()> {
@@ -144,31 +139,16 @@ pub fn compare(dir: &Path, comparison: Comparison) -> Result<usize> {
 pub(super) fn write(folder: &BatchFolder, plan: &BatchPlan, jobs: usize) -> Result<usize> {
     let mut stored = StoredComparison::load(folder)?;
     let comparison = stored.comparison.clone().without_missing();
-    let open = |path: &PathBuf| {
+    let mut past = Vec::new();
+    for path in &comparison.past {
         let earlier = BatchFolder::at(path);
-        Ok((
-            BatchPlan::load(&earlier)?,
-            earlier,
-            label_of(path, folder.root()),
-        ))
-    };
-    let past = comparison
-        .past
-        .iter()
-        .map(open)
-        .collect::<Result<Vec<_>>>()?;
-    let mut class = Vec::from_iter(plan.own().map(|(_, entry)| Work {
-        folder,
-        entry,
-        label: None,
-    }));
+        let label = label_of(path, folder.root());
+        past.push((BatchPlan::load(&earlier)?, earlier, label));
+    }
+    let mut class = Work::all(folder, plan, None);
     let own = class.len();
     for (plan, folder, label) in &past {
-        class.extend(plan.own().map(|(_, entry)| Work {
-            folder,
-            entry,
-            label: Some(label),
-        }));
+        class.extend(Work::all(folder, plan, Some(label)));
     }
     let starter = comparison.starter_files()?;
     let versions = parallel::map(&class, jobs, |work| {
@@ -186,29 +166,24 @@ pub(super) fn write(folder: &BatchFolder, plan: &BatchPlan, jobs: usize) -> Resu
     }
 
     let features = parallel::map(&class, jobs, |work| {
-        let ShownWork {
-            sources, report, ..
-        } = work.load()?;
-        Ok(Features::of(&sources, report.as_ref()))
+        let work = work.load()?;
+        Ok(Features::of(&work.sources, work.report.as_ref()))
     })?;
     let ranking = Ranking::of(&features, Features::of_starter(&starter));
     let pairs = ranking.pairs(own);
     let notable = pairs.iter().take_while(|pair| pair.is_notable()).count();
     write_table(folder, &class, &pairs)?;
-    let shown = pairs
+    let mut shown = Vec::new();
+    for pair in pairs
         .iter()
-        .take(notable.clamp(PAIRS_SHOWN.0, PAIRS_SHOWN.1));
-    let shown = shown.map(|pair| {
-        Ok(ShownPair {
-            pair: pair.clone(),
-            works: [class[pair.first].load()?, class[pair.second].load()?],
-        })
-    });
-    let page = page::page(
-        &plan.rubric.title,
-        &ranking,
-        &shown.collect::<Result<Vec<_>>>()?,
-    )?;
+        .take(notable.clamp(PAIRS_SHOWN.0, PAIRS_SHOWN.1))
+    {
+        shown.push((
+            pair,
+            [class[pair.first].load()?, class[pair.second].load()?],
+        ));
+    }
+    let page = page::page(&plan.rubric.title, &ranking, &shown)?;
     folder::write(&folder.file(SIMILAR_PAGE), page.as_bytes())?;
     (stored.digest, stored.notable) = (digest, notable);
     stored.save(folder)?;
@@ -216,28 +191,20 @@ pub(super) fn write(folder: &BatchFolder, plan: &BatchPlan, jobs: usize) -> Resu
 }
 
 fn write_table(folder: &BatchFolder, class: &[Work], pairs: &[Pair]) -> Result<()> {
-    folder::write_with(&folder.file(SIMILAR), |file| {
-        let mut table = Dialect::SPREADSHEET.writer(file)?;
-        table.write_record([
-            "first",
-            "second",
-            "score",
-            "code",
-            "wording",
-            "wrong_answers",
-        ])?;
-        for pair in pairs.iter().take(PAIRS_LISTED) {
-            let ids = [pair.first, pair.second]
-                .map(|at| escape(&printable(&class[at].id())).into_owned());
-            let shares = [pair.score, pair.code, pair.wording].map(|share| format!("{share:.4}"));
-            table.write_record(
-                ids.into_iter()
-                    .chain(shares)
-                    .chain([pair.wrong_answers.to_string()]),
-            )?;
-        }
-        Ok(table.flush()?)
-    })
+    let header = [
+        "first",
+        "second",
+        "score",
+        "code",
+        "wording",
+        "wrong_answers",
+    ];
+    let rows = pairs.iter().take(PAIRS_LISTED).map(|pair| {
+        let ids = [pair.first, pair.second].map(|at| class[at].id());
+        let shares = [pair.score, pair.code, pair.wording].map(|share| format!("{share:.4}"));
+        [&ids[..], &shares, &[pair.wrong_answers.to_string()]].concat()
+    });
+    folder::write_table(&folder.file(SIMILAR), &header, rows)
 }
 
 /// Names an earlier class by the first part of its path that this one's does not have.
@@ -255,7 +222,14 @@ fn label_of(earlier: &Path, own: &Path) -> String {
         .into_owned()
 }
 
-impl Work<'_> {
+impl<'a> Work<'a> {
+    fn all(folder: &'a BatchFolder, plan: &'a BatchPlan, label: Option<&'a str>) -> Vec<Self> {
+        Vec::from_iter(plan.own().map(|(_, entry)| Self {
+            folder,
+            entry,
+            label,
+        }))
+    }
     fn id(&self) -> String {
         self.label.map_or_else(
             || self.entry.id.clone(),

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::features::{FileFeatures, WORDING, WRONG_ANSWERS, wrong_answers};
 use super::ranking::{Pair, Ranking};
 use crate::files::File;
-use crate::html::Templates;
+use crate::html::{Templates, templates};
 use crate::report::Report;
 use crate::text::shortened;
 
@@ -19,13 +19,9 @@ const LONGEST_PHRASE: usize = 120;
 /// The most lines shown of one submission.
 const MOST_LINES: usize = 1000;
 
-static TEMPLATES: LazyLock<Templates> =
-    LazyLock::new(|| Templates::with(&[("similar.html", include_str!("similar.html"))]));
+static TEMPLATES: LazyLock<Templates> = templates!("", "similar.html");
 
-pub struct ShownPair {
-    pub pair: Pair,
-    pub works: [ShownWork; 2],
-}
+pub type ShownPair<'a> = (&'a Pair, [ShownWork; 2]);
 
 pub struct ShownWork {
     pub name: String,
@@ -70,7 +66,7 @@ pub fn page(title: &str, ranking: &Ranking, pairs: &[ShownPair]) -> Result<Strin
     )
 }
 
-fn view_of<'a>(ranking: &Ranking, ShownPair { pair, works }: &'a ShownPair) -> PairView<'a> {
+fn view_of<'a>(ranking: &Ranking, (pair, works): &'a ShownPair) -> PairView<'a> {
     let readings = works
         .each_ref()
         .map(|work| Vec::from_iter(work.sources.iter().map(FileFeatures::of)));

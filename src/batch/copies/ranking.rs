@@ -71,15 +71,9 @@ impl Index {
                 by_hash.entry(*hash).or_default().push(position);
             }
         }
-        let counts = by_hash
-            .iter()
-            .map(|(hash, holders)| (*hash, holders.len()))
-            .collect();
-        let mut features = Vec::from_iter(
-            by_hash
-                .into_iter()
-                .filter(|(_, holders)| keeps(holders.len(), count)),
-        );
+        let counts = HashMap::from_iter(by_hash.iter().map(|(hash, all)| (*hash, all.len())));
+        let mut features = Vec::from_iter(by_hash);
+        features.retain(|(_, holders)| keeps(holders.len(), count));
         features.sort_unstable_by_key(|(hash, holders)| (holders.len(), *hash));
         let holders = Vec::from_iter(features.into_iter().map(|(_, holders)| holders));
         // What only a pair has weighs 1, and so does what only one has.
@@ -143,17 +137,13 @@ impl Ranking {
 
     /// Ranks the pairs, the most alike first. Each has one of the first `own` submissions.
     pub fn pairs(&self, own: usize) -> Vec<Pair> {
-        let partners = |position| {
-            self.partners(position)
-                .into_iter()
-                .map(move |other: usize| (other.min(position), other.max(position)))
-        };
-        let candidates: HashSet<(usize, usize)> = (0..own).flat_map(partners).collect();
-        let mut pairs = Vec::from_iter(
-            candidates
-                .into_iter()
-                .map(|(first, second)| self.pair(first, second)),
-        );
+        let mut candidates = HashSet::new();
+        for position in 0..own {
+            let partners = self.partners(position).into_iter();
+            candidates.extend(partners.map(|other| (other.min(position), other.max(position))));
+        }
+        let mut pairs =
+            Vec::from_iter(candidates.iter().map(|&(one, other)| self.pair(one, other)));
         pairs.sort_by(|one, other| {
             (other.score.total_cmp(&one.score))
                 .then((one.first, one.second).cmp(&(other.first, other.second)))

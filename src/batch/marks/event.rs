@@ -2,18 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::Result;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::batch::folder::FORMAT_VERSION;
+use crate::batch::folder::{FORMAT_VERSION, digest};
 use crate::batch::record::SubmissionVersion;
 use crate::points::Points;
+use crate::report::Report;
 
 /// The id of an event. A rubric item or a line comment has that of the event that made it.
 pub type EventId = String;
 
 /// How many hexadecimal digits an id has: enough that those of a million events differ.
-pub const ID_DIGITS: usize = 16;
+const ID_DIGITS: usize = 16;
 
 /// Gives one subject a new value.
 ///
@@ -158,6 +160,20 @@ impl Event {
         }
     }
 
+    pub fn rubric_item(&self) -> Option<&RubricItem> {
+        match &self.value {
+            Some(EventValue::RubricItem(item)) => Some(item),
+            _ => None,
+        }
+    }
+
+    pub fn decision(&self) -> Option<&GroupDecision> {
+        match &self.value {
+            Some(EventValue::Group(decision)) => Some(decision),
+            _ => None,
+        }
+    }
+
     pub fn mark(&self) -> Option<&Mark> {
         match &self.value {
             Some(EventValue::Mark(mark)) => Some(mark),
@@ -189,6 +205,14 @@ impl Subject {
         }
     }
 
+    /// Lists the groups that the author of `report` is in.
+    pub fn groups_of(report: &Report) -> Vec<Self> {
+        let criteria = report.criteria.iter();
+        Vec::from_iter(
+            criteria.filter_map(|one| Some(Self::group(&one.id, one.behaviour.as_ref()?))),
+        )
+    }
+
     /// Gives the one student whom the subject concerns, if it is not for many.
     pub fn student(&self) -> Option<&str> {
         match self {
@@ -202,4 +226,9 @@ impl Subject {
 pub fn random_id() -> EventId {
     let random = getrandom::u64().expect("the system has randomness");
     format!("{random:0ID_DIGITS$x}")
+}
+
+/// Makes the id of an event that every process and machine would make alike from `cause`.
+pub fn id_from(cause: &impl Serialize) -> Result<EventId> {
+    Ok(digest(cause)?[..ID_DIGITS].to_owned())
 }

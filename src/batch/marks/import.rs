@@ -8,10 +8,10 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
 
-use super::event::{Event, EventId, EventValue, ID_DIGITS, Mark, Subject};
+use super::event::{Event, EventId, EventValue, Mark, Subject, id_from};
 use super::log::MarkLog;
 use super::sheet::{ReviewSheet, SheetColumn, parse_points};
-use crate::batch::folder::{self, BatchFolder, MarksLock, REVIEW};
+use crate::batch::folder::{BatchFolder, MarksLock, REVIEW};
 use crate::batch::plan::{BatchPlan, DEDUCTIONS, StudentEntry};
 use crate::batch::record::{GradingRecord, SubmissionVersion};
 use crate::lms::table::{Row, parse_number};
@@ -51,28 +51,17 @@ pub fn import(lock: &MarksLock, plan: &BatchPlan, log: &mut MarkLog) -> Result<I
 /// Says whether a row has been merged before, though no event shows it.
 type WasMerged<'a> = &'a dyn Fn(&ReviewSheet, &Row, &Subject) -> Result<bool>;
 
-/// Gives the events for the edits in a marker's copy, which is to be merged into `folder`.
-pub fn import_copy(
+/// Gives the events for the edits in `sheet`, and writes nothing. `was_merged` is for a marker's
+/// copy, which is to be merged into `folder`.
+pub fn edits_in(
     folder: &BatchFolder,
     plan: &BatchPlan,
     log: &MarkLog,
     sheet: &ReviewSheet,
-    was_merged: WasMerged,
+    was_merged: Option<WasMerged>,
 ) -> Result<Vec<Event>> {
     let mut reader = SheetReader::new(folder, plan, log, sheet);
-    reader.merged = Some(was_merged);
-    reader.read_rows()?;
-    Ok(reader.events)
-}
-
-/// Gives the events for the edits in the folder's own sheet, and writes nothing.
-pub fn unrecorded_edits(
-    folder: &BatchFolder,
-    plan: &BatchPlan,
-    log: &MarkLog,
-) -> Result<Vec<Event>> {
-    let sheet = ReviewSheet::of(folder)?;
-    let mut reader = SheetReader::new(folder, plan, log, &sheet);
+    reader.merged = was_merged;
     reader.read_rows()?;
     Ok(reader.events)
 }
@@ -183,7 +172,7 @@ impl<'a> SheetReader<'a> {
         }
 
         let base_id = revision.map(|revision| revision.event.to_owned());
-        let event_id = folder::digest(&(&subject, &mark, &base_id))?[..ID_DIGITS].to_owned();
+        let event_id = id_from(&(&subject, &mark, &base_id))?;
         if log.get(&event_id).is_some() {
             if log.is_replaced(&event_id) {
                 self.warnings.push(format!(
@@ -211,12 +200,8 @@ impl<'a> SheetReader<'a> {
             Some(base_id) => vec![base_id],
             None => self.replaced_without_revision(&subject, &mark),
         };
-        self.record(
-            event_id,
-            subject.clone(),
-            (!is_blank).then_some(mark),
-            replaces,
-        );
+        let mark = (!is_blank).then_some(mark);
+        self.record(event_id, &subject, mark, replaces);
         Ok(Some(subject))
     }
 
@@ -237,21 +222,16 @@ impl<'a> SheetReader<'a> {
     fn record(
         &mut self,
         id: EventId,
-        subject: Subject,
+        subject: &Subject,
         mark: Option<Mark>,
         replaces: Vec<EventId>,
     ) {
         self.present.extend(replaces.iter().cloned());
-        let by = mark.as_ref().map(|mark| mark.by.clone());
+        let by = mark.as_ref().map_or(String::new(), |mark| mark.by.clone());
         self.events.push(Event {
             id,
             from_sheet: true,
-            ..Event::new(
-                &by.unwrap_or_default(),
-                subject,
-                mark.map(EventValue::Mark),
-                replaces,
-            )
+            ..Event::new(&by, subject.clone(), mark.map(EventValue::Mark), replaces)
         });
     }
 
@@ -270,8 +250,8 @@ impl<'a> SheetReader<'a> {
                 Subject::Mark { criterion, .. }
                     if self.plan.rubric.max_points(criterion).is_err() =>
                 {
-                    let id = folder::digest(&event.id)?[..ID_DIGITS].to_owned();
-                    self.record(id, event.subject.clone(), None, vec![event.id.clone()]);
+                    let id = id_from(&event.id)?;
+                    self.record(id, &event.subject, None, vec![event.id.clone()]);
                 }
                 _ => missing += 1,
             }

@@ -170,9 +170,14 @@ impl MarkLog {
         marks
     }
 
+    /// Lists the marks that stand on one student's criterion.
+    pub fn marks_on(&self, subject: &Subject) -> impl Iterator<Item = &Mark> + use<'_> {
+        self.current(subject).filter_map(Event::mark)
+    }
+
     pub fn pin_of(&self, id: &str) -> Option<String> {
-        let mut events = self.current(&Subject::mark(id, REGRADE));
-        events.find_map(|event| event.mark()?.pin.clone())
+        let mut marks = self.marks_on(&Subject::mark(id, REGRADE));
+        marks.find_map(|mark| mark.pin.clone())
     }
 
     /// Lists the comments on a student's source, each with its id.
@@ -191,11 +196,7 @@ impl MarkLog {
     /// Finds a rubric item: none if it was removed, and several if copies changed it differently.
     pub fn rubric_item(&self, criterion: &str, id: &str) -> Vec<&RubricItem> {
         let events = self.current(&Subject::rubric_item(criterion, id));
-        let items = events.filter_map(|event| match &event.value {
-            Some(EventValue::RubricItem(item)) => Some(item),
-            _ => None,
-        });
-        items.collect()
+        events.filter_map(Event::rubric_item).collect()
     }
 
     /// Lists the current events on all rubric items.
@@ -207,19 +208,12 @@ impl MarkLog {
     /// Lists the decisions that stand, on all groups, each with its event.
     pub fn all_decisions(&self) -> impl Iterator<Item = (&Event, &GroupDecision)> {
         let events = self.current_from(Subject::group("", ""));
-        events.filter_map(|event| match &event.value {
-            Some(EventValue::Group(decision)) => Some((event, decision)),
-            _ => None,
-        })
+        events.filter_map(|event| Some((event, event.decision()?)))
     }
 
     pub fn decisions(&self, criterion: &str, behaviour: &str) -> Vec<&GroupDecision> {
         let events = self.current(&Subject::group(criterion, behaviour));
-        let decisions = events.filter_map(|event| match &event.value {
-            Some(EventValue::Group(decision)) => Some(decision),
-            _ => None,
-        });
-        decisions.collect()
+        events.filter_map(Event::decision).collect()
     }
 
     /// Lists the rubric items that a mark has, but for those that were removed.

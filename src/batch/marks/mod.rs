@@ -9,9 +9,9 @@ mod log;
 mod sheet;
 
 pub use event::{
-    Event, EventId, EventValue, GroupDecision, ID_DIGITS, Mark, RubricItem, SourceComment, Subject,
+    Event, EventId, EventValue, GroupDecision, Mark, RubricItem, SourceComment, Subject, id_from,
     random_id,
 };
-pub use import::{import, import_copy, unrecorded_edits};
+pub use import::{edits_in, import};
 pub use log::MarkLog;
 pub use sheet::{ReviewSheet, SheetColumn, parse_points};

@@ -110,7 +110,7 @@ impl ReviewSheet {
             } else {
                 text
             };
-            let is_header = |row: &Row| REQUIRED.iter().all(|name| row.column(&[name]).is_some());
+            let is_header = |row: &Row| REQUIRED.iter().all(|name| row.has(&[name]));
             let table = Table::parse(text, is_header)?;
             let mut table =
                 table.context("it needs a header with `id`, `criterion` and `points`")?;
@@ -119,7 +119,7 @@ impl ReviewSheet {
             Ok(Self {
                 path: path.to_owned(),
                 ends_in_mid_row: !text.ends_with(b"\n") && table.rows.last().is_some_and(is_short),
-                has_revisions: table.header.column(&["revision"]).is_some(),
+                has_revisions: table.header.has(&["revision"]),
                 positions: HEADER.map(|name| column_named(&mut table, name)),
                 table,
                 bytes,
@@ -170,7 +170,7 @@ impl ReviewSheet {
             delimiter: if table.delimiter == b';' { b';' } else { b',' },
             ..Dialect::SPREADSHEET
         };
-        let mut writer = dialect.writer(Vec::new())?;
+        let mut writer = dialect.writer();
         for row in (table.preamble.iter().chain([&table.header])).chain(&table.rows) {
             // A spreadsheet may have dropped the quote that kept a cell from being a formula.
             let cell = |position| escape(unescape(row.get(position))).into_owned();

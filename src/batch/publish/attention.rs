@@ -59,10 +59,7 @@ pub fn gather(
     ];
     let sections = sections.into_iter().filter(|(_, items)| !items.is_empty());
     sections
-        .map(|(heading, items)| Attention {
-            heading: heading.to_owned(),
-            items,
-        })
+        .map(|(heading, items)| Attention { heading, items })
         .collect()
 }
 

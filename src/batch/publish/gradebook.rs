@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::batch::earlier_formats::may_cover_others;
 use crate::batch::folder::BatchFolder;
-use crate::batch::plan::BatchPlan;
+use crate::batch::plan::{BatchPlan, StudentEntry};
 use crate::batch::student_result::StudentResult;
 use crate::html::AbsentStudent;
 use crate::lms::{Gradebook, LATE, Lms, Score};
@@ -64,28 +64,22 @@ impl GradebookUpload {
         let mut absent = absent(plan, &gradebook, options.zero_missing, &mut scores);
 
         let filled = gradebook.fill(&scores, plan.rubric.max_score(), options)?;
-        for (person, reason) in filled.left_alone {
-            match ids.get(&person) {
-                Some(entry) if entry.members.is_empty() => {
-                    upload.left_out.push((entry.id.clone(), reason))
-                }
-                Some(entry) => {
-                    let member = &gradebook.people[person];
-                    let reason = format!("{} ({}): {reason}", member.name, member.key);
-                    upload.left_out.push((entry.id.clone(), reason));
-                }
-                None => {
-                    drop(absent.insert(person, "(no zero: the gradebook's entry stays)".to_owned()))
-                }
+        for (person, mut reason) in filled.left_alone {
+            let Some(entry) = ids.get(&person) else {
+                absent.insert(person, "(no zero: the gradebook's entry stays)");
+                continue;
+            };
+            if !entry.members.is_empty() {
+                let member = &gradebook.people[person];
+                reason = format!("{} ({}): {reason}", member.name, member.key);
             }
+            upload.left_out.push((entry.id.clone(), reason));
         }
         for (person, text) in absent {
             let person = &gradebook.people[person];
-            let text = format!("{} {text}", person.name);
-            upload
-                .no_submission
-                .push((person.key.clone(), text.trim().to_owned()));
             let (id, name) = (person.key.clone(), person.name.clone());
+            let text = format!("{name} {text}").trim().to_owned();
+            upload.no_submission.push((id.clone(), text));
             upload.absent.push(AbsentStudent { id, name });
         }
         (upload.csv, upload.rows) = (filled.csv, filled.rows);
@@ -103,16 +97,12 @@ fn absent(
     gradebook: &Gradebook,
     zeros: bool,
     scores: &mut BTreeMap<usize, Score>,
-) -> BTreeMap<usize, String> {
+) -> BTreeMap<usize, &'static str> {
     // They are in no shard, so the merge deals with them.
     if plan.shard.is_some() {
         return BTreeMap::new();
     }
-    let present: HashSet<usize> = plan
-        .students
-        .iter()
-        .flat_map(|entry| entry.people())
-        .collect();
+    let present = HashSet::<usize>::from_iter(plan.students.iter().flat_map(StudentEntry::people));
     let has_unknown_members = plan.gradebook.iter().any(|it| it.has_unknown_members);
     let may_be_covered =
         has_unknown_members || plan.students.iter().any(|it| may_cover_others(plan, it));
@@ -129,7 +119,7 @@ fn absent(
             scores.insert(person, Score { points, feedback });
             "(gets a zero)"
         };
-        absent.insert(person, remark.to_owned());
+        absent.insert(person, remark);
     }
     absent
 }

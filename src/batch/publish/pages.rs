@@ -8,7 +8,7 @@ use crate::batch::folder::{self, BatchFolder, INDEX, STUDENTS};
 use crate::batch::plan::BatchPlan;
 use crate::batch::record::{Details, grader_identity};
 use crate::batch::student_result::StudentResult;
-use crate::html::{self, AbsentStudent, Attention, ClassPage, StudentPage};
+use crate::html::{self, AbsentStudent, Attention, ClassPage, Feedback, StudentPage};
 use crate::report::StudentReport;
 
 static RENDERER: LazyLock<String> = LazyLock::new(grader_identity);
@@ -46,9 +46,8 @@ pub fn write_student(
     let page = html::student_page(&StudentPage {
         name: &entry.name,
         id: &entry.id,
-        submitted_at: entry.submitted_local.clone(),
-        report: &StudentReport::of(&report),
-        sources: &sources,
+        submitted_at: entry.submitted_local.as_deref(),
+        feedback: Feedback::of(&StudentReport::of(&report), &sources),
     })?;
     folder::write(&path, page.as_bytes())?;
     with_file(page.as_bytes())
@@ -61,17 +60,9 @@ pub fn write_index(
     attention: Vec<Attention>,
     absent: Vec<AbsentStudent>,
 ) -> Result<()> {
-    let students = results.iter().map(|result| {
-        let (entry, report) = (&result.entry, result.report.as_ref().ok());
-        html::ClassStudent {
-            id: &entry.id,
-            name: &entry.name,
-            submitted_at: entry.submitted_local.clone(),
-            page: report.map(|_| path_of(&entry.file_stem)),
-            report,
-            waiting: result.waiting(),
-        }
-    });
+    let students = results
+        .iter()
+        .map(|one| one.in_class(one.report.is_ok().then(|| path_of(&one.entry.file_stem))));
     let page = html::class_page(&ClassPage {
         title: &plan.rubric.title,
         students: students.collect(),

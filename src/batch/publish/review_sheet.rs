@@ -66,18 +66,12 @@ pub fn write(
             if row.cells.is_empty() {
                 let mut pending = wanted.result.iter().flat_map(|result| &result.pending);
                 let about = pending.find(|item| item.criterion == *criterion);
+                let about = about.map_or("", |item| &item.text);
+                let name = wanted.result.map_or("", |it| &it.entry.name);
                 sheet.put(&mut row, SheetColumn::Id, student);
-                sheet.put(
-                    &mut row,
-                    SheetColumn::Name,
-                    wanted.result.map_or("", |it| &it.entry.name),
-                );
+                sheet.put(&mut row, SheetColumn::Name, name);
                 sheet.put(&mut row, SheetColumn::Criterion, criterion);
-                sheet.put(
-                    &mut row,
-                    SheetColumn::About,
-                    about.map_or("", |item| &item.text),
-                );
+                sheet.put(&mut row, SheetColumn::About, about);
             }
             let max = plan.rubric.points_of(criterion).map(|max| max.to_string());
             sheet.put(&mut row, SheetColumn::MaxPoints, &max.unwrap_or_default());
@@ -105,13 +99,10 @@ fn wanted_rows<'a>(
     let by_id: HashMap<_, _> = results.iter().map(|it| (&*it.entry.id, it)).collect();
     let mut wanted: BTreeMap<_, VecDeque<_>> = BTreeMap::new();
     for event in log.all_marks() {
-        let result = event
-            .subject
-            .student()
-            .and_then(|id| by_id.get(id).copied());
+        let result = event.subject.student().and_then(|id| by_id.get(id));
         let rows = wanted.entry(event.subject.clone()).or_default();
         rows.push_back(Wanted {
-            result,
+            result: result.copied(),
             event: Some(event),
         });
     }

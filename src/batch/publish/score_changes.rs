@@ -1,7 +1,6 @@
 //! `state/published.json`: what was last published, to tell whose score moved and why.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs;
 
 use anyhow::Result;
 use indexmap::{IndexMap, IndexSet};
@@ -53,8 +52,7 @@ impl PublishedScores {
 
     /// Loads the file. One that cannot be read counts as empty, since no score depends on it.
     pub fn load(folder: &BatchFolder) -> Self {
-        let bytes = fs::read(folder.state(FILE)).unwrap_or_default();
-        folder::parse(&bytes).unwrap_or_default()
+        folder::read(&folder.state(FILE)).unwrap_or_default()
     }
 
     pub fn save(&self, folder: &BatchFolder) -> Result<()> {

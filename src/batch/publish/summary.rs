@@ -10,6 +10,7 @@ use super::{lms_feedback, pages};
 use crate::batch::folder::{BatchFolder, FEEDBACK_ZIP, GRADEBOOK, INDEX};
 use crate::batch::plan::{BatchPlan, StudentEntry};
 use crate::batch::student_result::StudentResult;
+use crate::files::listed;
 use crate::html::Attention;
 use crate::points::Points;
 use crate::report::one_line;
@@ -17,7 +18,6 @@ use crate::report::wording::counted;
 
 /// The most lines in a section. The class's page has them all.
 const MOST_LINES: usize = 20;
-const MOST_IDS: usize = 8;
 
 pub struct Summary {
     /// How many submissions this run graded, if it was a run that grades.
@@ -36,8 +36,8 @@ pub struct Summary {
     heading: String,
     students: usize,
     scores: Option<String>,
-    score_changes: Vec<String>,
-    attention: Vec<(String, Vec<String>)>,
+    /// The scores that moved, and all that needs attention: each heading with its lines.
+    sections: Vec<(&'static str, Vec<String>)>,
     waiting: usize,
     /// The rows filled in, and the students left out because they wait.
     upload: Option<(usize, usize)>,
@@ -58,20 +58,13 @@ impl Summary {
             .shard
             .map_or(String::new(), |shard| format!(", shard {shard}"));
         let submissions = counted(results.len(), "submission");
-        let mut attention: Vec<_> = attention
-            .iter()
-            .map(|one| (one.heading.clone(), lines(one)))
-            .collect();
-        let not_built: Vec<&str> = (results.iter())
-            .filter(|one| {
-                one.report
-                    .as_ref()
-                    .is_ok_and(|report| report.build_error.is_some())
-            })
-            .map(|one| one.entry.id.as_str())
-            .collect();
+        let mut sections = vec![("Scores that moved", score_changes)];
+        sections.extend(attention.iter().map(|one| (one.heading, lines(one))));
+        let is_not_built =
+            |one: &&StudentResult| one.report.iter().any(|it| it.build_error.is_some());
+        let not_built = Vec::from_iter(results.iter().filter(is_not_built).map(|it| &*it.entry.id));
         if !not_built.is_empty() {
-            attention.push(("No program to run".to_owned(), vec![listed(&not_built)]));
+            sections.push(("No program to run", vec![listed(&not_built)]));
         }
         let (ready, not_ready): (Vec<_>, Vec<_>) = results
             .iter()
@@ -90,8 +83,7 @@ impl Summary {
             heading: format!("{}: {submissions}{source}{shard}", plan.rubric.name),
             students: results.len(),
             scores: scores(plan, results),
-            score_changes,
-            attention,
+            sections,
             waiting: results.iter().filter(|one| !one.pending.is_empty()).count(),
             upload: upload.map(|upload| (upload.rows, upload.waiting)),
             out: folder.root().to_owned(),
@@ -134,21 +126,6 @@ fn lines(section: &Attention) -> Vec<String> {
     lines
 }
 
-fn listed(ids: &[&str]) -> String {
-    match ids.split_at_checked(MOST_IDS) {
-        Some((shown, more @ [_, ..])) => format!("{} and {} more", shown.join(", "), more.len()),
-        _ => ids.join(", "),
-    }
-}
-
-fn section(f: &mut fmt::Formatter<'_>, heading: &str, lines: &[String]) -> fmt::Result {
-    let bold = anstyle::Style::new().bold();
-    writeln!(f, "\n{bold}{heading}{bold:#}")?;
-    lines
-        .iter()
-        .try_for_each(|line| writeln!(f, "  {}", one_line(line)))
-}
-
 /// Writes the summary with colour codes, which `anstream` drops where they do not belong.
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -173,41 +150,33 @@ impl fmt::Display for Summary {
             let so_far = if self.waiting > 0 { " so far" } else { "" };
             writeln!(f, "Scores{so_far}: {scores}")?;
         }
-        if !self.score_changes.is_empty() {
-            section(f, "Scores that moved", &self.score_changes)?;
+        let bold = anstyle::Style::new().bold();
+        for (heading, lines) in self.sections.iter().filter(|it| !it.1.is_empty()) {
+            writeln!(f, "\n{bold}{heading}{bold:#}")?;
+            for line in lines {
+                writeln!(f, "  {}", one_line(line))?;
+            }
         }
-        for (heading, lines) in &self.attention {
-            section(f, heading, lines)?;
-        }
-        writeln!(f, "\nReport     {}", self.out.join(INDEX).display())?;
+        let path = |name| self.out.join(name).display().to_string();
+        writeln!(f, "\nReport     {}", path(INDEX))?;
         if let Some((rows, waiting)) = self.upload {
-            let path = self.out.join(GRADEBOOK);
-            write!(
-                f,
-                "Gradebook  {}, with {}",
-                path.display(),
-                counted(rows, "score")
-            )?;
+            let (scores, students) = (counted(rows, "score"), counted(waiting, "student"));
+            write!(f, "Gradebook  {}, with {scores}", path(GRADEBOOK))?;
             if waiting > 0 {
-                write!(
-                    f,
-                    "; {} left out until reviewed",
-                    counted(waiting, "student")
-                )?;
+                write!(f, "; {students} left out until reviewed")?;
             }
             writeln!(f)?;
         }
         if self.feedback_pages > 0 {
-            let (path, pages) = (
-                self.out.join(FEEDBACK_ZIP),
-                counted(self.feedback_pages, "page"),
-            );
-            writeln!(f, "Feedback   {}, with {pages}", path.display())?;
+            let pages = counted(self.feedback_pages, "page");
+            writeln!(f, "Feedback   {}, with {pages}", path(FEEDBACK_ZIP))?;
         }
         if self.similar > 0 {
-            let path = self.out.join(crate::batch::SIMILAR_PAGE);
-            let pairs = counted(self.similar, "pair");
-            writeln!(f, "Alike      {}, with {pairs} to look at", path.display())?;
+            let (path, pairs) = (
+                path(crate::batch::SIMILAR_PAGE),
+                counted(self.similar, "pair"),
+            );
+            writeln!(f, "Alike      {path}, with {pairs} to look at")?;
         }
         if self.waiting > 0 {
             let out = self.out.to_string_lossy();

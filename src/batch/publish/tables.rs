@@ -1,16 +1,13 @@
 //! `grades.csv` and `feedback.csv`.
 
-use std::path::Path;
-
 use anyhow::Result;
 
 use super::pages;
 use crate::batch::folder::{self, BatchFolder, FEEDBACK, GRADES};
 use crate::batch::plan::BatchPlan;
 use crate::batch::student_result::StudentResult;
-use crate::lms::table::{Dialect, escape};
 use crate::points::Points;
-use crate::report::{self, Status, one_line, printable};
+use crate::report::{self, Status, one_line};
 
 /// Writes `grades.csv`. A cell is empty for a criterion in review, or a submission not graded.
 pub fn write_grades(
@@ -36,7 +33,7 @@ pub fn write_grades(
         row.resize(header.len(), String::new());
         row
     };
-    write(&folder.file(GRADES), &header, results.iter().map(row))
+    folder::write_table(&folder.file(GRADES), &header, results.iter().map(row))
 }
 
 /// Writes `feedback.csv`: a row for each student or group member with a report, for a mail merge.
@@ -62,6 +59,11 @@ pub fn write_feedback(folder: &BatchFolder, results: &[StudentResult]) -> Result
         } else {
             &entry.members
         };
+        let is_final = if result.pending.is_empty() {
+            "yes"
+        } else {
+            "no"
+        };
         for (name, email) in people {
             rows.push(vec![
                 entry.id.clone(),
@@ -69,27 +71,11 @@ pub fn write_feedback(folder: &BatchFolder, results: &[StudentResult]) -> Result
                 email.clone(),
                 report.score.to_string(),
                 report.max_score.to_string(),
-                if result.pending.is_empty() {
-                    "yes"
-                } else {
-                    "no"
-                }
-                .to_owned(),
+                is_final.to_owned(),
                 report::feedback(&report::StudentReport::of(report)),
                 pages::path_of(&entry.file_stem),
             ]);
         }
     }
-    write(&folder.file(FEEDBACK), &header, rows.into_iter())
-}
-
-fn write(path: &Path, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Result<()> {
-    folder::write_with(path, |file| {
-        let mut writer = Dialect::SPREADSHEET.writer(file)?;
-        writer.write_record(header)?;
-        for row in rows {
-            writer.write_record(row.iter().map(|cell| escape(&printable(cell)).into_owned()))?;
-        }
-        Ok(writer.flush()?)
-    })
+    folder::write_table(&folder.file(FEEDBACK), &header, rows)
 }

@@ -98,3 +98,9 @@ pub enum Refusal {
     #[error("{0:#}")]
     Machine(anyhow::Error),
 }
+
+impl From<anyhow::Error> for Refusal {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Machine(error)
+    }
+}

@@ -2,36 +2,31 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::batch::folder::{BatchFolder, REVIEW};
-use crate::batch::marks::{self, Event, EventId, MarkLog, Subject};
+use crate::batch::marks::{self, Event, EventId, MarkLog, ReviewSheet, Subject};
 use crate::batch::plan::{BatchPlan, Rubric, StudentEntry};
 use crate::batch::publish::{GradebookUpload, attention, drop_evidence};
 use crate::batch::record::{Details, GradingOutcome, GradingRecord};
 use crate::batch::scoring;
 use crate::batch::student_result::StudentResult;
-use crate::files::File;
+use crate::files::{File, Stamp, stamp};
 use crate::html::{AbsentStudent, Attention};
 use crate::parallel;
 use crate::points::Points;
-use crate::report::CriterionResult;
-
-/// A file's size and time, by which a change is noticed without reading it.
-type FileState = Option<(u64, SystemTime)>;
 
 pub struct Review {
     pub(super) folder: BatchFolder,
     pub(super) plan: BatchPlan,
     pub(super) log: MarkLog,
     /// Each student's grading, without its evidence, in the order of `results`.
-    records: Vec<(FileState, GradingRecord)>,
+    records: Vec<(Stamp, GradingRecord)>,
     results: Vec<StudentResult>,
-    plan_state: FileState,
-    sheet_state: FileState,
+    plan_state: Stamp,
+    sheet_state: Stamp,
     /// How many events `results` reflects, and the id of the last of them.
     applied: (usize, Option<String>),
     orphans: Vec<String>,
@@ -56,11 +51,6 @@ pub struct Seen {
     pub(super) version: Option<String>,
 }
 
-fn state_of(path: &Path) -> FileState {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
-}
-
 impl Review {
     /// Opens a batch that has finished or is running now.
     pub fn open(path: &Path) -> Result<Self> {
@@ -70,7 +60,12 @@ impl Review {
     /// Opens a batch only to look at it, and writes nothing.
     pub fn read(path: &Path) -> Result<Self> {
         Self::open_with(path, |review| {
-            match marks::unrecorded_edits(&review.folder, &review.plan, &review.log) {
+            let Self {
+                folder, plan, log, ..
+            } = &*review;
+            match ReviewSheet::of(folder)
+                .and_then(|it| marks::edits_in(folder, plan, log, &it, None))
+            {
                 Ok(events) => events.into_iter().for_each(|event| review.log.add(event)),
                 Err(error) => review.sheet_warnings.push(format!("{error:#}")),
             }
@@ -80,7 +75,7 @@ impl Review {
 
     fn open_with(path: &Path, read_sheet: impl Fn(&mut Self) -> Result<()>) -> Result<Self> {
         let folder = BatchFolder::at(path);
-        let plan_state = state_of(&BatchPlan::path(&folder));
+        let plan_state = stamp(BatchPlan::path(&folder));
         let mut plan = BatchPlan::read(&folder)?;
         if !plan.finished && !folder.is_locked() {
             plan = BatchPlan::load(&folder)?;
@@ -105,7 +100,7 @@ impl Review {
 
     /// Takes in other markers' marks, edits of `review.csv` and the results of a regrade.
     pub fn refresh(&mut self) -> Result<()> {
-        let plan_state = state_of(&BatchPlan::path(&self.folder));
+        let plan_state = stamp(BatchPlan::path(&self.folder));
         if plan_state != self.plan_state {
             self.plan = BatchPlan::read(&self.folder)?;
             self.records.clear();
@@ -116,7 +111,7 @@ impl Review {
             self.plan_state = plan_state;
         }
         // A bad sheet must not stop those who mark elsewhere.
-        if state_of(&self.folder.file(REVIEW)) != self.sheet_state
+        if stamp(self.folder.file(REVIEW)) != self.sheet_state
             && let Err(error) = self.import_sheet()
         {
             self.sheet_warnings = vec![format!("{error:#}")];
@@ -127,7 +122,7 @@ impl Review {
 
     fn import_sheet(&mut self) -> Result<()> {
         let lock = self.folder.lock_marks()?;
-        self.sheet_state = state_of(&self.folder.file(REVIEW));
+        self.sheet_state = stamp(self.folder.file(REVIEW));
         let imported = marks::import(&lock, &self.plan, &mut self.log)?;
         (self.orphans, self.sheet_warnings) = (imported.orphans, imported.warnings);
         Ok(())
@@ -137,7 +132,7 @@ impl Review {
     fn load_records(&mut self) -> Result<()> {
         let entries = Vec::from_iter(self.plan.own().map(|(_, entry)| entry).enumerate());
         let changed = parallel::map(&entries, parallel::cores(), |&(at, entry)| {
-            let state = state_of(&self.folder.record(&entry.file_stem));
+            let state = stamp(self.folder.record(&entry.file_stem));
             if self.records.get(at).is_some_and(|known| known.0 == state) {
                 return Ok(None);
             }
@@ -235,8 +230,10 @@ impl Review {
         self.result(found.map_or(id_or_name, |at| &self.plan.students[at].id))
     }
 
-    pub(super) fn result(&self, id: &str) -> Result<&StudentResult> {
-        let found = self.results.iter().find(|result| result.entry.id == id);
+    /// Finds the student with exactly this id.
+    pub fn result(&self, id: &str) -> Result<&StudentResult> {
+        let found = self.results.binary_search_by(|one| (*one.entry.id).cmp(id));
+        let found = found.ok().map(|at| &self.results[at]);
         found.with_context(|| format!("nobody has the id or name {id}; they are in grades.csv"))
     }
 
@@ -280,7 +277,5 @@ impl Seen {
 
 /// Lists the groups that a student is in.
 pub(super) fn groups_of(result: &StudentResult) -> Vec<Subject> {
-    let criteria = result.report.iter().flat_map(|report| &report.criteria);
-    let group = |one: &CriterionResult| Some(Subject::group(&one.id, one.behaviour.as_ref()?));
-    criteria.filter_map(group).collect()
+    result.report.iter().flat_map(Subject::groups_of).collect()
 }

@@ -128,8 +128,5 @@ fn value_of(log: &MarkLog, event: &Event) -> Option<String> {
 fn item_named<'a>(log: &'a MarkLog, id: &str) -> Option<&'a str> {
     let first = log.get(id)?;
     let mut versions = log.current(&first.subject).chain([first]);
-    versions.find_map(|event| match &event.value {
-        Some(EventValue::RubricItem(item)) => Some(&*item.comment),
-        _ => None,
-    })
+    Some(&versions.find_map(Event::rubric_item)?.comment)
 }

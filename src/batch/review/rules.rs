@@ -8,7 +8,7 @@ use super::class::{Review, Seen};
 use super::history::{describe, newest_first};
 use super::lists::Group;
 use crate::batch::marks::{
-    Event, EventId, EventValue, GroupDecision, Mark, RubricItem, SourceComment, Subject,
+    Event, EventId, EventValue, GroupDecision, Mark, MarkLog, RubricItem, SourceComment, Subject,
     parse_points, random_id,
 };
 use crate::batch::options::StoredOptions;
@@ -31,18 +31,19 @@ impl Review {
     /// Checks an action against the latest marks and records it. Once this returns, the change
     /// is on the disk. `by` is the marker's name, and may be empty.
     pub fn apply(&mut self, by: &str, seen: &Seen, action: Action) -> Checked<EventId> {
-        self.refresh().map_err(Refusal::Machine)?;
+        self.refresh()?;
         let folder = self.folder.clone();
-        let lock = folder.lock_marks().map_err(Refusal::Machine)?;
-        self.log.catch_up().map_err(Refusal::Machine)?;
+        let lock = folder.lock_marks()?;
+        self.log.catch_up()?;
         self.apply_new_events();
         let marker = Marker {
             review: self,
+            log: &self.log,
             by: by.trim(),
             seen,
         };
         let events = marker.events_for(action)?;
-        self.log.append(&lock, &events).map_err(Refusal::Machine)?;
+        self.log.append(&lock, &events)?;
         self.apply_new_events();
         Ok(events[0].id.clone())
     }
@@ -56,6 +57,7 @@ impl Review {
 /// One person, acting on what they have seen.
 struct Marker<'a> {
     review: &'a Review,
+    log: &'a MarkLog,
     by: &'a str,
     seen: &'a Seen,
 }
@@ -146,13 +148,7 @@ impl Marker<'_> {
         if !matches!(subject, Subject::Comment { .. }) {
             self.check_seen(&subject)?;
         }
-        if value.is_none()
-            && self
-                .review
-                .log
-                .current(&subject)
-                .all(|it| it.value.is_none())
-        {
+        if value.is_none() && self.log.current(&subject).all(|it| it.value.is_none()) {
             return Err(invalid("there is nothing to remove"));
         }
         let event = self.event(subject, value);
@@ -164,18 +160,13 @@ impl Marker<'_> {
 
     /// Makes an event that replaces all the current ones on `subject`.
     fn event(&self, subject: Subject, value: Option<EventValue>) -> Event {
-        let current = self.review.log.current(&subject);
-        Event::new(
-            self.by,
-            subject,
-            value,
-            current.map(|it| it.id.clone()).collect(),
-        )
+        let current = self.log.current(&subject).map(|it| it.id.clone());
+        Event::new(self.by, subject, value, current.collect())
     }
 
     /// Refuses to act on what the marker has not seen.
     fn check_seen(&self, subject: &Subject) -> Checked<()> {
-        let mut current = self.review.log.current(subject);
+        let mut current = self.log.current(subject);
         match current.find(|event| !self.seen.events.contains(&event.id)) {
             Some(event) => Err(self.conflict(event)),
             None => Ok(()),
@@ -188,7 +179,7 @@ impl Marker<'_> {
         } else {
             &event.by
         };
-        let what = describe(&self.review.log, event);
+        let what = describe(self.log, event);
         Refusal::Conflict(format!(
             "{who} has changed this in the meantime. It is now {what}"
         ))
@@ -261,7 +252,7 @@ impl Marker<'_> {
         if let Some(behaviour) = result.and_then(|it| it.behaviour.as_ref()) {
             self.check_seen(&Subject::group(criterion, behaviour))?;
         }
-        let has_none = |mark: &Mark| self.review.log.items_of(criterion, mark).is_empty();
+        let has_none = |mark: &Mark| self.log.items_of(criterion, mark).is_empty();
         self.change_mark(student, criterion, true, |mark| {
             if has_none(mark) {
                 mark.start = mark.points.take().or(mark.start);
@@ -280,11 +271,7 @@ impl Marker<'_> {
     fn check_agreed(&self, student: &str, criterion: &str) -> Checked<()> {
         let subject = Subject::mark(student, criterion);
         self.check_seen(&subject)?;
-        let has_marks = self
-            .review
-            .log
-            .current(&subject)
-            .any(|it| it.mark().is_some());
+        let has_marks = self.log.marks_on(&subject).next().is_some();
         match has_marks && !self.student(student)?.marks.contains_key(criterion) {
             true => Err(invalid("the marks differ, so give the points first")),
             false => Ok(()),
@@ -299,11 +286,11 @@ impl Marker<'_> {
         sets_points: bool,
         change: impl FnOnce(&mut Mark),
     ) -> Checked<(Subject, Option<EventValue>)> {
-        let (result, log) = (self.student(student)?, &self.review.log);
+        let (result, log) = (self.student(student)?, self.log);
         let subject = Subject::mark(student, criterion);
         self.check_seen(&subject)?;
         // Of marks in conflict, the marker was shown no words or items to keep.
-        let unsettled = log.current(&subject).filter_map(Event::mark).last();
+        let unsettled = log.marks_on(&subject).last();
         let unsettled = unsettled.map(|mark| Mark {
             pin: mark.pin.clone(),
             own_cells: mark.own_cells.clone(),
@@ -330,7 +317,7 @@ impl Marker<'_> {
 
     /// Finds the criterion of a rubric item that has not been removed.
     fn criterion_of(&self, item: &str) -> Checked<&str> {
-        let log = &self.review.log;
+        let log = self.log;
         let subject = log.get(item).map(|event| &event.subject);
         let Some(subject @ Subject::RubricItem { criterion, .. }) = subject else {
             return Err(invalid("there is no such rubric item"));
@@ -350,7 +337,7 @@ impl Marker<'_> {
         points: Option<String>,
         comment: Option<String>,
     ) -> Checked<(Subject, Option<EventValue>)> {
-        let old = self.review.log.rubric_item(criterion, id).pop();
+        let old = self.log.rubric_item(criterion, id).pop();
         let points = match points {
             // The points are taken off, so people also write them as `-2`.
             Some(text) => self.points(criterion, text.trim().trim_start_matches(['-', '−']))?,
@@ -376,11 +363,7 @@ impl Marker<'_> {
         text: &str,
     ) -> Checked<EventValue> {
         let (version, text) = (self.student(student)?.version.clone(), words(text)?);
-        let sources = self
-            .review
-            .student(student)
-            .map_err(Refusal::Machine)?
-            .sources;
+        let sources = self.review.student(student)?.sources;
         let source = sources.iter().find(|source| source.path == file);
         let lines = source.map_or(0, |source| source.text().split('\n').count());
         if text.is_empty() || !(1..=lines).contains(&line) {
@@ -450,7 +433,7 @@ impl Marker<'_> {
                 let decision = self.decision(criterion, &group, Some(full.to_string()), None)?;
                 vec![self.event(subject, Some(decision))]
             }
-            Some(_) if group.is_accepted() => self.review.log.current(&subject).cloned().collect(),
+            Some(_) if group.is_accepted() => self.log.current(&subject).cloned().collect(),
             Some(_) => {
                 return Err(invalid(
                     "this group was not accepted, so the spec must not pass it",
@@ -463,7 +446,7 @@ impl Marker<'_> {
 
     /// Makes the events that put back what an event replaced, if nobody has changed it since.
     fn undo(&self, id: Option<EventId>) -> Checked<Vec<Event>> {
-        let (log, author) = (&self.review.log, Event::author(self.by));
+        let (log, author) = (self.log, Event::author(self.by));
         let is_wanted = |&(event, undone): &(&Event, bool)| match &id {
             Some(id) => event.id == *id && !undone,
             None => event.by == author && !undone && event.undoes.is_none() && !event.from_sheet,

@@ -27,21 +27,13 @@ const MOST_SOURCE_LINES: usize = 2000;
 const STOP_POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct TerminalMarking<'a> {
-    review: &'a mut Review,
-    marker: &'a str,
+    pub review: Review,
+    pub marker: &'a str,
     /// The one criterion to ask about.
-    only: Option<&'a str>,
+    pub only: Option<&'a str>,
 }
 
-impl<'a> TerminalMarking<'a> {
-    pub fn new(review: &'a mut Review, marker: &'a str, only: Option<&'a str>) -> Self {
-        Self {
-            review,
-            marker,
-            only,
-        }
-    }
-
+impl TerminalMarking<'_> {
     /// Asks about `student`, or else about those in `part` who have something waiting.
     pub fn go_through(&mut self, student: Option<String>, part: Part) -> Result<()> {
         let asked_anyway = self.only.filter(|_| student.is_some());
@@ -49,12 +41,7 @@ impl<'a> TerminalMarking<'a> {
         for (position, id) in students.iter().enumerate() {
             self.review.refresh()?;
             // A regrade may have taken the student out of the batch.
-            if self
-                .review
-                .students()
-                .iter()
-                .all(|result| result.entry.id != *id)
-            {
+            if self.review.result(id).is_err() {
                 continue;
             }
             let details = self.review.student(id)?;

@@ -87,6 +87,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     marked.map(|()| ExitCode::SUCCESS)
 }
 
+fn say(text: &str) -> std::io::Result<()> {
+    writeln!(anstream::stdout(), "{}", one_line(text))
+}
+
 fn student_in(review: &Review, args: &Args) -> Result<Option<StudentEntry>> {
     let student = args.student.as_ref().map(|text| review.find(text));
     Ok(student.transpose()?.map(|result| result.entry.clone()))
@@ -101,11 +105,14 @@ fn change_marks(mut review: Review, args: &Args) -> Result<()> {
         _ if args.learn => learn(&mut review, args),
         (_, Some(event)) => undo(&mut review, &args.marker, event.clone()),
         (Some(entry), _) if gives_one_mark => mark(&mut review, &entry, args),
-        (student, _) => TerminalMarking::new(&mut review, &args.marker, args.criterion.as_deref())
-            .go_through(
-                student.map(|entry| entry.id),
-                args.part.unwrap_or(Part::WHOLE),
-            ),
+        (student, _) => {
+            let mut marking = TerminalMarking {
+                review,
+                marker: &args.marker,
+                only: args.criterion.as_deref(),
+            };
+            marking.go_through(student.map(|it| it.id), args.part.unwrap_or(Part::WHOLE))
+        }
     }
 }
 
@@ -114,11 +121,7 @@ fn learn(review: &mut Review, args: &Args) -> Result<()> {
     for (criterion, _) in review.rubric().criteria.clone() {
         let is_wanted = args.criterion.iter().all(|only| *only == criterion);
         for group in review.groups(&criterion) {
-            let Some(lesson) = group
-                .lesson
-                .as_ref()
-                .filter(|_| is_wanted && group.is_accepted())
-            else {
+            let (Some(lesson), true) = (&group.lesson, is_wanted && group.is_accepted()) else {
                 continue;
             };
             let action = Action::Learn {
@@ -127,15 +130,12 @@ fn learn(review: &mut Review, args: &Args) -> Result<()> {
             };
             review.apply(&args.marker, &group.seen, action)?;
             let text = format!("Written into the spec, for {criterion}: {lesson}.");
-            writeln!(anstream::stdout(), "{}", one_line(&text))?;
+            say(&text)?;
             learned += 1;
         }
     }
     if learned == 0 {
-        writeln!(
-            anstream::stdout(),
-            "No accepted group has anything to teach the spec."
-        )?;
+        say("No accepted group has anything to teach the spec.")?;
     }
     Ok(())
 }
@@ -145,7 +145,6 @@ fn show_history(review: &Review, student: Option<&StudentEntry>) -> Result<ExitC
         eprintln!("warning: {}", printable(&warning));
     }
     let entries = review.history(student.map(|entry| &*entry.id), usize::MAX);
-    let mut screen = anstream::stdout().lock();
     for entry in entries.iter().rev() {
         let time = entry.at.to_zoned_datetime(jiff::tz::TimeZone::system());
         let time = time.strftime("%Y-%m-%d %H:%M:%S %Z");
@@ -160,10 +159,10 @@ fn show_history(review: &Review, student: Option<&StudentEntry>) -> Result<ExitC
             "{}  {time}  {by}  {whose}  {}{was}{undone}",
             entry.id, entry.text
         );
-        writeln!(screen, "{}", one_line(&line))?;
+        say(&line)?;
     }
     if entries.is_empty() {
-        writeln!(screen, "No mark has been given.")?;
+        say("No mark has been given.")?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -172,11 +171,7 @@ fn undo(review: &mut Review, marker: &str, event: Option<String>) -> Result<()> 
     review.apply(marker, &Seen::default(), Action::Undo { event })?;
     for entry in review.history(None, 1) {
         let whose = entry.student.as_deref().unwrap_or("Several students");
-        writeln!(
-            anstream::stdout(),
-            "{}",
-            one_line(&format!("{whose}, {}", entry.text))
-        )?;
+        say(&format!("{whose}, {}", entry.text))?;
     }
     Ok(())
 }
@@ -217,7 +212,7 @@ fn mark(review: &mut Review, entry: &StudentEntry, args: &Args) -> Result<()> {
     {
         let old = crate::batch::describe_mark(points, &old.by, &old.comment);
         let text = format!("This replaces the mark {old}; --undo brings that back.");
-        writeln!(anstream::stdout(), "{}", one_line(&text))?;
+        say(&text)?;
     }
     Ok(())
 }

@@ -115,13 +115,8 @@ impl Client {
     }
 
     pub fn for_lms(lti: &LtiSettings) -> Self {
-        let urls = [&lti.auth_url, &lti.token_url, &lti.keys_url]
-            .into_iter()
-            .chain(&lti.services);
-        Self::for_sites(
-            urls.map(|url| url.get_ref().as_str())
-                .chain([lti.issuer.as_str()]),
-        )
+        let urls = lti.urls().map(|url| url.get_ref().as_str());
+        Self::for_sites(urls.chain([lti.issuer.as_str()]))
     }
 
     pub fn check(&self, url: &str) -> Result<Site> {
@@ -142,18 +137,23 @@ impl Client {
         Answer::of(&site, request.call())
     }
 
+    /// Asks for a document in JSON.
+    pub fn get_json(&self, url: &str, token: Option<&str>) -> Result<Value> {
+        self.get(url, "application/json", token)?.json()
+    }
+
+    /// Posts a form that is answered in JSON.
     pub fn post_form(
         &self,
         url: &str,
         authorization: Option<&str>,
         form: &[(&str, &str)],
-    ) -> Result<Answer> {
-        self.post(
-            url,
+    ) -> Result<Value> {
+        let (media_type, body) = (
             "application/x-www-form-urlencoded",
-            authorization,
-            &serde_urlencoded::to_string(form)?,
-        )
+            serde_urlencoded::to_string(form)?,
+        );
+        self.post(url, media_type, authorization, &body)?.json()
     }
 
     pub fn post(

@@ -95,10 +95,10 @@ impl Platform {
         &self,
         course: &Course,
         settings: &CourseSettings,
+        lti: &LtiSettings,
         token: &str,
         handshake: &Handshake,
     ) -> Result<Launch> {
-        let lti = settings.lti.as_ref().context("the course has no LMS")?;
         let expected = ExpectedClaims {
             issuer: &lti.issuer,
             client_id: &lti.client_id,
@@ -145,29 +145,17 @@ impl Platform {
         if let Some(url) = claims[ROSTER_SERVICE]["context_memberships_url"].as_str() {
             course.store.set_lms_roster(context, url)?;
         }
+        let is_instructor = person.role == CourseRole::Instructor;
         if is_choice {
-            ensure!(
-                person.role == CourseRole::Instructor,
-                "only an instructor can add an assignment"
-            );
-            return Ok(Launch::Choose(AssignmentChoices::of(
-                &self.tool_key(course)?,
-                settings,
-                lti,
-                &claims,
-            )?));
+            ensure!(is_instructor, "only an instructor can add an assignment");
+            let choices = AssignmentChoices::of(&self.tool_key(course)?, settings, lti, &claims)?;
+            return Ok(Launch::Choose(choices));
         }
         let assignment = assignment_in(&claims).filter(|name| settings.assignment(name).is_some());
-        if let Some((name, url)) = assignment
-            .as_ref()
-            .zip(claims[GRADE_SERVICE]["lineitem"].as_str())
-        {
-            course.store.set_line_item(
-                name,
-                context,
-                url,
-                person.role == CourseRole::Instructor,
-            )?;
+        if let (Some(name), Some(url)) = (&assignment, claims[GRADE_SERVICE]["lineitem"].as_str()) {
+            course
+                .store
+                .set_line_item(name, context, url, is_instructor)?;
         }
         Ok(Launch::Open { person, assignment })
     }

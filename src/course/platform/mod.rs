@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::json;
 
 pub use client::Site;
@@ -84,15 +84,10 @@ impl Platform {
             ("client_assertion", &assertion),
             ("scope", scope),
         ];
-        let answer = Client::for_lms(lti)
-            .post_form(token_url, None, &form)?
-            .json();
+        let answer = Client::for_lms(lti).post_form(token_url, None, &form);
         let answer = answer.context("the LMS gave no access token")?;
-        let token = answer["access_token"]
-            .as_str()
-            .unwrap_or_default()
-            .to_owned();
-        ensure!(!token.is_empty(), "the LMS gave no access token");
+        let token = answer["access_token"].as_str().filter(|it| !it.is_empty());
+        let token = token.context("the LMS gave no access token")?.to_owned();
         let life = Duration::from_secs(answer["expires_in"].as_u64().unwrap_or(0).min(3600) / 2);
         locked(&self.access).insert(name, (token.clone(), Instant::now() + life));
         Ok(token)

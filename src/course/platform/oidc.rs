@@ -31,11 +31,8 @@ impl Provider {
             "{}/.well-known/openid-configuration",
             issuer.trim_end_matches('/')
         );
-        let provider: Self = serde_json::from_value(
-            Client::for_sites([issuer])
-                .get(&url, "application/json", None)?
-                .json()?,
-        )?;
+        let answer = Client::for_sites([issuer]).get_json(&url, None)?;
+        let provider: Self = serde_json::from_value(answer)?;
         ensure!(
             provider.issuer == issuer,
             "it calls itself {}",
@@ -92,12 +89,9 @@ impl Platform {
         &self,
         course: &Course,
         settings: &CourseSettings,
+        oidc: &OidcSettings,
         handshake: &Handshake,
     ) -> Result<String> {
-        let oidc = settings
-            .oidc
-            .as_ref()
-            .context("the course has no provider")?;
         let challenge = digest(&SHA256, verifier(course, handshake).as_bytes());
         let scope = match oidc.claim.as_str() {
             "sub" => "openid",
@@ -122,13 +116,10 @@ impl Platform {
         &self,
         course: &Course,
         settings: &CourseSettings,
+        oidc: &OidcSettings,
         code: &str,
         handshake: &Handshake,
     ) -> Result<Person> {
-        let oidc = settings
-            .oidc
-            .as_ref()
-            .context("the course has no provider")?;
         let provider = self.provider(oidc)?;
         let client = Client::for_sites(provider.endpoints());
         let (back, verifier) = (return_address(settings), verifier(course, handshake));
@@ -138,19 +129,12 @@ impl Platform {
             ("redirect_uri", &back),
             ("code_verifier", &verifier),
         ];
-        let authorization = settings
-            .oidc_secret
-            .as_ref()
-            .map(|secret| basic(&oidc.client_id, secret))
-            .transpose()?;
-        form.extend(
-            authorization
-                .is_none()
-                .then_some(("client_id", oidc.client_id.as_str())),
-        );
-        let answer = client
-            .post_form(&provider.token_endpoint, authorization.as_deref(), &form)
-            .and_then(|it| it.json());
+        let mut authorization = None;
+        match &settings.oidc_secret {
+            Some(secret) => authorization = Some(basic(&oidc.client_id, secret)?),
+            None => form.push(("client_id", &oidc.client_id)),
+        }
+        let answer = client.post_form(&provider.token_endpoint, authorization.as_deref(), &form);
         // The provider may have moved its endpoints.
         let tokens = answer
             .inspect_err(|_| *locked(&self.provider) = None)
@@ -161,12 +145,8 @@ impl Platform {
             keys_url: &provider.jwks_uri,
             client: &client,
         };
-        let mut claims = self.keys.verify(
-            course,
-            tokens["id_token"].as_str().unwrap_or_default(),
-            &expected,
-            handshake,
-        )?;
+        let token = tokens["id_token"].as_str().unwrap_or_default();
+        let mut claims = self.keys.verify(course, token, &expected, handshake)?;
         let subject = claims["sub"].as_str().unwrap_or_default().to_owned();
 
         if let Some(id) = course.store.owner_of_account(&provider.issuer, &subject)? {
@@ -174,14 +154,8 @@ impl Platform {
                 .person(settings, &id)?
                 .context("you are no longer on the course's roster");
         }
-        if let Some(url) = provider
-            .userinfo_endpoint
-            .as_ref()
-            .filter(|_| claims.get(&oidc.claim).is_none())
-        {
-            claims = client
-                .get(url, "application/json", tokens["access_token"].as_str())?
-                .json()?;
+        if let (Some(url), None) = (&provider.userinfo_endpoint, claims.get(&oidc.claim)) {
+            claims = client.get_json(url, tokens["access_token"].as_str())?;
             ensure!(
                 claims["sub"] == subject,
                 "the provider described someone else"

@@ -28,22 +28,17 @@ impl Course {
             } else {
                 Vec::new()
             };
-            let finals =
-                term.on(assignment)
-                    .zip(outcomes)
-                    .filter_map(|((person, standing), outcome)| match outcome {
-                        Outcome::Final(score) if standing.window.shows_result(now) => Some((
-                            person.id.as_str(),
-                            score,
-                            time_for_lms(assignment, standing)?,
-                        )),
-                        _ => None,
-                    });
-            self.store.queue_scores(
-                &assignment.name,
-                assignment.spec.max_score(),
-                &Vec::from_iter(finals),
-            )?;
+            let mut finals = Vec::new();
+            for ((person, standing), outcome) in term.on(assignment).zip(outcomes) {
+                if let (Outcome::Final(score), Some(time)) =
+                    (outcome, time_for_lms(assignment, standing))
+                    && standing.window.shows_result(now)
+                {
+                    finals.push((person.id.as_str(), score, time));
+                }
+            }
+            let (name, max_score) = (&assignment.name, assignment.spec.max_score());
+            self.store.queue_scores(name, max_score, &finals)?;
         }
         Ok(())
     }

@@ -1,7 +1,6 @@
 //! Signed tokens: checking a platform's, and making our own.
 
 use std::collections::HashMap;
-use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::sync::Mutex;
@@ -23,8 +22,6 @@ use crate::course::Course;
 use crate::course::secret::random_hex;
 use crate::parallel::locked;
 
-/// How long a sign-in may take, in seconds.
-const HANDSHAKE_SECONDS: i64 = 30 * 60;
 /// How long a platform's keys are trusted, and how soon an unknown key makes us ask again.
 const KEYS_KEPT: Duration = Duration::from_secs(3600);
 const KEYS_PAUSE: Duration = Duration::from_secs(10);
@@ -36,7 +33,8 @@ pub struct Handshake {
 }
 
 impl Handshake {
-    pub const SECONDS: i64 = HANDSHAKE_SECONDS;
+    /// How long a sign-in may take.
+    pub const SECONDS: i64 = 30 * 60;
 
     pub fn begin() -> Result<Self> {
         Ok(Self {
@@ -52,7 +50,7 @@ impl Handshake {
             .and_then(|seconds| seconds.parse::<i64>().ok());
         let age = began.map(|began| Timestamp::now().as_second().saturating_sub(began));
         ensure!(
-            age.is_some_and(|age| (0..=HANDSHAKE_SECONDS).contains(&age)),
+            age.is_some_and(|age| (0..=Self::SECONDS).contains(&age)),
             "the sign-in took too long"
         );
         Ok(Self {
@@ -139,24 +137,13 @@ impl KeyCache {
         };
         if let Some((keys, fetched)) = locked(&self.0).get(expected.keys_url) {
             let keys = fitting(keys);
-            if fetched.elapsed()
-                < if keys.is_empty() {
-                    KEYS_PAUSE
-                } else {
-                    KEYS_KEPT
-                }
-            {
+            if fetched.elapsed() < KEYS_PAUSE || !keys.is_empty() && fetched.elapsed() < KEYS_KEPT {
                 return Ok(keys);
             }
         }
-        let answer = expected
-            .client
-            .get(expected.keys_url, "application/json", None)
-            .and_then(|it| it.json());
-        let keys = answer.context("cannot get the platform's keys")?["keys"]
-            .as_array()
-            .cloned()
-            .unwrap_or_default();
+        let answer = expected.client.get_json(expected.keys_url, None);
+        let answer = answer.context("cannot get the platform's keys")?;
+        let keys = answer["keys"].as_array().cloned().unwrap_or_default();
         let found = fitting(&keys);
         locked(&self.0).insert(expected.keys_url.to_owned(), (keys, Instant::now()));
         Ok(found)
@@ -186,7 +173,7 @@ impl ToolKey {
             draft.as_file().sync_all()?;
             draft.persist_noclobber(path)?;
         }
-        let der = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let der = crate::files::read(path)?;
         let pair = KeyPair::from_der(&der)
             .map_err(|error| anyhow!("{} is damaged: {error}", path.display()))?;
         let PublicKeyComponents::<Vec<u8>> { n, e } = pair.public().into();

@@ -7,10 +7,18 @@ use jiff::Timestamp;
 use rusqlite::params;
 
 use super::{Store, time_of};
-use crate::course::extension::Extension;
 
 /// Stands in the place of a student's id for the batch as a whole, once it has run to its end.
 pub const WHOLE_CLASS: &str = "";
+
+/// More time or further attempts, for one student on one assignment.
+#[derive(Debug, Clone)]
+pub struct Extension {
+    pub due: Option<Timestamp>,
+    /// Attempts beyond the assignment's limit.
+    pub attempts: u32,
+    pub by: String,
+}
 
 impl Store {
     /// Gives one person's extensions, or everyone's, by assignment and person.
@@ -44,7 +52,6 @@ impl Store {
                 params![assignment, person, due, attempts, by],
             ),
         }
-        .map(drop)
     }
 
     pub fn releases(&self) -> Result<HashMap<String, Timestamp>> {
@@ -62,15 +69,11 @@ impl Store {
             ),
             None => self.run("DELETE FROM releases WHERE assignment = ?", [assignment]),
         }
-        .map(drop)
     }
 
     pub(in crate::course) fn graded(&self, assignment: &str) -> Result<HashMap<String, String>> {
-        self.all(
-            "SELECT person, digest FROM graded WHERE assignment = ?",
-            [assignment],
-            |row| Ok((row.get(0)?, row.get(1)?)),
-        )
+        let sql = "SELECT person, digest FROM graded WHERE assignment = ?";
+        self.pairs(sql, [assignment])
     }
 
     pub(in crate::course) fn set_graded(
@@ -89,14 +92,11 @@ impl Store {
     }
 
     pub(in crate::course) fn forget_graded(&self, assignment: &str, person: &str) -> Result<()> {
-        self.run(
-            "DELETE FROM graded WHERE assignment = ? AND person = ?",
-            [assignment, person],
-        )
-        .map(drop)
+        let sql = "DELETE FROM graded WHERE assignment = ? AND person = ?";
+        self.run(sql, [assignment, person])
     }
 
     pub(in crate::course) fn forget_all_graded(&self) -> Result<()> {
-        self.run("DELETE FROM graded", []).map(drop)
+        self.run("DELETE FROM graded", [])
     }
 }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use ring::digest::{SHA256, digest};
 use rusqlite::{Row, params};
 
-use super::{Store, time_of};
+use super::{Store, time_of, whose};
 use crate::course::secret::{hex, random_hex};
 use crate::files::File;
 use crate::lms::KeptFiles;
@@ -77,14 +77,8 @@ impl HandIn {
     }
 
     fn read(row: &Row) -> rusqlite::Result<Self> {
-        let points = |column| {
-            Ok::<_, rusqlite::Error>(
-                row.get::<_, Option<f64>>(column)?
-                    .and_then(Points::new)
-                    .unwrap_or_default(),
-            )
-        };
-        let (score, pending) = (points(7)?, points(8)?);
+        let points = |stored: Option<f64>| stored.and_then(Points::new).unwrap_or_default();
+        let (score, pending) = (points(row.get(7)?), points(row.get(8)?));
         Ok(Self {
             receipt: row.get(0)?,
             assignment: row.get(1)?,
@@ -134,7 +128,7 @@ impl Store {
             let (count, stored): (u32, i64) = transaction.query_row(
                 "SELECT count(*), coalesce(sum(size), 0) FROM hand_ins WHERE person = ? AND assignment = ? AND by IS NULL",
                 [new.person, new.assignment],
-                |row| Ok((row.get(0)?, row.get(1)?)),
+                |row| row.try_into(),
             )?;
             if new.limit.is_some_and(|limit| count >= limit) {
                 return Ok(Err(NotTaken::NoAttemptLeft));
@@ -155,25 +149,15 @@ impl Store {
     }
 
     pub fn hand_in(&self, receipt: &str) -> Result<Option<HandIn>> {
-        self.one(
-            &format!("SELECT {COLUMNS} FROM hand_ins WHERE receipt = ?"),
-            [receipt],
-            HandIn::read,
-        )
+        let sql = format!("SELECT {COLUMNS} FROM hand_ins WHERE receipt = ?");
+        self.one(&sql, [receipt], HandIn::read)
     }
 
     /// Lists one person's hand-ins, or everyone's, earliest first.
     pub(in crate::course) fn hand_ins(&self, person: Option<&str>) -> Result<Vec<HandIn>> {
-        let whose = if person.is_some() {
-            "person = ?"
-        } else {
-            "? IS NULL"
-        };
-        self.all(
-            &format!("SELECT {COLUMNS} FROM hand_ins WHERE {whose} ORDER BY time, number"),
-            [person],
-            HandIn::read,
-        )
+        let whose = whose(person);
+        let sql = format!("SELECT {COLUMNS} FROM hand_ins WHERE {whose} ORDER BY time, number");
+        self.all(&sql, [person], HandIn::read)
     }
 
     pub(in crate::course) fn assignments_handed_in(&self) -> Result<Vec<String>> {
@@ -195,7 +179,7 @@ impl Store {
     /// Lists the path and the size of each file.
     pub fn file_sizes(&self, receipt: &str) -> Result<Vec<(String, i64)>> {
         let sql = "SELECT path, length(content) FROM files WHERE receipt = ? ORDER BY path";
-        self.all(sql, [receipt], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.pairs(sql, [receipt])
     }
 
     pub(in crate::course) fn kept_files(&self, receipt: &str) -> Arc<dyn KeptFiles> {
@@ -213,7 +197,6 @@ impl Store {
             sql,
             params![fingerprint, score.as_f64(), pending.as_f64(), receipt],
         )
-        .map(drop)
     }
 
     pub fn preview(&self, receipt: &str, fingerprint: &str) -> Result<Option<Preview>> {
@@ -233,9 +216,7 @@ impl Store {
         fingerprint: &str,
     ) -> Result<HashMap<String, String>> {
         let sql = "SELECT receipt, previews.score FROM hand_ins JOIN previews USING (receipt) WHERE person = ? AND fingerprint = ?";
-        self.all(sql, [person, fingerprint], |row| {
-            Ok((row.get(0)?, row.get(1)?))
-        })
+        self.pairs(sql, [person, fingerprint])
     }
 
     pub fn set_preview(&self, receipt: &str, fingerprint: &str, preview: &Preview) -> Result<()> {
@@ -243,6 +224,5 @@ impl Store {
             "REPLACE INTO previews VALUES (?, ?, ?, ?)",
             [receipt, fingerprint, &preview.score, &preview.page],
         )
-        .map(drop)
     }
 }

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use jiff::Timestamp;
-use rusqlite::{OptionalExtension, Transaction, params};
+use rusqlite::{Transaction, params};
 
-use super::{Store, now};
+use super::{Store, now, whose};
 use crate::course::person::{CourseRole, Person, sections_in};
 
 /// Someone as the LMS describes them. What it leaves out stays as it was.
@@ -19,11 +19,7 @@ pub struct LmsMember {
 impl Store {
     /// Finds one of the LMS's people, or lists all.
     pub(in crate::course) fn lms_people(&self, id: Option<&str>) -> Result<Vec<Person>> {
-        let whose = if id.is_some() {
-            "person = ?"
-        } else {
-            "? IS NULL"
-        };
+        let whose = whose(id);
         let sql = format!(
             "SELECT person, name, email, role, sections FROM lms_people WHERE role IS NOT NULL AND {whose}"
         );
@@ -70,16 +66,11 @@ impl Store {
 
     /// Lists each context with the address of its roster.
     pub(in crate::course) fn lms_rosters(&self) -> Result<Vec<(String, String)>> {
-        self.all(
-            "SELECT context, url FROM lms_rosters ORDER BY context",
-            [],
-            |row| Ok((row.get(0)?, row.get(1)?)),
-        )
+        self.pairs("SELECT context, url FROM lms_rosters ORDER BY context", [])
     }
 
     pub(in crate::course) fn set_lms_roster(&self, context: &str, url: &str) -> Result<()> {
         self.run("REPLACE INTO lms_rosters VALUES (?, ?)", [context, url])
-            .map(drop)
     }
 
     /// Notes the column of the LMS's gradebook that an assignment has. Only `may_replace` moves it to another.
@@ -108,38 +99,25 @@ fn admit(
     context: &str,
     member: &LmsMember,
 ) -> Result<String> {
-    let LmsMember {
-        subject,
-        name,
-        email,
-        role,
-        sections,
-    } = member;
+    let (subject, role) = (&member.subject, member.role.name());
     let mut id = format!("lms-{subject}");
     let sql = "SELECT 1 FROM lms_people WHERE person = ? AND issuer != ?";
-    if transaction
-        .query_row(sql, [&id, issuer], |_| Ok(()))
-        .optional()?
-        .is_some()
-    {
+    if transaction.prepare(sql)?.exists([&id, issuer])? {
         id += &format!("-{}", &blake3::hash(issuer.as_bytes()).to_hex()[..8]);
     }
     let sql = "INSERT INTO lms_people VALUES (?1, ?2, ?3, ?4, coalesce(?5, ?3), coalesce(?6, ''), ?7, coalesce(?8, ''), ?9) \
                ON CONFLICT (issuer, subject) DO UPDATE SET context = ?4, name = coalesce(?5, name), \
                email = coalesce(?6, email), role = ?7, sections = coalesce(?8, sections), seen = ?9 RETURNING person";
-    Ok(transaction.query_row(
-        sql,
-        params![
-            issuer,
-            subject,
-            id,
-            context,
-            name,
-            email,
-            role.name(),
-            sections,
-            now()
-        ],
-        |row| row.get(0),
-    )?)
+    let values = params![
+        issuer,
+        subject,
+        id,
+        context,
+        member.name,
+        member.email,
+        role,
+        member.sections,
+        now()
+    ];
+    Ok(transaction.query_row(sql, values, |row| row.get(0))?)
 }

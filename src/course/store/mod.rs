@@ -14,9 +14,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
+use rusqlite::types::FromSql;
 use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
 
-pub use assignments::WHOLE_CLASS;
+pub use assignments::{Extension, WHOLE_CLASS};
 pub use hand_ins::{HandIn, NewHandIn, NotTaken, Preview};
 pub use lms::LmsMember;
 pub use requests::Request;
@@ -122,6 +123,20 @@ impl Store {
             .map(|mut rows: Vec<T>| rows.pop())
     }
 
+    /// Reads a row of one column.
+    fn value<T: FromSql>(&self, sql: &str, values: impl Params) -> Result<Option<T>> {
+        self.one(sql, values, |row| row.get(0))
+    }
+
+    /// Reads rows of two columns.
+    fn pairs<A: FromSql, B: FromSql, C: FromIterator<(A, B)>>(
+        &self,
+        sql: &str,
+        values: impl Params,
+    ) -> Result<C> {
+        self.all(sql, values, |row| row.try_into())
+    }
+
     /// Makes all of the changes or none.
     fn change<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         let mut writer = locked(&self.writer);
@@ -132,13 +147,17 @@ impl Store {
     }
 
     /// Runs one statement, and says whether it changed a row.
-    fn run(&self, sql: &str, values: impl Params) -> Result<bool> {
+    fn changes_a_row(&self, sql: &str, values: impl Params) -> Result<bool> {
         self.change(|transaction| Ok(transaction.execute(sql, values)? > 0))
+    }
+
+    fn run(&self, sql: &str, values: impl Params) -> Result<()> {
+        self.changes_a_row(sql, values).map(drop)
     }
 
     /// Gives a number that moves with every change, by any process.
     pub fn revision(&self) -> Result<Option<i64>> {
-        self.one("PRAGMA data_version", [], |row| row.get(0))
+        self.value("PRAGMA data_version", [])
     }
 
     /// Gives a text for `purpose` and `value` that only this course can work out.
@@ -149,16 +168,11 @@ impl Store {
 
     /// Gives the address at which the course was last served.
     pub fn last_address(&self) -> Result<Option<String>> {
-        self.one(
-            "SELECT value FROM facts WHERE name = 'address'",
-            [],
-            |row| row.get(0),
-        )
+        self.value("SELECT value FROM facts WHERE name = 'address'", [])
     }
 
     pub fn set_last_address(&self, address: &str) -> Result<()> {
         self.run("REPLACE INTO facts VALUES ('address', ?)", [address])
-            .map(drop)
     }
 
     /// Writes a copy as of one moment. Its batches count as not run, since a backup has only parts of them.
@@ -172,19 +186,21 @@ impl Store {
 
     pub(super) fn knows(&self, person: &str) -> Result<bool> {
         let rows = PERSONAL.map(|table| format!("SELECT 1 FROM {table} WHERE person = ?1"));
-        Ok(self
-            .one(&rows.join(" UNION "), [person], |_| Ok(()))?
-            .is_some())
+        Ok(self.value(&rows.join(" UNION "), [person])? == Some(1))
+    }
+
+    fn remove_rows(&self, tables: &[&str], person: &str) -> Result<()> {
+        self.change(|transaction| {
+            for table in tables {
+                transaction.execute(&format!("DELETE FROM {table} WHERE person = ?"), [person])?;
+            }
+            Ok(())
+        })
     }
 
     /// Removes a person's rows, and the copies of them in the log of changes.
     pub(super) fn remove_person(&self, person: &str) -> Result<()> {
-        self.change(|transaction| {
-            for table in PERSONAL {
-                transaction.execute(&format!("DELETE FROM {table} WHERE person = ?"), [person])?;
-            }
-            Ok(())
-        })?;
+        self.remove_rows(&PERSONAL, person)?;
         let writer = locked(&self.writer);
         let is_busy: bool =
             writer.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
@@ -194,6 +210,11 @@ impl Store {
         );
         Ok(())
     }
+}
+
+/// The condition for one person's rows, which an index serves, or for everyone's.
+fn whose(person: Option<&str>) -> &'static str {
+    person.map_or("? IS NULL", |_| "person = ?")
 }
 
 fn now() -> i64 {

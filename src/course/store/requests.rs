@@ -47,12 +47,12 @@ impl Store {
         question: &str,
     ) -> Result<bool> {
         let sql = "INSERT OR IGNORE INTO requests (assignment, person, criterion, question, time) VALUES (?, ?, ?, ?, ?)";
-        self.run(sql, params![assignment, person, criterion, question, now()])
+        self.changes_a_row(sql, params![assignment, person, criterion, question, now()])
     }
 
     /// Answers a request, unless someone has done so first.
     pub fn answer_request(&self, number: i64, answer: &str, by: &str) -> Result<bool> {
-        self.run(
+        self.changes_a_row(
             "UPDATE requests SET answer = ?, answered_by = ? WHERE number = ? AND answer IS NULL",
             params![answer, by, number],
         )

@@ -109,12 +109,11 @@ impl Store {
                 score.score
             ],
         )
-        .map(drop)
     }
 
     /// Has all that was not sent tried again now.
     pub fn retry_scores(&self, assignment: &str) -> Result<()> {
         let sql = "UPDATE scores SET state = 'waiting', tries = 0, next_try = 0 WHERE assignment = ? AND state != 'sent'";
-        self.run(sql, [assignment]).map(drop)
+        self.run(sql, [assignment])
     }
 }

@@ -40,20 +40,11 @@ impl Store {
 
     /// Makes a person's link and sessions useless, and frees them for another account at the provider.
     pub fn revoke(&self, person: &str) -> Result<()> {
-        self.change(|transaction| {
-            for table in ["links", "sessions", "oidc_people"] {
-                transaction.execute(&format!("DELETE FROM {table} WHERE person = ?"), [person])?;
-            }
-            Ok(())
-        })
+        self.remove_rows(&["links", "sessions", "oidc_people"], person)
     }
 
     pub fn owner_of_link(&self, token: &str) -> Result<Option<String>> {
-        self.one(
-            "SELECT person FROM links WHERE hash = ?",
-            [hash(token)],
-            |row| row.get(0),
-        )
+        self.value("SELECT person FROM links WHERE hash = ?", [hash(token)])
     }
 
     /// Gives the new session's token.
@@ -74,16 +65,12 @@ impl Store {
     }
 
     pub fn owner_of_session(&self, token: &str) -> Result<Option<String>> {
-        self.one(
-            "SELECT person FROM sessions WHERE hash = ? AND ends > ?",
-            params![hash(token), now()],
-            |row| row.get(0),
-        )
+        let sql = "SELECT person FROM sessions WHERE hash = ? AND ends > ?";
+        self.value(sql, params![hash(token), now()])
     }
 
     pub fn end_session(&self, token: &str) -> Result<()> {
         self.run("DELETE FROM sessions WHERE hash = ?", [hash(token)])
-            .map(drop)
     }
 
     /// Notes a nonce as used, and says whether it was fresh.
@@ -105,11 +92,8 @@ impl Store {
         issuer: &str,
         subject: &str,
     ) -> Result<Option<String>> {
-        self.one(
-            "SELECT person FROM oidc_people WHERE issuer = ? AND subject = ?",
-            [issuer, subject],
-            |row| row.get(0),
-        )
+        let sql = "SELECT person FROM oidc_people WHERE issuer = ? AND subject = ?";
+        self.value(sql, [issuer, subject])
     }
 
     /// Ties an account to a person for good, unless another account has them.
@@ -119,9 +103,7 @@ impl Store {
         subject: &str,
         person: &str,
     ) -> Result<bool> {
-        self.run(
-            "INSERT OR IGNORE INTO oidc_people VALUES (?, ?, ?)",
-            [issuer, subject, person],
-        )
+        let sql = "INSERT OR IGNORE INTO oidc_people VALUES (?, ?, ?)";
+        self.changes_a_row(sql, [issuer, subject, person])
     }
 }

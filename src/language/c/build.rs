@@ -9,7 +9,7 @@ use super::memory::{self, Variant};
 use super::repairs::Repairs;
 use super::{edits, includes, windows};
 use crate::files::{File, name_of};
-use crate::language::Language;
+use crate::language::{Language, code_in};
 use crate::process::Program;
 use crate::toolchain::{BuildDir, BuildOutcome, BuildRequest, Cache, Toolchain};
 
@@ -30,33 +30,19 @@ pub type Compiled = Result<Vec<String>, String>;
 
 impl Toolchain for Compilers {
     fn build(&self, request: &BuildRequest) -> Result<BuildOutcome> {
-        match request.settings.checks_memory {
-            true => memory::with_copies(|variant| self.build_one(request, variant)),
-            false => self.build_one(request, Variant::Plain),
-        }
+        let build = |variant| self.build_one(request, variant);
+        memory::with_copies(request.settings.checks_memory, build)
     }
 }
 
 impl Compilers {
     fn build_one(&self, request: &BuildRequest, variant: Variant) -> Result<BuildOutcome> {
-        let BuildRequest {
-            sources,
-            target,
-            settings,
-            sandbox,
-            ..
-        } = *request;
-        let mut files = sources.to_vec();
+        let (target, sandbox) = (request.target, request.sandbox);
+        let mut files = request.sources.to_vec();
         if target.has_driver {
             files = files.iter().map(edits::without_main).collect();
         }
-        files.extend(
-            target
-                .added
-                .iter()
-                .filter(|file| file.language().is_some())
-                .cloned(),
-        );
+        files.extend(code_in(&target.added).cloned());
         let has_cpp = target
             .units
             .iter()
@@ -67,18 +53,13 @@ impl Compilers {
         let mut readable = [Self::readable(), variant.readable()?].concat();
         readable.extend(cache.as_ref().map(|cache| cache.folder().to_owned()));
         let mut build_dir = BuildDir::open(sandbox, &readable)?;
-        build_dir.toolchain = compiler.name.clone();
+        build_dir.built.toolchain = compiler.name.clone();
         build_dir.put_all(&target.added)?;
-        let mut settings = settings.clone();
-        settings
-            .flags
-            .retain(|flag| variant == Variant::Plain || flag != "-static");
-        settings
-            .flags
-            .extend(variant.flags().iter().map(|flag| flag.to_string()));
-        settings
-            .flags
-            .extend(variant.object(&build_dir, cache.as_ref(), compiler)?);
+        let mut settings = request.settings.clone();
+        let flags = &mut settings.flags;
+        flags.retain(|flag| variant == Variant::Plain || flag != "-static");
+        flags.extend(variant.flags().iter().map(|flag| flag.to_string()));
+        flags.extend(variant.object(&build_dir, cache.as_ref(), compiler)?);
         let job = CompileJob {
             build_dir: &build_dir,
             cache: cache.as_ref(),

@@ -1,16 +1,11 @@
 //! Changes of single words in a copy of the source, which keep every line's number.
 
 use crate::files::File;
-use crate::language::Language;
-use crate::language::syntax::Tree;
-
-fn parse(file: &File) -> Option<Tree> {
-    Tree::parse(&file.path, file.text().into_owned(), Language::Cpp)
-}
+use crate::language::syntax::tree_of;
 
 /// `file` with each token replaced for which `replacement`, given the tokens from it on, has one.
 pub fn replace(file: &File, replacement: impl Fn(&[&str]) -> Option<String>) -> File {
-    let Some(tree) = parse(file) else {
+    let Some(tree) = tree_of(file) else {
         return file.clone();
     };
     let words = tree.words();
@@ -25,7 +20,8 @@ pub fn contains(file: &File, words: &[&str]) -> bool {
     let text = file.text();
     let is_worth_parsing = words.iter().all(|word| text.contains(word));
     is_worth_parsing
-        && parse(file).is_some_and(|tree| tree.words().windows(words.len()).any(|run| run == words))
+        && tree_of(file)
+            .is_some_and(|tree| tree.words().windows(words.len()).any(|run| run == words))
 }
 
 /// Makes way for the `main` of a spec's driver.

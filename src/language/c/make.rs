@@ -66,16 +66,18 @@ impl Project {
             // Windows has the mathematical functions in its C library.
             linked.extend(is_lenient.then(|| "-lm".into()));
             if variant != Variant::Plain {
-                linked.extend(
-                    variant
-                        .object(build_dir, None, compilers.get(language)?)?
-                        .map(OsString::from),
-                );
+                let object = variant.object(build_dir, None, compilers.get(language)?)?;
+                linked.extend(object.map(OsString::from));
             }
-            let extra = variant.flags();
             for (name, compiler) in &self.compilers {
                 let script = stand_in(
-                    name, compiler, repairs, is_lenient, extra, &linked, build_dir,
+                    name,
+                    compiler,
+                    repairs,
+                    is_lenient,
+                    variant.flags(),
+                    &linked,
+                    build_dir,
                 );
                 let script = script.context("a path cannot be written in a shell script")?;
                 build_dir.put(&File::new(format!("{FOLDER}/{name}"), script))?;
@@ -114,20 +116,10 @@ fn stand_in(
         windows::FOLDER => build_dir.folder().join(flag).display().to_string(),
         _ => flag,
     };
-    let mut flags: Vec<_> = repairs.flags(language).into_iter().map(whole).collect();
-    flags.extend(
-        repairs
-            .standard
-            .filter(|_| language == Language::Cpp)
-            .map(str::to_owned),
-    );
-    let flags = shlex::try_join(
-        flags
-            .iter()
-            .map(String::as_str)
-            .chain(extra.iter().copied()),
-    )
-    .ok()?;
+    let flags: Vec<_> = repairs.flags(language).into_iter().map(whole).collect();
+    let standard = repairs.standard.filter(|_| language == Language::Cpp);
+    let flags = flags.iter().map(String::as_str).chain(standard);
+    let flags = shlex::try_join(flags.chain(extra.iter().copied())).ok()?;
     let linked = shlex::try_join(linked.iter().filter_map(|word| word.to_str())).ok()?;
     let old_c = if is_lenient && language == Language::C {
         OLD_C.join(" ")

@@ -50,48 +50,26 @@ impl ArchiveRecipe {
     pub fn make(&self, folder: &Path) -> Option<()> {
         let Self { home, purpose } = self;
         let stage = tempfile::tempdir_in(folder).ok()?;
-        let run = |tool: &str, args: &[&str]| {
-            cache::run_in(
-                stage.path(),
-                Command::new(home.join("bin").join(tool)).args(args),
-            )
+        // No argument has a space in it.
+        let run = |tool: &str, args: String| {
+            let mut command = Command::new(home.join("bin").join(tool));
+            cache::run_in(stage.path(), command.args(args.split(' ')))
         };
-        let record = format!("-XX:DumpLoadedClassList={LIST}");
+        let (record, quick) = (
+            format!("-XX:DumpLoadedClassList={LIST}"),
+            "-J-XX:TieredStopAtLevel=1",
+        );
         fs::write(stage.path().join("Warmup.java"), WARMUP).ok()?;
-        run(
-            "javac",
-            &[
-                &format!("-J{record}"),
-                "-J-XX:TieredStopAtLevel=1",
-                "-d",
-                "out",
-                "Warmup.java",
-            ],
-        )?;
+        run("javac", format!("-J{record} {quick} -d out Warmup.java"))?;
         if let JvmPurpose::Running = purpose {
             let source = format!("{WARM_RUNTIME}.java");
             fs::write(stage.path().join(&source), WARM_SOURCE).ok()?;
             run(
                 "javac",
-                &[
-                    "-J-XX:TieredStopAtLevel=1",
-                    "-XDstringConcat=inline",
-                    "-d",
-                    "..",
-                    &source,
-                ],
+                format!("{quick} -XDstringConcat=inline -d .. {source}"),
             )?;
-            run(
-                "java",
-                &[
-                    &record,
-                    "-Duser.language=en",
-                    "-Duser.country=US",
-                    "-cp",
-                    "out",
-                    "Warmup",
-                ],
-            )?;
+            let locale = "-Duser.language=en -Duser.country=US";
+            run("java", format!("{record} {locale} -cp out Warmup"))?;
         }
 
         // Later JDKs number each list's lines, and the numbers of two lists would clash.
@@ -104,13 +82,10 @@ impl ArchiveRecipe {
             .collect();
         fs::write(stage.path().join(LIST), list.join("\n") + "\n").ok()?;
 
-        let (from, to) = (
-            format!("-XX:SharedClassListFile={LIST}"),
-            format!("{ARCHIVE_OPTION}../{ARCHIVE}"),
-        );
+        let files = format!("-XX:SharedClassListFile={LIST} {ARCHIVE_OPTION}../{ARCHIVE}");
         run(
             "java",
-            &["-Xshare:dump", "-XX:+UseG1GC", "-Xmx128m", &from, &to],
+            format!("-Xshare:dump -XX:+UseG1GC -Xmx128m {files}"),
         )
     }
 }

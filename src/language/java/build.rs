@@ -30,14 +30,11 @@ impl Toolchain for Services {
             sources,
             target,
             settings,
-            limits,
             sandbox,
-            solution,
             ..
         } = *request;
         let jdk = Jdk::with_compiler(settings.needs.java, sandbox)?;
-        let mut build_dir = BuildDir::open(sandbox, &jdk.readable())?;
-        build_dir.toolchain = jdk.name();
+        let build_dir = BuildDir::open(sandbox, &jdk.readable())?;
         let files = [sources, &in_package_of(sources, &target.added)].concat();
         let mut class_path = class_path(&build_dir, &target.libraries)?;
 
@@ -46,7 +43,7 @@ impl Toolchain for Services {
         let by_service = is_plain.then(|| self.compile(&jdk, &files, &target.units, sandbox));
         let compiled = if let Some(compiled) = by_service.flatten() {
             for file in &compiled {
-                build_dir.put(&File::new(format!("{CLASSES}/{}", file.path), &*file.bytes))?;
+                build_dir.put(&file.at(format!("{CLASSES}/{}", file.path)))?;
             }
             compiled
         } else {
@@ -65,7 +62,7 @@ impl Toolchain for Services {
             if let ToolOutcome::Failed { code, output } = build_dir.run(argv, &[])? {
                 let reason = output.lines().next().unwrap_or_default();
                 ensure!(code == 1, "javac could not do its work: {reason}");
-                check_is_real_error(&output, &files, jdk.release(), solution)?;
+                check_is_real_error(&output, &files, jdk.release(), request.solution)?;
                 return Ok(BuildOutcome::does_not_compile(&output));
             }
             read_classes(&build_dir.folder().join(CLASSES))?
@@ -105,10 +102,8 @@ impl Toolchain for Services {
             data.extend(as_resources(&target.resources, sources));
             class_path.push(":.");
         }
-        let program = program(&jdk, class_path, &main, settings, limits);
-        build_dir.warm =
-            warm::program(&program, &classes, &build_dir.folder().join(CLASSES), &main);
-        Ok(build_dir.finish(program, &data, Vec::new()))
+        let program = program(&jdk, class_path, &main, settings, request.limits);
+        Ok(finish(build_dir, &jdk, program, (&classes, &main), &data))
     }
 }
 
@@ -135,8 +130,7 @@ pub fn prebuilt(
         return Ok(BuildOutcome::failed(NO_MAIN, ""));
     };
 
-    let mut build_dir = BuildDir::open(sandbox, &jdk.readable())?;
-    build_dir.toolchain = jdk.name();
+    let build_dir = BuildDir::open(sandbox, &jdk.readable())?;
     // The classes that lie with the main one go last, over any stale copies.
     let root_of = |class: &Class| {
         class
@@ -146,37 +140,36 @@ pub fn prebuilt(
             .unwrap_or(class.file.folder())
             .to_owned()
     };
-    let mut mains = classes.iter().filter(|class| class.name == main);
-    let first = mains.next().context("the main class is missing")?;
+    let mains = || classes.iter().filter(|class| class.name == main);
+    let first = mains().next().context("the main class is missing")?;
     ensure!(
-        mains.all(|other| other.file.bytes == first.file.bytes),
+        mains().all(|other| other.file.bytes == first.file.bytes),
         "it is unclear which file is the program: {}",
-        File::list(
-            classes
-                .iter()
-                .filter(|class| class.name == main)
-                .map(|class| class.file)
-        )
+        File::list(mains().map(|class| class.file))
     );
     jdk.check_runs(first)?;
     let (beside, elsewhere): (Vec<_>, Vec<_>) = classes
         .iter()
         .partition(|class| root_of(class) == root_of(first));
     for class in elsewhere.into_iter().chain(beside) {
-        build_dir.put(&File::new(
-            format!("{CLASSES}/{}", class.path()),
-            &*class.file.bytes,
-        ))?;
+        build_dir.put(&class.file.at(format!("{CLASSES}/{}", class.path())))?;
     }
-    let program = program(
-        &jdk,
-        class_path(&build_dir, &jars)?,
-        &main,
-        settings,
-        limits,
-    );
-    build_dir.warm = warm::program(&program, &classes, &build_dir.folder().join(CLASSES), &main);
-    Ok(build_dir.finish(program, &[], Vec::new()))
+    let class_path = class_path(&build_dir, &jars)?;
+    let program = program(&jdk, class_path, &main, settings, limits);
+    Ok(finish(build_dir, &jdk, program, (&classes, &main), &[]))
+}
+
+fn finish(
+    mut build_dir: BuildDir,
+    jdk: &Jdk,
+    program: Program,
+    (classes, main): (&[Class], &str),
+    data: &[File],
+) -> BuildOutcome {
+    let folder = build_dir.folder().join(CLASSES);
+    build_dir.built.warm = warm::program(&program, classes, &folder, main);
+    build_dir.built.toolchain = jdk.name();
+    build_dir.finish(program, data, Vec::new())
 }
 
 fn program(
@@ -205,7 +198,7 @@ fn as_resources(data: &[File], sources: &[File]) -> Vec<File> {
         let below = ["resources/", "res/"]
             .iter()
             .find_map(|folder| file.path.split_once(folder));
-        placed.extend(below.map(|(_, path)| File::new(path, &*file.bytes)));
+        placed.extend(below.map(|(_, path)| file.at(path)));
     }
     for source in sources {
         let package = SourceFile::read(source)
@@ -221,10 +214,7 @@ fn as_resources(data: &[File], sources: &[File]) -> Vec<File> {
                     .map(|rest| format!("{package}{rest}")),
             };
             let is_new = |path: &String| placed.iter().all(|other| other.path != *path);
-            placed.extend(
-                path.filter(is_new)
-                    .map(|path| File::new(path, &*file.bytes)),
-            );
+            placed.extend(path.filter(is_new).map(|path| file.at(path)));
         }
     }
     placed
@@ -233,7 +223,7 @@ fn as_resources(data: &[File], sources: &[File]) -> Vec<File> {
 fn class_path(build_dir: &BuildDir, jars: &[File]) -> Result<OsString> {
     let mut places: Vec<PathBuf> = vec![build_dir.folder().join(CLASSES)];
     for (number, jar) in jars.iter().enumerate() {
-        places.push(build_dir.put(&File::new(format!("{LIBRARIES}/{number}.jar"), &*jar.bytes))?);
+        places.push(build_dir.put(&jar.at(format!("{LIBRARIES}/{number}.jar")))?);
     }
     Ok(env::join_paths(places)?)
 }

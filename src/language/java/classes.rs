@@ -27,19 +27,14 @@ impl<'a> Class<'a> {
 
     pub fn read(file: &'a File) -> Option<Self> {
         let class = Self::parse(file)?;
-        let has_main = class.methods.iter().any(|method| {
-            let signature = method.descriptor.to_string();
-            method.name == "main"
-                && !method.access_flags.contains(MethodAccessFlags::PRIVATE)
-                && ["([Ljava/lang/String;)V", "()V"].contains(&signature.as_str())
+        let mains = || class.methods.iter().filter(|method| method.name == "main");
+        let has_main = mains().any(|method| {
+            !method.access_flags.contains(MethodAccessFlags::PRIVATE)
+                && ["([Ljava/lang/String;)V", "()V"].contains(&&*method.descriptor.to_string())
         });
-        let has_classic_main = class.methods.iter().any(|method| {
-            method.name == "main"
-                && method
-                    .access_flags
-                    .contains(MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC)
-                && !method.descriptor.parameters.is_empty()
-        });
+        let classic = MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC;
+        let has_classic_main = mains()
+            .any(|it| it.access_flags.contains(classic) && !it.descriptor.parameters.is_empty());
         Some(Self {
             has_classic_main,
             file,

@@ -126,10 +126,6 @@ impl Jdk {
         argv
     }
 
-    pub fn for_compiler_service(&self) -> Vec<OsString> {
-        self.java_for(JvmPurpose::Compiling)
-    }
-
     pub fn runtime(&self, limits: &Limits) -> Vec<OsString> {
         // The JVM's own needs count against the limit too.
         let heap_mb = (limits.memory_mb / 4 * 3).max(SMALLEST_HEAP_MB);
@@ -140,7 +136,7 @@ impl Jdk {
         argv
     }
 
-    fn java_for(&self, purpose: JvmPurpose) -> Vec<OsString> {
+    pub fn java_for(&self, purpose: JvmPurpose) -> Vec<OsString> {
         let options = self.options(purpose).into_iter().map(OsString::from);
         std::iter::once(self.java.path.clone().into())
             .chain(options)

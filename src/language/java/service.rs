@@ -10,6 +10,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use super::archives::JvmPurpose;
 use super::jdk::{COMPILER_FLAGS, Jdk};
 use crate::files::{File, read_folder};
 use crate::process::{Sandbox, Service};
@@ -64,7 +65,7 @@ impl Javac {
     fn start(jdk: &Jdk, sandbox: &Sandbox) -> Option<Self> {
         let build_dir = BuildDir::open(sandbox, &jdk.readable()).ok()?;
         let source = File::new("CompileService.java", include_str!("CompileService.java"));
-        let mut argv = jdk.for_compiler_service();
+        let mut argv = jdk.java_for(JvmPurpose::Compiling);
         argv.push(build_dir.put(&source).ok()?.into());
         let service = build_dir.start_service(argv).ok()?;
         Some(Self { service, build_dir })
@@ -73,10 +74,8 @@ impl Javac {
     /// Compiles one submission. An error means that the service is of no more use.
     fn compile(&mut self, files: &[File], units: &[String]) -> anyhow::Result<Option<Vec<File>>> {
         for file in files {
-            self.build_dir.put(&File::new(
-                format!("job/source/{}", file.path),
-                &*file.bytes,
-            ))?;
+            let copy = file.at(format!("job/source/{}", file.path));
+            self.build_dir.put(&copy)?;
         }
         let mut arguments: Vec<_> = COMPILER_FLAGS.iter().map(|flag| flag.to_string()).collect();
         arguments.extend(["-d", "job/classes", "-cp", "job/classes"].map(String::from));

@@ -59,14 +59,8 @@ impl Python {
         request: &BuildRequest,
         purpose: Purpose,
     ) -> Result<BuildOutcome> {
-        let BuildRequest {
-            sources,
-            target,
-            settings,
-            sandbox,
-            ..
-        } = *request;
-        let mut build_dir = BuildDir::open(sandbox, &python.readable)?;
+        let (sources, target, settings) = (request.sources, request.target, request.settings);
+        let mut build_dir = BuildDir::open(request.sandbox, &python.readable)?;
         let mut files = [sources, &target.added].concat();
         build_dir.put_all(&files)?;
 
@@ -121,7 +115,7 @@ impl Python {
                 return Ok(BuildOutcome::failed(summary, complaint));
             }
         }
-        build_dir.toolchain = Some(format!("Python {version}"));
+        build_dir.built.toolchain = Some(format!("Python {version}"));
         let own = Version::in_text(version).context("Python does not say its version")?;
         if let Some((needed, name)) = newer::library_needed(sources, own) {
             bail!(GradeError::Submission(format!(
@@ -129,7 +123,7 @@ impl Python {
             )));
         }
         let defined = BTreeSet::from_iter(sources.iter().flat_map(defined_in));
-        build_dir.later_version =
+        build_dir.built.later_version =
             Box::new(move |trace| newer::version_needed_to_run(trace, own, &defined));
 
         let mut missing: Vec<_> = modules.split_whitespace().collect();
@@ -146,7 +140,7 @@ impl Python {
             match meant_by_driver(module, sources, &target.added) {
                 Some(file) => {
                     notes.push(format!("{} was imported as {module}.py.", file.name()));
-                    files.push(File::new(format!("{}{module}.py", file.folder()), &*file.bytes));
+                    files.push(file.at(format!("{}{module}.py", file.folder())));
                 }
                 None => notes.push(format!("The program imports {module}, which is neither in the submission nor installed.")),
             }
@@ -160,7 +154,7 @@ impl Python {
         let as_module = Imports::of([main]).has_relative;
         let package = package.or((as_module && main.folder().is_empty()).then_some("package"));
         let prefix = package.map_or(String::new(), |name| format!("{name}/"));
-        let moved = |file: &File| File::new(format!("{prefix}{}", file.path), &*file.bytes);
+        let moved = |file: &File| file.at(format!("{prefix}{}", file.path));
         let main = moved(main);
         let files: Vec<_> = files.iter().map(moved).collect();
 
@@ -172,14 +166,9 @@ impl Python {
         };
         let mut data = target.data.clone();
         let root = if mentions(OWN_FOLDER) {
-            data.extend(
-                target
-                    .resources
-                    .iter()
-                    .map(moved)
-                    .chain(files.iter().cloned()),
-            );
-            build_dir.script_folder = main.folder().to_owned();
+            data.extend(target.resources.iter().map(moved));
+            data.extend(files.iter().cloned());
+            build_dir.built.script_folder = main.folder().to_owned();
             Path::new(".").to_owned()
         } else {
             build_dir.put_all(files.iter().filter(|_| purpose == Purpose::Program))?;
@@ -222,7 +211,7 @@ impl Python {
             .env
             .push(("PYTHONPATH".into(), env::join_paths(search_path)?));
         if purpose == Purpose::Program {
-            build_dir.warm = warm::program(&program, &files, &build_dir)?;
+            build_dir.built.warm = warm::program(&program, &files, &build_dir)?;
         }
         Ok(build_dir.finish(program, &data, notes))
     }

@@ -30,25 +30,13 @@ impl Imports {
         for tree in files.filter_map(Tree::of_file) {
             imports.has_relative |= tree.code().any(|node| node.kind() == "relative_import");
             let is_optional = |node: Node| ["if_statement", "try_statement"].contains(&node.kind());
-            for name in tree
-                .walk(|node| !is_optional(node))
-                .filter(|node| node.role() == "name")
-            {
-                let Some(statement) = name
-                    .parent()
-                    .filter(|one| one.kind().starts_with("import_"))
-                else {
-                    continue;
-                };
-                let from = statement.field("module_name").map(Node::text);
-                let name = name.field("name").unwrap_or(name).text();
-                imports.add(from.into_iter().chain([name]));
-            }
-            let stars = tree
-                .walk(|node| !is_optional(node))
-                .filter(|node| node.kind() == "wildcard_import");
-            for module in stars.filter_map(|star| star.parent()?.field("module_name")) {
-                imports.add([module.text()].into_iter());
+            for node in tree.walk(|node| !is_optional(node)) {
+                if let Some((from, name)) = imported(node) {
+                    imports.add(from.into_iter().chain([name]));
+                } else if node.kind() == "wildcard_import" {
+                    let module = node.parent().and_then(|it| it.field("module_name"));
+                    imports.add(module.map(Node::text).into_iter());
+                }
             }
         }
         imports
@@ -85,6 +73,15 @@ impl Imports {
             .find(|(module, name)| missing.contains(&module.as_str()) && is_own(name));
         found.map(|(module, _)| module.as_str())
     }
+}
+
+/// The module after `from`, if there is one, and the name, where `node` is what an import brings in.
+pub fn imported(node: Node<'_>) -> Option<(Option<&str>, &str)> {
+    let statement = node
+        .parent()
+        .filter(|it| node.role() == "name" && it.kind().starts_with("import_"))?;
+    let from = statement.field("module_name").map(Node::text);
+    Some((from, node.field("name").unwrap_or(node).text()))
 }
 
 fn provides(files: &[File], module: &str) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
@@ -24,7 +24,7 @@ struct Installation {
 impl Installation {
     fn of(python: &Installed) -> Self {
         static KNOWN: Mutex<BTreeMap<PathBuf, Installation>> = Mutex::new(BTreeMap::new());
-        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = crate::parallel::locked(&KNOWN);
         // A server must notice what is installed while it runs.
         let found = known
             .get(&python.path)

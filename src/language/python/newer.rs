@@ -1,10 +1,10 @@
 //! Telling code that is too new for this machine's Python from a student's mistake.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
+use super::imports::imported;
 use crate::files::File;
 use crate::language::driver::defined_in;
 use crate::language::syntax::{Node, Tree, lists};
@@ -88,20 +88,14 @@ pub fn library_needed(sources: &[File], version: Version) -> Option<(Version, St
         return None;
     }
     let (mut modules, mut used) = (HashMap::new(), HashSet::new());
-    for node in nodes().filter(|node| node.role() == "name") {
-        let Some(import) = node
-            .parent()
-            .filter(|one| one.kind().starts_with("import_"))
-        else {
-            continue;
-        };
-        let name = node.field("name").unwrap_or(node).text();
-        match import.field("module_name") {
-            Some(module) => used.extend([(module.text(), name), (module.text(), "*")]),
-            None => {
+    for node in nodes() {
+        match imported(node) {
+            Some((Some(module), name)) => used.extend([(module, name), (module, "*")]),
+            Some((None, name)) => {
                 modules.insert(node.field("alias").map_or(name, Node::text), name);
                 used.insert((name, "*"));
             }
+            None => {}
         }
     }
     let defined = HashSet::<_>::from_iter(sources.iter().flat_map(defined_in));
@@ -132,8 +126,6 @@ const OLD_ERRORS: [(u16, &str); 8] = [
 
 /// Python 3.8's error for `list[int]`. Any Python up to 3.10 has it for a slip such as `int[0]`.
 const NOT_SUBSCRIPTABLE: &str = "'type' object is not subscriptable";
-static GENERIC_TYPE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(:|->) *(list|dict|set|tuple)\[").expect("the pattern is valid"));
 
 /// The version that a run with `version` needed, if its `trace` is of an error that a later Python
 /// does not have. `defined` are the student's own names, whose errors say nothing of that.
@@ -166,7 +158,8 @@ pub fn version_needed_to_run(
     };
     let names = added_after(version).take_while(|_| may_lack).filter(lacks);
     let errors = OLD_ERRORS.iter().filter(|(_, error)| has(error));
-    let is_generic = has(NOT_SUBSCRIPTABLE) && trace.iter().any(|line| GENERIC_TYPE.is_match(line));
+    let generic_type = regex!(r"(:|->) *(list|dict|set|tuple)\[");
+    let is_generic = has(NOT_SUBSCRIPTABLE) && trace.iter().any(|line| generic_type.is_match(line));
     let minors = errors
         .map(|&(minor, _)| minor)
         .chain(is_generic.then_some(9));

@@ -53,3 +53,9 @@ pub enum Stream {
 pub fn lists(list: &str, name: &str) -> bool {
     list.split(' ').any(|listed| listed == name)
 }
+
+/// Fills `code` with spaces, and keeps its lines.
+pub fn blank(code: &mut [u8]) {
+    let bytes = code.iter_mut().filter(|byte| **byte != b'\n');
+    bytes.for_each(|byte| *byte = b' ');
+}

@@ -1,20 +1,14 @@
 //! Blackboard: `<title>_<user>_attempt_<time>.txt` is a receipt, and `..._<time>_<file>` a file.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
-use regex::Regex;
+use regex::regex;
 
+use super::FilesByStudent;
 use super::container::{Container, StoredFile};
-use super::{FilesByStudent, pattern};
 
 const LARGEST_RECEIPT: u64 = 4 << 20;
-
-/// Splits a path. The word before the time is `attempt` only in English.
-static STORED_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^([^/]+?_[^/]+?)_[^_/0-9]+_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$")
-});
 
 struct StoredName<'a> {
     /// The title and the user name, either of which may hold `_`.
@@ -24,8 +18,10 @@ struct StoredName<'a> {
     file: Option<&'a str>,
 }
 
+/// Splits a path. The word before the time is `attempt` only in English.
 fn split(path: &str) -> Option<StoredName<'_>> {
-    let parts = STORED_NAME.captures(path)?;
+    let pattern = regex!(r"^([^/]+?_[^/]+?)_[^_/0-9]+_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$");
+    let parts = pattern.captures(path)?;
     Some(StoredName {
         stem: parts.get(1)?.as_str(),
         time: DateTime::strptime("%Y-%m-%d-%H-%M-%S", &parts[2]).ok()?,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::container::StoredFile;
 use super::{Attempt, FilesByStudent, pattern};
@@ -19,16 +19,14 @@ static STORED_NAME: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// Finds the time of day: `120 AM` is 1:20.
-static CLOCK: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)\s([0-9]{1,2})[:_.]?([0-9]{2})\s*([ap]\.?m\.?)?$"));
-
 pub fn recognises(path: &str) -> bool {
     STORED_NAME.is_match(path)
 }
 
 fn parse_time(text: &str) -> Option<DateTime> {
-    let text = CLOCK.replace(text, " $1:$2 $3");
+    // The time of day: `120 AM` is 1:20.
+    let clock = regex!(r"(?i)\s([0-9]{1,2})[:_.]?([0-9]{2})\s*([ap]\.?m\.?)?$");
+    let text = clock.replace(text, " $1:$2 $3");
     let utc = jiff::tz::TimeZone::UTC;
     Some(utc.to_datetime(crate::lms::parse_time(&text, &utc).ok()?))
 }

@@ -93,25 +93,16 @@ pub fn recognises(paths: &[&str]) -> bool {
     let mut names = HashMap::new();
     let (mut fitting, mut others) = (0, BTreeSet::new());
     for path in paths {
-        let likely = |it: Readings<'_>| {
-            let stored = it
-                .numbered
-                .filter(|_| it.looks_numbered)
-                .unwrap_or(it.plain);
-            (stored.id.to_owned(), stored.name.to_owned())
+        let Some(it) = Readings::of(path) else {
+            others.extend(path.split('/').next());
+            continue;
         };
-        match Readings::of(path).map(likely) {
-            Some((id, name)) => {
-                if names
-                    .insert(id, name.clone())
-                    .is_some_and(|other| other != name)
-                {
-                    return false;
-                }
-                fitting += 1;
-            }
-            None => others.extend(path.split('/').next()),
+        let numbered = it.numbered.filter(|_| it.looks_numbered);
+        let StoredName { id, name, .. } = numbered.unwrap_or(it.plain);
+        if *names.entry(id).or_insert(name) != name {
+            return false;
         }
+        fitting += 1;
     }
     fitting > 0 && fitting >= others.len()
 }

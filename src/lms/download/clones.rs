@@ -1,8 +1,8 @@
 //! A folder of git clones: each is one student's, and each of its commits is an attempt.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -42,16 +42,9 @@ struct Owner {
 pub fn recognises(path: &Path) -> bool {
     let entries = fs::read_dir(path).into_iter().flatten().flatten();
     let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let folders: Vec<PathBuf> = shown
-        .map(|entry| entry.path())
-        .filter(|path| path.is_dir())
-        .collect();
-    folders
-        .iter()
-        .filter(|folder| git::is_clone(folder))
-        .count()
-        * 2
-        > folders.len()
+    let folders = shown.map(|entry| entry.path()).filter(|path| path.is_dir());
+    let (clones, others): (Vec<_>, Vec<_>) = folders.partition(|folder| git::is_clone(folder));
+    clones.len() > others.len()
 }
 
 pub fn group_by_student(path: &Path, mut entries: Vec<StoredFile>) -> Result<FilesByStudent> {
@@ -106,12 +99,9 @@ fn take_commits(path: &Path, students: &mut [Student]) -> Result<()> {
     })?;
     let mut with_tree: HashMap<String, usize> = HashMap::new();
     for commits in histories.iter().flatten().flatten() {
-        let trees = std::collections::HashSet::<&String>::from_iter(
-            commits.iter().map(|commit| &commit.tree),
-        );
-        trees
-            .into_iter()
-            .for_each(|tree| *with_tree.entry(tree.clone()).or_default() += 1);
+        for tree in HashSet::<&String>::from_iter(commits.iter().map(|commit| &commit.tree)) {
+            *with_tree.entry(tree.clone()).or_default() += 1;
+        }
     }
     for (student, history) in students.iter_mut().zip(histories) {
         match history {
@@ -157,7 +147,7 @@ fn attempt_of(commit: Commit, is_starter: bool) -> KeptAttempt {
 }
 
 fn read_roster(path: &Path) -> Result<Vec<Owner>> {
-    let table = Table::parse(&fs::read(path)?, |row| row.column(&ID).is_some())?;
+    let table = Table::parse(&fs::read(path)?, |row| row.has(&ID))?;
     let table = table.context("it needs a header with `id`, and may have `name` and `github`")?;
     let [id, name, account] =
         [&ID[..], &["name", "full name"], &ACCOUNT].map(|names| table.header.column(names));

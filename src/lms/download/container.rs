@@ -3,12 +3,14 @@
 use std::fs;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
+
+use crate::parallel::locked;
 
 /// What systems and tools leave among files, and nobody submits.
 const JUNK: [&str; 5] = ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"];
@@ -97,7 +99,7 @@ impl Container {
     pub fn read(&self, entry: &StoredFile, limit: u64) -> Result<Option<Vec<u8>>> {
         let read = || match self {
             Self::Zip(archive) => {
-                let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut archive = locked(archive);
                 let file = archive.by_index(entry.index)?;
                 read_up_to(limit, file.size(), file)
             }

@@ -154,11 +154,8 @@ impl Download {
     pub fn open(paths: &[PathBuf], ignored: &[&Path], expected: &Foreknown) -> Result<Self> {
         let mut download = Self::default();
         for path in paths {
-            let others = paths
-                .iter()
-                .filter(|other| *other != path)
-                .map(PathBuf::as_path);
-            let ignored = Vec::from_iter(ignored.iter().copied().chain(others));
+            let mut ignored = ignored.to_vec();
+            ignored.extend(paths.iter().filter(|it| *it != path).map(PathBuf::as_path));
             download.add(path, &ignored, expected)?;
         }
         download
@@ -285,7 +282,7 @@ fn recognise(paths: &[&str]) -> Option<Lms> {
     let any = |recognises: fn(&str) -> bool| paths.iter().any(|path| recognises(path));
     if any(blackboard::recognises) {
         Some(Lms::Blackboard)
-    } else if any(moodle::recognises) {
+    } else if any(|path| moodle::stored_name().is_match(path)) {
         Some(Lms::Moodle)
     } else if any(brightspace::recognises) {
         Some(Lms::Brightspace)

@@ -2,24 +2,19 @@
 //! which is a folder or a prefix, and in a worksheet's `Participant <number>`. The `Default group`
 //! has no number, so its name is its id.
 
-use std::sync::LazyLock;
+use regex::{Regex, regex};
 
-use regex::Regex;
-
+use super::FilesByStudent;
 use super::container::StoredFile;
-use super::{FilesByStudent, pattern};
 
-static STORED_NAME: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^([^/]*?)(_[0-9]+|)_assignsubmission_([a-z]+)(?:_?/|_)(.+)$"));
-
-pub fn recognises(path: &str) -> bool {
-    STORED_NAME.is_match(path)
+pub fn stored_name() -> &'static Regex {
+    regex!(r"^([^/]*?)(_[0-9]+|)_assignsubmission_([a-z]+)(?:_?/|_)(.+)$")
 }
 
 pub(super) fn group_by_student(entries: Vec<StoredFile>) -> FilesByStudent {
     let mut class = FilesByStudent::default();
     for entry in &entries {
-        let Some(parts) = STORED_NAME.captures(&entry.path) else {
+        let Some(parts) = stored_name().captures(&entry.path) else {
             class.unclaimed_files.push(entry.path.clone());
             continue;
         };

@@ -1,9 +1,7 @@
 //! Finding the assignment's column in each LMS's export.
 
-use std::sync::LazyLock;
-
 use anyhow::{Result, bail};
-use regex::Regex;
+use regex::regex;
 
 use super::headers::ADVICE;
 use crate::lms::Lms;
@@ -15,22 +13,6 @@ const BLACKBOARD_FEEDBACK: [&str; 4] = [
     "Feedback to Learner",
     "Feedback Format",
 ];
-
-static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
-    let points = r"\[[^\]:]*:\s*(?<sum>up to )?(?<max>[0-9.,]+)\s*(?<unit>[^\]]*)\]";
-    header_pattern(&format!(
-        r"(?<title>.*?)\s*(?:{points})?\s*\|\s*(?<id>[0-9]+)"
-    ))
-});
-static BRIGHTSPACE: LazyLock<Regex> = LazyLock::new(|| {
-    header_pattern(r"(?<title>.*?) Points Grade(?:\s*<(?:.*?MaxPoints:(?<max>[0-9.,]+))?.*>)?")
-});
-static CANVAS: LazyLock<Regex> =
-    LazyLock::new(|| header_pattern(r"(?<title>.*?)\s*\((?<id>[0-9]+)\)"));
-
-fn header_pattern(text: &str) -> Regex {
-    Regex::new(&format!("(?is)^{text}$")).expect("the pattern is valid")
-}
 
 /// An assignment's column.
 #[derive(Debug, Clone, Default)]
@@ -95,10 +77,16 @@ fn called<'a>(wanted: &str, all: &'a [Column], header: &Row) -> Vec<&'a Column> 
 
 fn assignments(lms: Lms, table: &Table) -> Vec<Column> {
     let header = &table.header;
-    let pattern: &Regex = match lms {
-        Lms::Blackboard => &BLACKBOARD,
-        Lms::Brightspace => &BRIGHTSPACE,
-        Lms::Canvas => &CANVAS,
+    let pattern = match lms {
+        Lms::Blackboard => regex!(
+            r"(?isx) ^(?<title>.*?) \s*
+              (?: \[ [^\]:]*: \s* (?<sum>up\ to\ )? (?<max>[0-9.,]+) \s* (?<unit>[^\]]*) \] )?
+              \s* \| \s* (?<id>[0-9]+)$"
+        ),
+        Lms::Brightspace => regex!(
+            r"(?is)^(?<title>.*?) Points Grade(?:\s*<(?:.*?MaxPoints:(?<max>[0-9.,]+))?.*>)?$"
+        ),
+        Lms::Canvas => regex!(r"(?is)^(?<title>.*?)\s*\((?<id>[0-9]+)\)$"),
         Lms::Moodle => return worksheet_column(table).into_iter().collect(),
     };
     let points_possible = points_possible(table);
@@ -155,12 +143,8 @@ fn worksheet_column(table: &Table) -> Option<Column> {
 /// when exported, undoing what has been entered since.
 fn add_companions(lms: Lms, header: &Row, column: &mut Column) {
     let width = header.cells.len();
-    let named = |names: &[&str]| -> Vec<usize> {
-        names
-            .iter()
-            .filter_map(|name| header.column(&[name]))
-            .collect()
-    };
+    let named =
+        |names: &[&str]| Vec::from_iter(names.iter().filter_map(|name| header.column(&[name])));
     column.kept = match lms {
         Lms::Blackboard => {
             let mut kept = named(&["Last Name", "First Name", "Username", "Student ID"]);

@@ -82,16 +82,13 @@ impl Gradebook {
         // Canvas reads numbers in the language of whoever exported them.
         let decimal_comma =
             points_possible.is_some_and(|row| row.get(self.column.position).contains(','));
+        let has_semicolons = decimal_comma && self.table.delimiter == b';';
         let dialect = Dialect {
-            delimiter: if decimal_comma && self.table.delimiter == b';' {
-                b';'
-            } else {
-                b','
-            },
+            delimiter: if has_semicolons { b';' } else { b',' },
             quote_all: self.lms == Lms::Blackboard,
             byte_order_mark: self.has_byte_order_mark,
         };
-        let mut writer = dialect.writer(Vec::new())?;
+        let mut writer = dialect.writer();
         writer.write_record(self.kept_cells(&self.own_header))?;
         if let Some(row) = points_possible {
             // With the spaces that Canvas puts before its name.

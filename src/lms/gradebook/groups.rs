@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Gradebook, GradebookPerson};
-use crate::lms::student_ids::{StudentIndex, letters_of};
+use crate::lms::student_ids::letters_of;
 use crate::lms::table::{Row, Table, unescape};
 
 /// The names of the column of groups. The first is that of Canvas's export of a group set.
@@ -31,12 +31,11 @@ const MEMBER: [&str; 13] = [
 impl Gradebook {
     /// Reads a table of students and their groups. It gives a sentence on each row that fits nobody.
     pub fn add_groups(&mut self, bytes: &[u8]) -> Result<Vec<String>> {
-        let is_header = |row: &Row| row.column(&GROUP).is_some() && row.column(&MEMBER).is_some();
+        let is_header = |row: &Row| row.has(&GROUP) && row.has(&MEMBER);
         let table = Table::parse(bytes, is_header)?;
         let table = table.context("it needs a header with `group`, and `id` or `name`")?;
         table.check_undamaged()?;
-        let mut index = StudentIndex::default();
-        (self.people.iter()).for_each(|person| index.add(&person.key, &person.ids, &person.name));
+        let index = self.index();
         let columns = MEMBER.map(|name| table.header.column(&[name]));
         let (mut groups, mut unknown) = (BTreeMap::new(), Vec::new());
         let mut spellings = HashMap::new();

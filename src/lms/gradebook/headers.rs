@@ -58,7 +58,7 @@ pub fn parse_renaming(text: &str) -> Result<String> {
 /// Gives `header` with the columns that are known, or that `renamings` name, in English.
 pub fn in_english(header: &Row, renamings: &[String]) -> Row {
     let mut english = header.clone();
-    let has = |name: &&str| header.column(&[name]).is_some();
+    let has = |name: &&str| header.has(&[name]);
     let worksheet = WORKSHEETS.iter().find(|names| names[..2].iter().all(has));
     let known = worksheet
         .into_iter()

@@ -33,10 +33,9 @@ impl Gradebook {
         if let Some(lms) = lms.filter(|&lms| lms != self.lms) {
             bail!("it is from {}, but the download is from {lms}", self.lms);
         }
-        let (mut by_key, mut by_any) = (StudentIndex::default(), StudentIndex::default());
+        let (mut by_key, by_any) = (StudentIndex::default(), self.index());
         for person in &self.people {
             by_key.add(&person.key, &[], "");
-            by_any.add(&person.key, &person.ids, &person.name);
         }
         let groups = Groups::of(&self.people);
         let claim = |student: &Student| {
@@ -144,14 +143,12 @@ impl Gradebook {
         let mut on_person = vec![0; self.people.len()];
         let mut on_group: HashMap<&str, usize> = HashMap::new();
         for claim in &claims {
-            claim
-                .person
-                .iter()
-                .for_each(|&person| on_person[person] += 1);
-            claim
-                .group
-                .iter()
-                .for_each(|group| *on_group.entry(group).or_default() += 1);
+            if let Ok(person) = claim.person {
+                on_person[person] += 1;
+            }
+            if let Some(group) = claim.group {
+                *on_group.entry(group).or_default() += 1;
+            }
         }
         let settle = |claim: Claim| {
             let whole_group = claim.group.filter(|group| on_group[group] == 1);

@@ -12,10 +12,11 @@ use jiff::tz::TimeZone;
 use super::Lms;
 use super::download::moodle::participant_number;
 use super::extensions::{TimeRow, worksheet_times};
-use super::student_ids::without_decimals;
+use super::student_ids::{StudentIndex, without_decimals};
 use super::table::{Row, Table};
 use columns::Column;
 pub use fill::{FillOptions, Score};
+use headers::ADVICE;
 
 /// The columns that tell whose a row is.
 const KEYS: [&str; 9] = [
@@ -59,13 +60,10 @@ impl Gradebook {
         let in_english = |row: &Row| headers::in_english(row, &options.header);
         let table = Table::parse(bytes, |row| recognise(&in_english(row)).is_some())?;
         let found = table.and_then(|table| Some((recognise(&in_english(&table.header))?, table)));
-        let (lms, mut table) = found.with_context(|| {
-            format!(
-                "it is no gradebook export of Blackboard, Brightspace or Canvas, and no Moodle \
-                 grading worksheet. {}",
-                headers::ADVICE
-            )
-        })?;
+        let (lms, mut table) = found.context(format!(
+            "it is no gradebook export of Blackboard, Brightspace or Canvas, and no Moodle \
+             grading worksheet. {ADVICE}"
+        ))?;
         let english = in_english(&table.header);
         let own_header = std::mem::replace(&mut table.header, english);
         table.check_undamaged()?;
@@ -92,6 +90,15 @@ impl Gradebook {
         })
     }
 
+    /// Finds a position in [`Self::people`] by any id, or by name.
+    pub fn index(&self) -> StudentIndex {
+        let mut index = StudentIndex::default();
+        for person in &self.people {
+            index.add(&person.key, &person.ids, &person.name);
+        }
+        index
+    }
+
     /// The submission times and extensions that the export holds.
     pub fn times(&self, zone: &TimeZone) -> Vec<TimeRow> {
         match self.lms {
@@ -102,7 +109,7 @@ impl Gradebook {
 }
 
 fn recognise(header: &Row) -> Option<Lms> {
-    let has = |name| header.column(&[name]).is_some();
+    let has = |name| header.has(&[name]);
     if has("Identifier") && has("Grade") {
         Some(Lms::Moodle)
     } else if has("End-of-Line Indicator") && (has("OrgDefinedId") || has("Username")) {

@@ -50,30 +50,18 @@ pub fn plain(text: &str) -> String {
 
 /// Explains each of the `lost` criteria, or names it under the one that tells its cause.
 fn lost_criteria(lost: &[&CriterionResult], layout: TextLayout) -> Vec<String> {
-    let told_by = |one: &CriterionResult| {
-        let cause = one
-            .same_cause_as
-            .as_ref()
-            .filter(|_| one.manual.is_none() && !layout.verbose)?;
-        lost.iter().position(|other| other.id == *cause)
-    };
-    let explain = |(at, one): (usize, &&CriterionResult)| {
-        let others = lost.iter().filter(|other| told_by(other) == Some(at));
-        let ids: Vec<&str> = others.map(|other| other.id.as_str()).collect();
+    if layout.verbose {
+        return Vec::from_iter(lost.iter().map(|one| criterion(one, layout)));
+    }
+    let explain = |(one, others): (_, Vec<&CriterionResult>)| {
         let mut page = TextPage::new(layout);
-        if !ids.is_empty() {
-            page.field(
-                "also lost",
-                &format!("{}, for the same cause", ids.join(", ")),
-            );
+        if !others.is_empty() {
+            let ids = Vec::from_iter(others.iter().map(|it| &*it.id)).join(", ");
+            page.field("also lost", &format!("{ids}, for the same cause"));
         }
         criterion(one, layout) + &page.into_text()
     };
-    let explained = lost
-        .iter()
-        .enumerate()
-        .filter(|(_, one)| told_by(one).is_none());
-    explained.map(explain).collect()
+    wording::by_cause(lost).into_iter().map(explain).collect()
 }
 
 /// A criterion's heading and its explanation.

@@ -7,15 +7,17 @@ use std::sync::Arc;
 
 use axum::extract::{ConnectInfo, FromRequestParts};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{StatusCode, header};
 use jiff::Timestamp;
 use serde::Deserialize;
 
+use super::guest::{Guest, SESSION};
 use super::server::CourseServer;
 use crate::course::{
-    Assignment, Course, CourseRole, CourseSettings, Person, Request, StudentStanding, TermState,
+    Assignment, Course, CourseRole, CourseSettings, Person, Request, Store, StudentStanding,
+    TermState,
 };
-use crate::serve::failure::RequestError;
+use crate::serve::failure::{RequestError, forbidden, missing};
 use crate::serve::listener::blocking;
 use crate::serve::self_check::rate::client_address;
 
@@ -47,30 +49,19 @@ pub struct Work<'a> {
     pub term: TermState,
 }
 
-pub fn forbidden(message: impl ToString) -> RequestError {
-    RequestError::new(StatusCode::FORBIDDEN, message)
-}
-
-pub fn invalid(message: impl ToString) -> RequestError {
-    RequestError::new(StatusCode::UNPROCESSABLE_ENTITY, message)
-}
-
-pub fn cookie<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    let lines = headers.get_all(header::COOKIE).iter();
-    let mut cookies = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b';'));
-    cookies.find_map(|cookie| {
-        str::from_utf8(cookie.trim_ascii())
-            .ok()?
-            .strip_prefix(name)?
-            .strip_prefix('=')
-    })
-}
-
-impl CourseServer {
-    /// Names a cookie. Over HTTPS the prefix keeps the institution's other sites from setting it.
-    pub fn cookie_name(&self, settings: &CourseSettings, ending: &str) -> String {
-        let prefix = if settings.is_secure() { "__Host-" } else { "" };
-        format!("{prefix}{}{ending}", self.cookie)
+/// Gives the id of the owner of a request's token, or else of its session.
+fn signed_in_as(guest: &Guest) -> anyhow::Result<Option<String>> {
+    let (store, header) = (&guest.server.course.store, header::AUTHORIZATION);
+    let authorization = guest.headers.get(header).and_then(|it| it.to_str().ok());
+    match (
+        authorization.and_then(|it| it.split_once(' ')),
+        guest.cookie(SESSION),
+    ) {
+        (Some((scheme, token)), _) if scheme.eq_ignore_ascii_case("bearer") => {
+            store.owner_of_link(token.trim())
+        }
+        (_, Some(session)) => store.owner_of_session(session),
+        (_, None) => Ok(None),
     }
 }
 
@@ -89,20 +80,18 @@ impl FromRequestParts<Arc<CourseServer>> for Visitor {
             .ok_or_else(RequestError::not_found)?;
         let address = client_address(peer.ip(), &headers);
         blocking(move || {
-            let (course, settings) = (&server.course, server.course.settings());
-            let authorization = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-            let bearer = authorization.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-            let id = match (bearer, cookie(&headers, &server.cookie_name(&settings, ""))) {
-                (Some((_, token)), _) => course.store.owner_of_link(token.trim())?,
-                (None, Some(session)) => course.store.owner_of_session(session)?,
-                (None, None) => None,
-            };
-            let person = id.map(|id| course.person(&settings, &id)).transpose()?.flatten();
-            let message = "You are not signed in. Open the course from your LMS, its first page or your personal link.";
-            let person = person.ok_or_else(|| RequestError::new(StatusCode::UNAUTHORIZED, message))?;
-            Ok(Self { server: server.clone(), settings, person, arrived, address })
-        })
-        .await
+    let guest = Guest::new(server, headers);
+    let message = "You are not signed in. Open the course from your LMS, its first page or your personal link.";
+    let stranger = || RequestError::new(StatusCode::UNAUTHORIZED, message);
+    Ok(Self {
+        person: guest.person(signed_in_as(&guest)?)?.ok_or_else(stranger)?,
+        server: guest.server,
+        settings: guest.settings,
+        arrived,
+        address,
+    })
+})
+.await
     }
 }
 
@@ -141,6 +130,22 @@ impl Visitor {
         &self.server.course
     }
 
+    pub fn store(&self) -> &Store {
+        &self.server.course.store
+    }
+
+    /// The term for the students whom the visitor marks.
+    pub fn term(&self) -> anyhow::Result<TermState> {
+        self.course().term(&self.settings, Some(&self.person))
+    }
+
+    /// Lists the people whose work the visitor may see.
+    pub fn people(&self) -> anyhow::Result<Vec<Person>> {
+        let mut people = self.course().people(&self.settings)?;
+        people.retain(|one| self.person.sees(one));
+        Ok(people)
+    }
+
     /// Runs `work` on a thread that may block. The cause of a fault may quote a hidden case, so
     /// a student is not told it.
     pub async fn run<T: Send + 'static>(
@@ -159,8 +164,8 @@ impl Visitor {
     }
 
     pub fn assignment(&self, name: &str) -> Result<&Assignment, RequestError> {
-        let missing = || RequestError::new(StatusCode::NOT_FOUND, "There is no such assignment.");
-        self.settings.assignment(name).ok_or_else(missing)
+        let found = self.settings.assignment(name);
+        found.ok_or_else(|| missing("There is no such assignment."))
     }
 
     /// Finds a student whose work the visitor may see. Any other is as good as not there.
@@ -185,12 +190,8 @@ impl Visitor {
         let term = self
             .course()
             .term_of(&self.settings, &student, &self.person, self.arrived)?;
-        let standing = term
-            .on(assignment)
-            .next()
-            .ok_or_else(RequestError::not_found)?
-            .1
-            .clone();
+        let own = term.on(assignment).next();
+        let standing = own.ok_or_else(RequestError::not_found)?.1.clone();
         Ok(Work {
             assignment,
             student,
@@ -201,25 +202,14 @@ impl Visitor {
 
     /// Lists the requests of the students whom the visitor marks.
     pub fn questions(&self) -> Result<Vec<(Request, Person)>, RequestError> {
-        let people = self
-            .course()
-            .people(&self.settings)?
-            .into_iter()
-            .filter(|one| self.person.sees(one));
+        let people = self.people()?.into_iter();
         let people: HashMap<String, Person> = people.map(|one| (one.id.clone(), one)).collect();
+        let requests = self.store().requests(None)?.into_iter();
         let with_student = |request: Request| {
-            people
-                .get(&request.person)
-                .cloned()
-                .map(|student| (request, student))
+            let student = people.get(&request.person)?.clone();
+            Some((request, student))
         };
-        Ok(self
-            .course()
-            .store
-            .requests(None)?
-            .into_iter()
-            .filter_map(with_student)
-            .collect())
+        Ok(requests.filter_map(with_student).collect())
     }
 
     /// Refuses a student before the assignment opens, and from outside an exam's room.

@@ -3,25 +3,21 @@
 use std::sync::Arc;
 
 use axum::extract::{Path, Request};
-use axum::http::header;
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::Response;
 use serde_json::json;
-use tokio::sync::oneshot;
 
-use super::access::{Visitor, forbidden};
+use super::access::Visitor;
 use super::checks::MOST_WAITING;
-use super::intake::admitted;
 use super::page;
 use super::server::CourseServer;
 use crate::course::{Assignment, HandIn, Preview};
 use crate::grading::Grader;
 use crate::html::Feedback;
 use crate::parallel::locked;
-use crate::serve::failure::{RequestError, accepts};
-use crate::serve::self_check::check::{check, not_graded};
+use crate::serve::failure::{RequestError, forbidden};
+use crate::serve::self_check::check::check;
 use crate::serve::self_check::queue::Watch;
-use crate::serve::self_check::routes::{JSON_LINES, places_then_report, render};
-use crate::serve::self_check::upload::{self, Received};
+use crate::serve::self_check::upload::admitted;
 
 pub enum PreviewState {
     Ready(Preview),
@@ -36,9 +32,8 @@ fn grader(server: &CourseServer, assignment: &Assignment) -> Result<Arc<Grader>,
         .as_ref()
         .map_err(|_| forbidden("This assignment cannot be checked before it is graded."))?;
     let mut graders = locked(&server.checks.graders);
-    if let Some((_, grader)) = graders
-        .get(&assignment.name)
-        .filter(|(made_for, _)| *made_for == assignment.fingerprint)
+    if let Some((made_for, grader)) = graders.get(&assignment.name)
+        && *made_for == assignment.fingerprint
     {
         return Ok(grader.clone());
     }
@@ -59,8 +54,6 @@ pub async fn check_upload(
     visitor: Result<Visitor, RequestError>,
     request: Request,
 ) -> Result<Response, RequestError> {
-    let wants_lines = accepts(request.headers(), JSON_LINES);
-    let wants_html = wants_lines || accepts(request.headers(), "text/html");
     let admit = async {
         let visitor = visitor?;
         let grader = visitor.run(move |visitor| {
@@ -72,34 +65,9 @@ pub async fn check_upload(
         Ok((grader.await?, visitor))
     };
     let ((grader, visitor), request) = admitted(admit.await, request)?;
-    let Received { files, room, .. } = visitor
-        .server
-        .checks
-        .receiver
-        .receive(request, &grader.spec)
-        .await?;
-    let (sender, outcome) = oneshot::channel();
-    let ticket = visitor
-        .server
-        .checks
-        .queue
-        .join(&visitor.person.id, move |watch| {
-            let checked = check(&grader, files, wants_html, watch);
-            let _ = sender.send(checked.and_then(|checked| Ok(render(&checked, wants_html)?)));
-            drop(room);
-        });
-    let ticket = ticket.ok_or_else(upload::busy)?;
-    if wants_lines {
-        return Ok(places_then_report(ticket, outcome));
-    }
-    let report = outcome.await.map_err(|_| not_graded())??;
-    match wants_html {
-        true => visitor
-            .run(move |visitor| visitor.page("layout.html", json!({ "body": report })))
-            .await
-            .map(Html::into_response),
-        false => Ok(([(header::CONTENT_TYPE, "application/json")], report).into_response()),
-    }
+    let page = |report| visitor.run(move |it| it.page("layout.html", json!({ "body": report })));
+    let line = &visitor.server.checks.line;
+    line.answer(&visitor.person.id, grader, request, page).await
 }
 
 /// Gives a hand-in's preview, and has it made if there is none.
@@ -109,12 +77,9 @@ pub fn preview(
     hand_in: &HandIn,
 ) -> Result<PreviewState, RequestError> {
     let (server, receipt) = (visitor.server.clone(), hand_in.receipt.clone());
-    let mut previews = locked(&visitor.server.checks.previews);
-    if let Some(preview) = server
-        .course
-        .store
-        .preview(&receipt, &assignment.fingerprint)?
-    {
+    let (checks, fingerprint) = (&visitor.server.checks, assignment.fingerprint.clone());
+    let mut previews = locked(&checks.previews);
+    if let Some(preview) = visitor.store().preview(&receipt, &fingerprint)? {
         return Ok(PreviewState::Ready(preview));
     }
     match previews.remove(&receipt) {
@@ -126,28 +91,18 @@ pub fn preview(
         }
         None => {}
     }
-    let grader = match grader(&server, assignment) {
+    let grader = match grader(&server, assignment).map_err(RequestError::kept_from_student) {
         Ok(grader) => grader,
-        Err(failure) => {
-            return Ok(PreviewState::Unavailable(
-                failure.kept_from_student().message,
-            ));
-        }
+        Err(failure) => return Ok(PreviewState::Unavailable(failure.message)),
     };
-    let fingerprint = assignment.fingerprint.clone();
-    let ticket = visitor
-        .server
-        .checks
-        .queue
-        .join(&visitor.person.id, move |watch| {
-            let made = make_preview(&server, &grader, &receipt, &fingerprint, watch);
-            let mut previews = locked(&server.checks.previews);
-            previews.remove(&receipt);
-            previews.extend(
-                made.err()
-                    .map(|failure| (receipt, Err(failure.kept_from_student()))),
-            );
-        });
+    let ticket = checks.line.queue.join(&visitor.person.id, move |watch| {
+        let made = make_preview(&server, &grader, &receipt, &fingerprint, watch);
+        let mut previews = locked(&server.checks.previews);
+        match made {
+            Ok(()) => previews.remove(&receipt),
+            Err(failure) => previews.insert(receipt, Err(failure.kept_from_student())),
+        };
+    });
     let Some(ticket) = ticket else {
         return Ok(PreviewState::Waiting(MOST_WAITING.1));
     };

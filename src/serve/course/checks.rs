@@ -7,16 +7,15 @@ use super::intake::LARGEST_UPLOAD_MB;
 use crate::grading::Grader;
 use crate::parallel::locked;
 use crate::serve::failure::RequestError;
-use crate::serve::self_check::queue::{Queue, Ticket};
-use crate::serve::self_check::upload::Receiver;
+use crate::serve::self_check::line::CheckLine;
+use crate::serve::self_check::queue::Ticket;
 
 /// How many gradings may wait, in all and for one person.
 pub const MOST_WAITING: (usize, usize) = (2000, 3);
 
 pub struct Checks {
-    pub queue: Arc<Queue>,
     /// Checks have their own memory, so that a long line of them turns no hand-in away.
-    pub receiver: Receiver,
+    pub line: CheckLine,
     /// Each assignment's grader, with the fingerprint of the spec that it was made for.
     pub graders: Mutex<HashMap<String, (String, Arc<Grader>)>>,
     /// The previews that wait or are being made, by receipt, and those that failed.
@@ -27,13 +26,12 @@ impl Checks {
     /// Drops the previews that wait, and lets the threads end.
     pub fn close(&self) {
         locked(&self.previews).clear();
-        self.queue.close();
+        self.line.queue.close();
     }
 
     pub fn new() -> Self {
         Self {
-            queue: Arc::new(Queue::new(MOST_WAITING.0, MOST_WAITING.1)),
-            receiver: Receiver::new(LARGEST_UPLOAD_MB),
+            line: CheckLine::new(MOST_WAITING, LARGEST_UPLOAD_MB),
             graders: Mutex::default(),
             previews: Mutex::default(),
         }

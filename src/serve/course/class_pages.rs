@@ -1,23 +1,18 @@
 //! The pages about the whole term: the gradebook, and who is in the course.
 
-use axum::http::header;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{Redirect, Response};
 use serde_json::json;
 
 use super::access::{Instructor, Staff, Visitor};
 use crate::course::TermGradebook;
 use crate::lms::table::Dialect;
+use crate::serve::assets::attachment;
 use crate::serve::failure::{HtmlPage, RequestError};
 
 pub const ROSTER_WORK: &str = "Asking the LMS for its roster";
 
 fn gradebook_for(visitor: &Visitor) -> anyhow::Result<TermGradebook> {
-    TermGradebook::of(
-        visitor.course(),
-        &visitor
-            .course()
-            .term(&visitor.settings, Some(&visitor.person))?,
-    )
+    TermGradebook::of(visitor.course(), &visitor.term()?)
 }
 
 pub async fn gradebook(Staff(visitor): Staff) -> HtmlPage {
@@ -34,19 +29,12 @@ pub async fn gradebook_csv(Staff(visitor): Staff) -> Result<Response, RequestErr
     let table = visitor
         .run(|visitor| Ok(gradebook_for(visitor)?.csv(Dialect::SPREADSHEET, false)?))
         .await?;
-    Ok((
-        [
-            (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
-            (header::CONTENT_DISPOSITION, "attachment"),
-        ],
-        table,
-    )
-        .into_response())
+    Ok(attachment("gradebook.csv", table))
 }
 
 pub async fn people(Instructor(visitor): Instructor) -> HtmlPage {
     let page = visitor.run(|visitor| {
-        let mut people = visitor.course().people(&visitor.settings)?;
+        let mut people = visitor.people()?;
         people.sort_by_key(|person| std::cmp::Reverse(person.role));
         visitor.page(
             "people.html",

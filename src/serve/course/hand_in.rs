@@ -1,7 +1,6 @@
 //! Taking a hand-in, and its receipt.
 
 use std::collections::HashSet;
-use std::io::{Cursor, Write};
 
 use axum::Json;
 use axum::extract::{Path, Query, Request};
@@ -9,18 +8,16 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
-use super::access::{Visitor, Whose, Work, forbidden, invalid};
+use super::access::{Visitor, Whose, Work};
 use super::checking::{PreviewState, preview};
-use super::intake::admitted;
 use super::student_pages::attempt_view;
 use crate::course::{HandIn, NewHandIn, NotTaken};
-use crate::files::{File, kept_inside, stays_inside};
+use crate::files::{File, kept_inside, stays_inside, zipped};
 use crate::lms::parse_time;
-use crate::serve::failure::{RequestError, accepts};
-use crate::serve::self_check::upload::Received;
+use crate::serve::assets::attachment;
+use crate::serve::failure::{RequestError, accepts, bad, forbidden, invalid};
+use crate::serve::self_check::upload::{Received, admitted};
 
 const LONGEST_PATH: usize = 1000;
 
@@ -94,7 +91,7 @@ pub async fn take(
             limit: work.standing.window.attempts.filter(|_| !is_staff),
             files: &with_plain_paths(files)?,
         };
-        let stored = visitor.course().store.add_hand_in(new)?;
+        let stored = visitor.store().add_hand_in(new)?;
         drop(room);
         stored.map_err(|why| match why {
             NotTaken::NoAttemptLeft => forbidden(why),
@@ -132,13 +129,8 @@ fn with_plain_paths(mut files: Vec<File>) -> Result<Vec<File>, RequestError> {
             file.path = plain;
             continue;
         };
-        return Err(RequestError::new(
-            StatusCode::BAD_REQUEST,
-            format!(
-                "{} {why}. Nothing was handed in.",
-                crate::text::shortened(&path, 100)
-            ),
-        ));
+        let path = crate::text::shortened(&path, 100);
+        return Err(bad(format!("{path} {why}. Nothing was handed in.")));
     }
     Ok(files)
 }
@@ -150,8 +142,7 @@ fn receipt_of(hand_in: &HandIn) -> Value {
 /// Finds a hand-in that the visitor may see. Another student's is as good as not there.
 fn find<'a>(visitor: &'a Visitor, receipt: &str) -> Result<(HandIn, Work<'a>), RequestError> {
     let hand_in = visitor
-        .course()
-        .store
+        .store()
         .hand_in(receipt)?
         .ok_or_else(RequestError::not_found)?;
     visitor.student(&hand_in.person)?;
@@ -181,7 +172,7 @@ pub async fn receipt(
             "student": work.student,
             "attempt": attempt_view(visitor, &work, position.ok_or_else(RequestError::not_found)?),
             "sha256": hand_in.sha256,
-            "files": visitor.course().store.file_sizes(&receipt)?,
+            "files": visitor.store().file_sizes(&receipt)?,
             "preview": match state {
                 PreviewState::Ready(preview) => json!({ "score": preview.score, "page": preview.page }),
                 PreviewState::Waiting(place) => json!({ "place": place }),
@@ -199,22 +190,8 @@ pub async fn files(
 ) -> Result<Response, RequestError> {
     let zip = visitor.run(move |visitor| {
         visitor.check_admitted(&find(visitor, &receipt)?.1)?;
-        let pack = || {
-            let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-            for file in visitor.course().store.files(&receipt)? {
-                zip.start_file(file.path, SimpleFileOptions::default())?;
-                zip.write_all(&file.bytes)?;
-            }
-            anyhow::Ok(zip.finish()?.into_inner())
-        };
-        Ok(pack()?)
+        let files = visitor.store().files(&receipt)?;
+        Ok(zipped(files.into_iter().map(Ok))?)
     });
-    Ok((
-        [
-            (header::CONTENT_TYPE, "application/zip"),
-            (header::CONTENT_DISPOSITION, "attachment"),
-        ],
-        zip.await?,
-    )
-        .into_response())
+    Ok(attachment("files.zip", zip.await?))
 }

@@ -12,7 +12,7 @@ use tokio::sync::Semaphore;
 
 use crate::parallel::locked;
 use crate::serve::failure::RequestError;
-use crate::serve::self_check::upload::{self, Received, Receiver};
+use crate::serve::self_check::upload::{Received, Receiver, admitted};
 use crate::spec::Spec;
 
 pub const LARGEST_UPLOAD_MB: usize = 10;
@@ -26,20 +26,6 @@ pub struct Intake {
     receiver: Receiver,
     /// What is left of each person's share, in bytes.
     shares: Mutex<HashMap<String, Arc<Semaphore>>>,
-}
-
-/// Passes an upload on, or drops its body. A client that is cut off while it sends never reads the refusal.
-pub fn admitted<T>(
-    admission: Result<T, RequestError>,
-    request: Request,
-) -> Result<(T, Request), RequestError> {
-    match admission {
-        Ok(value) => Ok((value, request)),
-        Err(failure) => {
-            upload::discard(request.into_body().into_data_stream());
-            Err(failure)
-        }
-    }
 }
 
 impl Intake {

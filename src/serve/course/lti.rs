@@ -7,19 +7,16 @@
 use std::sync::atomic::Ordering;
 
 use axum::Json;
-use axum::extract::{RawForm, State};
-use axum::http::{HeaderMap, HeaderName, StatusCode, header};
+use axum::extract::RawForm;
+use axum::http::{HeaderMap, HeaderName, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::access::{cookie, forbidden};
-use super::page;
-use super::server::Server;
-use super::sign_in::{refused, resume, signed_in, state_cookie};
+use super::guest::{Guest, SetCookie, cookie_of, refused};
 use crate::course::platform::{Handshake, Launch, LoginRequest};
-use crate::serve::failure::RequestError;
+use crate::serve::failure::{RequestError, bad, forbidden};
 use crate::serve::listener::blocking;
 
 /// These pages have no script and no session, so any site may frame them. Their forms go to the LMS.
@@ -27,6 +24,9 @@ const IN_ANY_FRAME: [(HeaderName, &str); 1] = [(
     header::CONTENT_SECURITY_POLICY,
     "default-src 'none'; style-src 'self' 'unsafe-inline'; img-src 'self'; base-uri 'none'",
 )];
+
+/// The ending of the cookie that shows whether a frame keeps cookies.
+const PROBE: &str = "-probe";
 
 #[derive(Deserialize)]
 struct Probe {
@@ -43,12 +43,8 @@ struct LaunchAnswer {
 }
 
 fn fields<T: DeserializeOwned>(form: &[u8]) -> Result<T, RequestError> {
-    serde_urlencoded::from_bytes(form).map_err(|error| {
-        RequestError::new(
-            StatusCode::BAD_REQUEST,
-            format!("The LMS's request cannot be used: {error}."),
-        )
-    })
+    serde_urlencoded::from_bytes(form)
+        .map_err(|error| bad(format!("The LMS's request cannot be used: {error}.")))
 }
 
 fn is_in_frame(headers: &HeaderMap) -> bool {
@@ -58,80 +54,53 @@ fn is_in_frame(headers: &HeaderMap) -> bool {
 }
 
 /// Words a cookie that comes back with a post from the LMS's site.
-fn cross_site_cookie(name: &str, headers: &HeaderMap) -> [(HeaderName, String); 1] {
-    let partitioned = if is_in_frame(headers) {
-        "; Partitioned"
-    } else {
-        ""
-    };
-    [(
-        header::SET_COOKIE,
-        format!(
-            "{name}=1; Path=/; HttpOnly; Secure; SameSite=None; Max-Age={}{partitioned}",
-            Handshake::SECONDS
-        ),
-    )]
+fn cross_site_cookie(guest: &Guest, ending: &str) -> SetCookie {
+    let (name, age) = (guest.cookie_name(ending), Handshake::SECONDS);
+    let mut cookie = format!("{name}=1; Path=/; HttpOnly; Secure; SameSite=None; Max-Age={age}");
+    cookie.extend(is_in_frame(&guest.headers).then_some("; Partitioned"));
+    [(header::SET_COOKIE, cookie)]
 }
 
-pub async fn login(State(server): Server, headers: HeaderMap, RawForm(form): RawForm) -> Response {
+pub async fn login(guest: Guest, RawForm(form): RawForm) -> Response {
     let answer = blocking(move || {
-        let settings = server.course.settings();
+        let (course, settings) = (&guest.server.course, &guest.settings);
         let lti = settings.lti.as_ref().ok_or_else(RequestError::not_found)?;
         let (request, Probe { probe }): (LoginRequest, _) = (fields(&form)?, fields(&form)?);
         request.check(lti).map_err(refused)?;
-        if is_in_frame(&headers) {
-            let again = format!(
-                "/lti/login?{}",
-                serde_urlencoded::to_string(&request).map_err(anyhow::Error::from)?
-            );
-            let name = server.cookie_name(&settings, "-probe");
-            let stays = request.is_for_choosing() && cookie(&headers, &name).is_some();
-            if !stays && request.is_for_choosing() && probe.is_none() {
-                return Ok((
-                    cross_site_cookie(&name, &headers),
-                    Redirect::to(&format!("{again}&probe=1")),
-                )
-                    .into_response());
-            } else if !stays {
-                return Ok(page::render(
-                    &settings,
-                    None,
-                    "new-window.html",
-                    json!({ "address": again }),
-                )?
-                .into_response());
+        let stays = request.is_for_choosing() && guest.cookie(PROBE).is_some();
+        if is_in_frame(&guest.headers) && !stays {
+            let query = serde_urlencoded::to_string(&request).map_err(anyhow::Error::from)?;
+            let again = format!("/lti/login?{query}");
+            if request.is_for_choosing() && probe.is_none() {
+                let again = Redirect::to(&format!("{again}&probe=1"));
+                return Ok((cross_site_cookie(&guest, PROBE), again).into_response());
             }
+            let page = guest.page("new-window.html", json!({ "address": again }))?;
+            return Ok(page.into_response());
         }
         let handshake = Handshake::begin()?;
-        let next = request.redirect(&server.course, &settings, lti, &handshake)?;
-        Ok((
-            cross_site_cookie(&state_cookie(&server, &settings, &handshake), &headers),
-            Redirect::to(&next),
-        )
-            .into_response())
+        let next = Redirect::to(&request.redirect(course, settings, lti, &handshake)?);
+        Ok((cross_site_cookie(&guest, &cookie_of(&handshake)), next).into_response())
     });
     (IN_ANY_FRAME, answer.await).into_response()
 }
 
-pub async fn launch(State(server): Server, headers: HeaderMap, RawForm(form): RawForm) -> Response {
+pub async fn launch(guest: Guest, RawForm(form): RawForm) -> Response {
     let answer = blocking(move || {
-        let settings = server.course.settings();
-        settings.lti.as_ref().ok_or_else(RequestError::not_found)?;
+        let (server, settings) = (&guest.server, &guest.settings);
+        let lti = settings.lti.as_ref().ok_or_else(RequestError::not_found)?;
         let answer: LaunchAnswer = fields(&form)?;
-        let handshake = resume(&server, &settings, &headers, &answer.state)?;
-        let token = answer.id_token.ok_or_else(|| {
-            forbidden(format!(
-                "The LMS did not sign you in: {}.",
-                answer.error.unwrap_or_default()
-            ))
-        })?;
-        match server
+        let handshake = guest.resume(&answer.state)?;
+        let why = answer.error.unwrap_or_default();
+        let token = answer
+            .id_token
+            .ok_or_else(|| forbidden(format!("The LMS did not sign you in: {why}.")))?;
+        let launch = server
             .platform
-            .launch(&server.course, &settings, &token, &handshake)
-            .map_err(refused)?
-        {
+            .launch(&server.course, settings, lti, &token, &handshake);
+        match launch.map_err(refused)? {
             Launch::Choose(choices) => {
-                Ok(page::render(&settings, None, "choose.html", json!(choices))?.into_response())
+                Ok(guest.page("choose.html", json!(choices))?.into_response())
             }
             Launch::Open { person, assignment } => {
                 server
@@ -142,23 +111,16 @@ pub async fn launch(State(server): Server, headers: HeaderMap, RawForm(form): Ra
                     Some(name) => format!("/assignments/{name}"),
                     None => "/".to_owned(),
                 };
-                signed_in(&server, &settings, &person, &path)
+                guest.sign_in(&person, &path)
             }
         }
     });
     (IN_ANY_FRAME, answer.await).into_response()
 }
 
-pub async fn keys(State(server): Server) -> Result<Json<Value>, RequestError> {
-    blocking(move || {
-        // An LMS may ask for them while the tool is being registered, before there is an `[lti]`.
-        server
-            .course
-            .settings()
-            .url
-            .as_ref()
-            .ok_or_else(RequestError::not_found)?;
-        Ok(Json(server.platform.public_keys(&server.course)?))
-    })
-    .await
+pub async fn keys(guest: Guest) -> Result<Json<Value>, RequestError> {
+    let (server, settings) = (guest.server, guest.settings);
+    // An LMS may ask for them while the tool is being registered, before there is an `[lti]`.
+    settings.url.as_ref().ok_or_else(RequestError::not_found)?;
+    blocking(move || Ok(Json(server.platform.public_keys(&server.course)?))).await
 }

@@ -12,10 +12,10 @@ use serde::Deserialize;
 use serde_json::Value;
 use tower_service::Service;
 
-use super::access::{Staff, Visitor, forbidden};
+use super::access::{Staff, Visitor};
 use crate::course::CourseRole;
 use crate::parallel::locked;
-use crate::serve::failure::RequestError;
+use crate::serve::failure::{RequestError, forbidden, missing};
 use crate::serve::marking::{self, SignedIn};
 
 const LARGEST_CHANGE: usize = 1 << 20;
@@ -91,10 +91,9 @@ fn pages_of(visitor: &Visitor, name: &str) -> Result<Router, RequestError> {
         return Ok(pages.clone());
     }
     let not_yet = |error| {
-        RequestError::new(
-            StatusCode::NOT_FOUND,
-            format!("There is nothing to mark until a hand-in has been graded ({error:#})."),
-        )
+        missing(format!(
+            "There is nothing to mark until a hand-in has been graded ({error:#})."
+        ))
     };
     let pages = marking::pages_of(&folder).map_err(not_yet)?;
     open.insert(name.to_owned(), pages.clone());
@@ -106,13 +105,8 @@ fn own_students(visitor: &Visitor) -> Result<Option<Arc<HashSet<String>>>, Reque
     if visitor.person.sees_whole_class() {
         return Ok(None);
     }
-    let people = visitor.course().people(&visitor.settings)?.into_iter();
-    Ok(Some(Arc::new(
-        people
-            .filter(|one| visitor.person.sees(one))
-            .map(|one| one.id)
-            .collect(),
-    )))
+    let ids = visitor.people()?.into_iter().map(|one| one.id);
+    Ok(Some(Arc::new(ids.collect())))
 }
 
 /// Whether a request touches only these students. What is not listed here is refused.

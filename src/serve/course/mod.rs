@@ -5,6 +5,7 @@ mod background;
 mod checking;
 mod checks;
 mod class_pages;
+mod guest;
 mod hand_in;
 mod intake;
 mod lti;
@@ -22,16 +23,16 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 use axum::Router;
-use axum::extract::{self, DefaultBodyLimit};
+use axum::extract::DefaultBodyLimit;
 use axum::routing::{any, get, post};
 
 use super::failure::RequestError;
 use super::guard::Address;
-use super::listener::listen_then;
+use super::listener::listen;
 use crate::built_in::sample_course;
 use crate::course::platform::{LAUNCH_PATH, OIDC_RETURN_PATH, Site};
 use crate::course::{Course, Machine};
-use crate::parallel::{self, STACK_BYTES};
+use crate::parallel::{self, new_thread};
 use crate::process::{Cancel, SandboxOptions};
 use server::CourseServer;
 
@@ -94,17 +95,16 @@ fn run(
     let server = Arc::new(CourseServer::new(course, machine));
     thread::scope(|scope| {
         let serve = || {
-            let start = || thread::Builder::new().stack_size(STACK_BYTES);
             for _ in 0..parallel::cores() {
-                start().spawn_scoped(scope, || server.checks.queue.work())?;
+                new_thread().spawn_scoped(scope, || server.checks.line.queue.work())?;
             }
-            start().spawn_scoped(scope, || background::keep_grading(&server))?;
-            start().spawn_scoped(scope, || background::keep_lms_current(&server))?;
+            new_thread().spawn_scoped(scope, || background::keep_grading(&server))?;
+            new_thread().spawn_scoped(scope, || background::keep_lms_current(&server))?;
             let announce = |root: &str| {
                 server.course.store.set_last_address(root)?;
                 advice(&server.course, root)
             };
-            listen_then(routes(server.clone()), address, "", announce, stop)
+            listen(routes(server.clone()), address, "", announce, stop)
         };
         let served = serve();
         stop.cancel();
@@ -114,14 +114,13 @@ fn run(
 }
 
 fn routes(server: Arc<CourseServer>) -> Router {
-    let asset = async |extract::Path(name): extract::Path<String>| page::asset(&name);
     let uploads = Router::new()
         .route("/check/{name}", post(checking::check_upload))
         .route("/hand-in/{name}", post(hand_in::take))
         .layer(DefaultBodyLimit::disable());
     Router::new()
         .route("/", get(sign_in::home))
-        .route("/assets/{name}", get(asset))
+        .route("/assets/{name}", get(super::assets::named))
         .route("/link/{token}", get(sign_in::by_link))
         .route("/sign-out", post(sign_in::sign_out))
         .route("/oidc/start", get(sign_in::start_oidc))

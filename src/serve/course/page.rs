@@ -2,54 +2,35 @@
 
 use std::sync::LazyLock;
 
-use axum::http::header;
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::Html;
 use serde_json::{Value, json};
 
 use super::access::Visitor;
+use super::guest::Guest;
 use crate::course::{CourseSettings, Person};
-use crate::html::Templates;
-use crate::serve::assets;
-use crate::serve::failure::{HtmlPage, RequestError};
+use crate::html::{Templates, templates};
+use crate::serve::failure::HtmlPage;
 
-static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| {
-    Templates::with(&[
-        ("layout.html", include_str!("templates/layout.html")),
-        ("bits.html", include_str!("templates/bits.html")),
-        ("welcome.html", include_str!("templates/welcome.html")),
-        (
-            "student-home.html",
-            include_str!("templates/student-home.html"),
-        ),
-        ("assignment.html", include_str!("templates/assignment.html")),
-        ("receipt.html", include_str!("templates/receipt.html")),
-        ("result.html", include_str!("templates/result.html")),
-        ("staff-home.html", include_str!("templates/staff-home.html")),
-        (
-            "staff-assignment.html",
-            include_str!("templates/staff-assignment.html"),
-        ),
-        ("questions.html", include_str!("templates/questions.html")),
-        ("gradebook.html", include_str!("templates/gradebook.html")),
-        ("people.html", include_str!("templates/people.html")),
-        ("new-window.html", include_str!("templates/new-window.html")),
-        ("choose.html", include_str!("templates/choose.html")),
-    ])
-});
-
-pub fn asset(name: &str) -> Result<Response, RequestError> {
-    match name {
-        "course.css" => Ok((
-            [(header::CONTENT_TYPE, "text/css; charset=utf-8")],
-            include_str!("course.css"),
-        )
-            .into_response()),
-        _ => assets::named(name),
-    }
-}
+static TEMPLATES: LazyLock<Templates> = templates!(
+    "templates/",
+    "layout.html",
+    "bits.html",
+    "welcome.html",
+    "student-home.html",
+    "assignment.html",
+    "receipt.html",
+    "result.html",
+    "staff-home.html",
+    "staff-assignment.html",
+    "questions.html",
+    "gradebook.html",
+    "people.html",
+    "new-window.html",
+    "choose.html"
+);
 
 /// Renders a page for someone who may not be signed in. `view` is a JSON object.
-pub fn render(
+fn render(
     settings: &CourseSettings,
     person: Option<&Person>,
     template: &str,
@@ -58,6 +39,12 @@ pub fn render(
     view["course"] = json!(settings.title);
     view["me"] = json!(person);
     Ok(Html(TEMPLATES.render(template, &view)?))
+}
+
+impl Guest {
+    pub fn page(&self, template: &str, view: Value) -> HtmlPage {
+        render(&self.settings, None, template, view)
+    }
 }
 
 impl Visitor {

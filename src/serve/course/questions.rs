@@ -1,16 +1,15 @@
 //! A student asks about a criterion of their result, and a marker answers.
 
 use axum::extract::{Path, RawForm};
-use axum::http::StatusCode;
 use axum::response::Redirect;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::access::{Staff, Visitor, invalid};
+use super::access::{Staff, Visitor};
 use super::student_pages::{check_released, subjects};
 use crate::course::{Person, Request};
-use crate::serve::failure::{HtmlPage, RequestError};
+use crate::serve::failure::{HtmlPage, RequestError, conflict, invalid};
 use crate::serve::marking::key_of;
 
 const LONGEST_TEXT: usize = 5000;
@@ -58,20 +57,15 @@ pub async fn ask(
         if !report.is_ok_and(|report| subjects(&report).contains_key(&*criterion)) {
             return Err(invalid("Your result has no such criterion."));
         }
-        match visitor.course().store.add_request(
-            &name,
-            &work.student.id,
-            &criterion,
-            &checked_text(&text)?,
-        )? {
-            true => Ok(Redirect::to(&format!(
-                "/assignments/{name}/result#questions"
-            ))),
-            false => Err(RequestError::new(
-                StatusCode::CONFLICT,
+        let (id, text) = (&work.student.id, checked_text(&text)?);
+        if !visitor.store().add_request(&name, id, &criterion, &text)? {
+            return Err(conflict(
                 "Your earlier question about this still waits for an answer.",
-            )),
+            ));
         }
+        Ok(Redirect::to(&format!(
+            "/assignments/{name}/result#questions"
+        )))
     });
     asked.await
 }
@@ -100,19 +94,13 @@ pub async fn answer(
             .find(|(request, _)| request.number == number)
             .ok_or_else(RequestError::not_found)?;
         let text = checked_text(&form_fields::<Reply>(&form)?.text)?;
-        match visitor
-            .course()
-            .store
-            .answer_request(number, &text, &visitor.person.name)?
-        {
-            true => Ok(Redirect::to("/questions")),
-            false => Err(RequestError::new(
-                StatusCode::CONFLICT,
-                format!(
-                    "Someone has answered this in the meantime, so your answer was not sent: {text}"
-                ),
-            )),
+        let by = &visitor.person.name;
+        if !visitor.store().answer_request(number, &text, by)? {
+            return Err(conflict(format!(
+                "Someone has answered this in the meantime, so your answer was not sent: {text}"
+            )));
         }
+        Ok(Redirect::to("/questions"))
     });
     answered.await
 }

@@ -1,18 +1,15 @@
 //! What all of a course's requests and threads share.
 
 use std::collections::HashMap;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
 
 use axum::Router;
-use axum::extract::State;
 
 use super::checks::Checks;
 use super::intake::Intake;
 use crate::course::platform::Platform;
 use crate::course::{Course, Machine};
-
-pub type Server = State<Arc<CourseServer>>;
 
 pub struct CourseServer {
     pub course: Course,

@@ -7,11 +7,11 @@ use axum::response::Redirect;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::access::{Instructor, Staff, Visitor, Whose, invalid};
+use super::access::{Instructor, Staff, Visitor, Whose};
 use super::questions::form_fields;
 use crate::course::{Assignment, Extension, Outcome, TermState};
 use crate::lms::parse_time;
-use crate::serve::failure::{HtmlPage, RequestError};
+use crate::serve::failure::{HtmlPage, RequestError, invalid};
 use crate::serve::marking::key_of;
 
 #[derive(Deserialize)]
@@ -61,30 +61,18 @@ fn summary(
 }
 
 pub fn home(visitor: &Visitor) -> HtmlPage {
-    let term = visitor
-        .course()
-        .term(&visitor.settings, Some(&visitor.person))?;
-    let row = |assignment| {
-        anyhow::Ok(summary(
-            visitor,
-            &term,
-            assignment,
-            &visitor.course().outcomes(&term, assignment)?,
-        ))
-    };
-    let rows = visitor
-        .settings
-        .assignments
-        .iter()
-        .map(row)
-        .collect::<Result<Vec<_>, _>>()?;
+    let (term, mut rows) = (visitor.term()?, Vec::new());
+    for assignment in &visitor.settings.assignments {
+        let outcomes = visitor.course().outcomes(&term, assignment)?;
+        rows.push(summary(visitor, &term, assignment, &outcomes));
+    }
     visitor.page("staff-home.html", json!({ "assignments": rows }))
 }
 
 pub async fn assignment(Staff(visitor): Staff, Path(name): Path<String>) -> HtmlPage {
     let page = visitor.run(move |visitor| {
         let (course, assignment) = (visitor.course(), visitor.assignment(&name)?);
-        let term = course.term(&visitor.settings, Some(&visitor.person))?;
+        let term = visitor.term()?;
         let outcomes = course.outcomes(&term, assignment)?;
         let scores = course.store.scores()?.into_iter().filter(|score| score.assignment == name);
         let scores: HashMap<_, _> = scores.map(|score| (score.person.clone(), score)).collect();
@@ -145,8 +133,7 @@ pub async fn extend(
             by: visitor.person.name.clone(),
         };
         visitor
-            .course()
-            .store
+            .store()
             .set_extension(&name, &work.student.id, &extension)?;
         let query = serde_urlencoded::to_string([("for", &work.student.id)])
             .map_err(anyhow::Error::from)?;

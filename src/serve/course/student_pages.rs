@@ -4,13 +4,13 @@ use axum::extract::{Path, Query};
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::access::{Visitor, Whose, Work, forbidden};
+use super::access::{Visitor, Whose, Work};
 use super::intake::LARGEST_UPLOAD_MB;
 use super::page;
 use crate::course::{Assignment, Outcome, StudentStanding, TermState};
 use crate::html::Feedback;
 use crate::report::{Report, StudentReport};
-use crate::serve::failure::{HtmlPage, RequestError};
+use crate::serve::failure::{HtmlPage, RequestError, forbidden};
 use crate::serve::marking::key_of;
 use crate::serve::self_check::upload::usual_file_name;
 
@@ -104,7 +104,7 @@ pub async fn assignment(
         let work = visitor.work(&name, whose.student.as_deref())?;
         visitor.check_admitted(&work)?;
         let Work { assignment, student, standing, term } = &work;
-        let store = &visitor.course().store;
+        let store = visitor.store();
         let attempts = (0..standing.attempts.len()).rev().map(|position| attempt_view(visitor, &work, position));
         let mut view = json!({
             "one": summary(visitor, term, assignment, standing)?,
@@ -156,7 +156,7 @@ pub async fn result(
             unhide(&mut report);
         }
         let report = StudentReport::of(&report);
-        let mut requests = visitor.course().store.requests(Some(&work.student.id))?;
+        let mut requests = visitor.store().requests(Some(&work.student.id))?;
         requests.retain(|request| request.assignment == name);
         let view = json!({
             "name": name,

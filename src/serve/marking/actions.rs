@@ -7,10 +7,10 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::marker::{Marker, with_id};
+use super::marker::Marker;
 use super::state::SharedState;
 use crate::batch::{Action, EventId, Refusal, Review, Seen};
-use crate::serve::failure::RequestError;
+use crate::serve::failure::{RequestError, forbidden};
 
 /// How many saved requests are remembered. A page sends one again only if it lost the answer.
 const REQUESTS_REMEMBERED: usize = 1000;
@@ -33,8 +33,7 @@ pub async fn apply(
 ) -> Result<Json<Value>, RequestError> {
     let Json(change) = change.map_err(|bad| RequestError::new(bad.status(), bad.body_text()))?;
     if matches!(change.action, Action::Learn { .. }) && !marker.is_instructor {
-        let message = "only the instructor may change the spec";
-        return Err(RequestError::new(StatusCode::FORBIDDEN, message));
+        return Err(forbidden("only the instructor may change the spec"));
     }
     let saved = shared.with(move |state| {
         if let Some((_, event)) = state.saved.iter().find(|(id, _)| *id == change.request) {
@@ -54,11 +53,10 @@ pub async fn apply(
 fn receipt(review: &Review, marker: &Marker, event: &EventId) -> Value {
     let latest = review.history(None, EVENTS_SEARCHED);
     let entry = latest.iter().find(|entry| entry.id == *event);
-    let student = entry.and_then(|entry| with_id(review, entry.student.as_ref()?));
     json!({
         "id": event,
         "text": entry.map(|entry| &entry.text),
-        "student": student.map(|one| marker.link_to(&one.entry)),
+        "student": entry.and_then(|entry| marker.link_to_id(review, entry.student.as_ref()?)),
     })
 }
 

@@ -1,22 +1,16 @@
 //! The pages about the whole class: the overview, and the history of the marks.
 
 use axum::extract::State;
-use serde::Serialize;
+use serde_json::json;
 
-use super::marker::{Marker, StudentLink, with_id};
+use super::marker::Marker;
 use super::page::Frame;
 use super::state::SharedState;
-use crate::batch::{HistoryEntry, Review};
-use crate::html::{self, AbsentStudent, Attention, ClassPage, ClassView};
+use crate::batch::Review;
+use crate::html::{AbsentStudent, Attention, ClassPage, ClassStudent, ClassView};
 use crate::serve::failure::HtmlPage;
 
 const EVENTS_SHOWN: usize = 500;
-
-#[derive(Serialize)]
-struct HistoryView {
-    events: Vec<(HistoryEntry, Option<StudentLink>)>,
-    is_cut: bool,
-}
 
 pub async fn overview(State(shared): State<SharedState>, marker: Marker) -> HtmlPage {
     let page = shared.with(move |state| {
@@ -24,21 +18,15 @@ pub async fn overview(State(shared): State<SharedState>, marker: Marker) -> Html
         let review = &state.review;
         let class = marker.class(review);
         let links = Vec::from_iter(class.iter().map(|one| marker.link_to(&one.entry)));
-        let students = class
-            .iter()
-            .zip(&links)
-            .map(|(one, link)| html::ClassStudent {
-                id: if marker.anonymous {
-                    &link.name
-                } else {
-                    &one.entry.id
-                },
-                name: &link.name,
-                submitted_at: one.entry.submitted_local.clone(),
-                page: Some(link.href.clone()),
-                report: one.report.as_ref().ok(),
-                waiting: one.waiting(),
-            });
+        let students = class.iter().zip(&links).map(|(one, link)| ClassStudent {
+            id: if marker.anonymous {
+                &link.name
+            } else {
+                &one.entry.id
+            },
+            name: &link.name,
+            ..one.in_class(Some(link.href.clone()))
+        });
         let (attention, absent) = attention(review, &marker)?;
         let page = ClassPage {
             title: &review.rubric().title,
@@ -66,9 +54,12 @@ fn attention(
     if marker.anonymous {
         absent.clear();
         for item in sections.iter_mut().flat_map(|section| &mut section.items) {
-            let student = item.student.as_ref().and_then(|id| with_id(review, id));
-            item.student = student.map(|one| marker.link_to(&one.entry).name);
-            item.text = match student {
+            let link = item
+                .student
+                .take()
+                .and_then(|id| marker.link_to_id(review, &id));
+            item.student = link.map(|link| link.name);
+            item.text = match item.student {
                 Some(_) => String::new(),
                 None => "Not shown while you mark anonymously.".to_owned(),
             };
@@ -82,12 +73,15 @@ pub async fn history(State(shared): State<SharedState>, marker: Marker) -> HtmlP
         state.presence.leave(&marker.name);
         let review = &state.review;
         let events = review.history(None, EVENTS_SHOWN).into_iter().map(|event| {
-            let student = event.student.as_ref().and_then(|id| with_id(review, id));
-            (event, student.map(|one| marker.link_to(&one.entry)))
+            let link = event
+                .student
+                .as_ref()
+                .and_then(|id| marker.link_to_id(review, id));
+            (event, link)
         });
         let events: Vec<_> = events.collect();
-        let is_cut = events.len() == EVENTS_SHOWN;
-        Frame::of(review, &marker).render("history.html", HistoryView { events, is_cut })
+        let view = json!({ "events": events, "is_cut": events.len() == EVENTS_SHOWN });
+        Frame::of(review, &marker).render("history.html", view)
     });
     page.await
 }

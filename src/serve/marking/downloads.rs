@@ -1,26 +1,22 @@
-//! The end of the job: the gradebook and the students' feedback, brought up to date and sent.
+//! The files that the batch writes: the gradebook and the feedback, brought up to date, and the likely copies.
 
 use std::fs;
-use std::io::{Cursor, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use axum::extract::{self, Query, State};
-use axum::http::StatusCode;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, Response};
 use serde::{Deserialize, Serialize};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 use super::marker::{Marker, StudentLink, key_of};
 use super::page::Frame;
 use super::samples;
 use super::state::SharedState;
-use crate::batch::{self, FEEDBACK, FEEDBACK_ZIP, GRADEBOOK, GRADES, Summary};
-use crate::files::{File, stays_inside};
+use crate::batch::{self, FEEDBACK, FEEDBACK_ZIP, GRADEBOOK, GRADES, SIMILAR_PAGE, Summary};
+use crate::files::{File, read, stays_inside, zipped};
 use crate::report::one_line;
-use crate::serve::failure::{HtmlPage, RequestError};
+use crate::serve::assets::attachment;
+use crate::serve::failure::{HtmlPage, RequestError, forbidden, missing};
 use crate::serve::listener::blocking;
 
 /// The only files of the batch that are sent as they are.
@@ -90,12 +86,7 @@ pub async fn send(
         let bytes = match name.as_str() {
             PAGES_ZIP => students_pages(&shared.dir, &summary)?,
             _ if is_plain_file(&path) => read(&path)?,
-            _ => {
-                return Err(RequestError::new(
-                    StatusCode::NOT_FOUND,
-                    format!("The batch has no {name} now."),
-                ));
-            }
+            _ => return Err(missing(format!("The batch has no {name} now."))),
         };
         Ok(attachment(&name, bytes))
     })
@@ -116,22 +107,30 @@ pub async fn send_samples(
         let students = state.review.students().iter();
         let students =
             students.filter(|one| whose.of.iter().all(|key| *key == key_of(&one.entry.id)));
-        Ok(zipped(
-            samples::files_for(&state.review, students)?
-                .into_iter()
-                .map(Ok),
-        )?)
+        let files = samples::files_for(&state.review, students)?;
+        Ok(zipped(files.into_iter().map(Ok))?)
     });
     Ok(attachment("samples.zip", zip.await?))
+}
+
+pub async fn similar(State(shared): State<SharedState>, marker: Marker) -> HtmlPage {
+    if marker.anonymous {
+        let message = "This page names students, so it is not shown while you mark anonymously.";
+        return Err(forbidden(message));
+    }
+    let path = shared.dir.join(SIMILAR_PAGE);
+    blocking(
+        move || match is_plain_file(&path).then(|| fs::read_to_string(path)) {
+            Some(Ok(page)) => Ok(Html(page)),
+            _ => Err(missing("The submissions have not been compared yet.")),
+        },
+    )
+    .await
 }
 
 /// Whether `path` is a file and not a link, which could lead out of the batch.
 fn is_plain_file(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|found| found.is_file())
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn students_pages(dir: &Path, summary: &Summary) -> Result<Vec<u8>> {
@@ -147,30 +146,4 @@ fn students_pages(dir: &Path, summary: &Summary) -> Result<Vec<u8>> {
         Ok(File::new(LEFT_OUT, text))
     });
     zipped(pages.chain(left_out))
-}
-
-fn zipped(files: impl Iterator<Item = Result<File>>) -> Result<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for file in files {
-        let file = file?;
-        zip.start_file(file.path, SimpleFileOptions::default())?;
-        zip.write_all(&file.bytes)?;
-    }
-    Ok(zip.finish()?.into_inner())
-}
-
-fn attachment(name: &str, bytes: Vec<u8>) -> Response {
-    let media_type = match name.ends_with(".zip") {
-        true => "application/zip",
-        false => "text/csv; charset=utf-8",
-    };
-    let disposition = format!("attachment; filename=\"{name}\"");
-    (
-        [
-            (CONTENT_TYPE, media_type),
-            (CONTENT_DISPOSITION, &disposition),
-        ],
-        bytes,
-    )
-        .into_response()
 }

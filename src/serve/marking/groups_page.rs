@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use axum::extract::{Query, State};
 use serde::{Deserialize, Serialize};
 
-use super::marker::{Marker, StudentLink, key_of, with_id};
+use super::marker::{Marker, StudentLink, key_of};
 use super::page::{Frame, as_json};
 use super::runs;
 use super::state::SharedState;
@@ -76,16 +76,11 @@ pub async fn show(
 
 fn render(review: &Review, marker: &Marker, selection: &GroupSelection) -> HtmlPage {
     let criteria = tabs(review);
-    let selected = (criteria
-        .iter()
-        .position(|tab| Some(tab.id) == selection.criterion.as_deref()))
-    .or_else(|| {
-        criteria
-            .iter()
-            .position(|tab| tab.groups > 0 && tab.waiting > 0)
-    })
-    .or_else(|| criteria.iter().position(|tab| tab.groups > 1))
-    .unwrap_or(0);
+    let first = |fits: &dyn Fn(&Tab) -> bool| criteria.iter().position(fits);
+    let selected = first(&|tab| Some(tab.id) == selection.criterion.as_deref())
+        .or_else(|| first(&|tab| tab.groups > 0 && tab.waiting > 0))
+        .or_else(|| first(&|tab| tab.groups > 1))
+        .unwrap_or(0);
     let id = criteria
         .get(selected)
         .ok_or_else(RequestError::not_found)?
@@ -142,7 +137,8 @@ fn group_view<'a>(
     group: &'a Group,
     example: &'a StudentDetails,
 ) -> GroupView<'a> {
-    let members = || group.students.iter().filter_map(|id| with_id(review, id));
+    let link_to = |id: &String| marker.link_to_id(review, id);
+    let members = group.students.iter().filter_map(link_to);
     let result = example.result.criterion(criterion);
     let report = example.result.report.as_ref();
     let mut runs = report.map_or(Vec::new(), |report| runs::split(report, result).0);
@@ -154,10 +150,7 @@ fn group_view<'a>(
     };
     GroupView {
         group,
-        members: members()
-            .take(MEMBERS_SHOWN)
-            .map(|one| marker.link_to(&one.entry))
-            .collect(),
+        members: members.take(MEMBERS_SHOWN).collect(),
         seen: as_json(&group.seen),
         decided: points
             .zip(result)

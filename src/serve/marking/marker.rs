@@ -5,12 +5,12 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
-use axum::http::header::COOKIE;
 use axum::http::request::Parts;
 use serde::{Deserialize, Serialize};
 
 use crate::batch::{Review, StudentEntry, StudentResult};
 use crate::serve::failure::RequestError;
+use crate::serve::guard::cookie;
 
 /// The hexadecimal digits of a student's key, and of the shorter alias that a marker reads.
 const KEY_LENGTH: usize = 16;
@@ -58,10 +58,8 @@ impl<S: Sync> FromRequestParts<S> for Marker {
     type Rejection = Infallible;
 
     async fn from_request_parts(request: &mut Parts, _: &S) -> Result<Self, Infallible> {
-        let headers = request.headers.get_all(COOKIE).iter();
-        let mut cookies = headers.flat_map(|one| one.as_bytes().split(|&byte| byte == b';'));
-        let own = cookies.find_map(|cookie| cookie.trim_ascii().strip_prefix(b"grade="));
-        let marker = own.and_then(|settings| serde_urlencoded::from_bytes(settings).ok());
+        let own = cookie(&request.headers, "grade");
+        let marker = own.and_then(|settings| serde_urlencoded::from_str(settings).ok());
         let mut marker: Self = marker.unwrap_or_default();
         marker.is_instructor = request.extensions.get::<FromInstructor>().is_some();
         if let Some(SignedIn { name, only }) = request.extensions.get().cloned() {
@@ -89,6 +87,12 @@ impl Marker {
         StudentLink { name, href }
     }
 
+    /// Links to the student with exactly this id, if they are in the marker's sections.
+    pub fn link_to_id(&self, review: &Review, id: &str) -> Option<StudentLink> {
+        let student = review.result(id).ok().filter(|_| self.marks(id))?;
+        Some(self.link_to(&student.entry))
+    }
+
     /// The class in this marker's order. By id, the order alone would tell who is who.
     pub fn class<'a>(&self, review: &'a Review) -> Vec<&'a StudentResult> {
         let mut students = Vec::from_iter(review.students());
@@ -108,11 +112,4 @@ pub fn key_of(id: &str) -> String {
 pub fn position_of(key: &str, class: &[&StudentResult]) -> Result<usize, RequestError> {
     let position = class.iter().position(|one| key_of(&one.entry.id) == key);
     position.ok_or_else(RequestError::not_found)
-}
-
-/// The student with exactly this id.
-pub fn with_id<'a>(review: &'a Review, id: &str) -> Option<&'a StudentResult> {
-    let students = review.students();
-    let position = students.binary_search_by(|one| one.entry.id.as_str().cmp(id));
-    students.get(position.ok()?)
 }

@@ -11,25 +11,24 @@ mod page;
 mod presence;
 mod runs;
 mod samples;
-mod similar;
 mod state;
 mod student_page;
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use axum::Router;
-use axum::extract::{self, Request, State};
-use axum::http::StatusCode;
+use axum::extract::{Request, State};
 use axum::middleware::{self, Next};
 use axum::response::{Redirect, Response};
 use axum::routing::{get, post};
 
 use super::assets;
-use super::failure::RequestError;
+use super::failure::{RequestError, forbidden};
 use super::guard::Address;
-use super::listener::{ROOT, listen};
+use super::listener::listen;
 use crate::batch::{self, Summary};
+use crate::course::random_hex;
 use crate::process::Cancel;
 pub use marker::{FromInstructor, SignedIn, key_of};
 use state::SharedState;
@@ -38,21 +37,17 @@ use state::SharedState;
 /// date, if they lack a mark.
 pub fn mark(dir: &Path, address: Address, stop: &Cancel) -> Result<Option<Summary>> {
     let shared = SharedState::open(dir)?;
-    let [instructors, markers] = [new_secret()?, new_secret()?];
-    let advice = format!(
-        "Open that link to mark. It can also change the spec, so give other markers this one:\n{ROOT}{markers}/\n"
-    );
+    let [instructors, markers] = [random_hex(16)?, random_hex(16)?];
+    let advice = |root: &str| {
+        Ok(format!(
+            "Open that link to mark. It can also change the spec, so give other markers this one:\n{root}/{markers}/"
+        ))
+    };
     let routes = routes([&instructors, &markers], shared);
-    listen(routes, address, &format!("{instructors}/"), &advice, stop)?;
+    listen(routes, address, &format!("{instructors}/"), advice, stop)?;
     (!batch::is_published(dir))
         .then(|| batch::publish(dir))
         .transpose()
-}
-
-fn new_secret() -> Result<String> {
-    let mut random = [0; 16];
-    getrandom::fill(&mut random).map_err(|error| anyhow!("cannot make a secret: {error}"))?;
-    Ok(format!("{:032x}", u128::from_le_bytes(random)))
 }
 
 /// The pages for the batch in `dir`, for a course to put behind its own sign-in.
@@ -62,19 +57,18 @@ pub fn pages_of(dir: &Path) -> Result<Router> {
 }
 
 fn pages() -> Router<SharedState> {
-    let asset = async |extract::Path(name): extract::Path<String>| assets::named(&name);
     Router::new()
         .route("/", get(class_pages::overview))
         .route("/student-{key}", get(student_page::show))
         .route("/next", get(next::go))
         .route("/groups", get(groups_page::show))
         .route("/history", get(class_pages::history))
-        .route("/similar", get(similar::show))
+        .route("/similar", get(downloads::similar))
         .route("/finish", get(downloads::page))
         .route("/download/{name}", get(downloads::send))
         .route("/samples.zip", get(downloads::send_samples))
         .route("/act", post(actions::apply))
-        .route("/assets/{name}", get(asset))
+        .route("/assets/{name}", get(assets::named))
 }
 
 /// Mounts the pages under each of the `secrets`, the first being the instructor's.
@@ -106,7 +100,7 @@ async fn check_secret(
     } else if given != markers {
         let message =
             "Open the link that `grade serve` printed. It is new each time the server starts.";
-        return Err(RequestError::new(StatusCode::FORBIDDEN, message));
+        return Err(forbidden(message));
     }
     Ok(next.run(request).await)
 }

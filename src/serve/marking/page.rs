@@ -8,22 +8,21 @@ use serde::Serialize;
 use super::anonymous::hide_names;
 use super::marker::Marker;
 use crate::batch::{Review, Seen, StudentEntry};
-use crate::html::Templates;
+use crate::html::{Templates, templates};
 use crate::serve::failure::HtmlPage;
 
-static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| {
-    Templates::with(&[
-        ("layout.html", include_str!("templates/layout.html")),
-        ("keys.html", include_str!("templates/keys.html")),
-        ("controls.html", include_str!("templates/controls.html")),
-        ("overview.html", include_str!("templates/overview.html")),
-        ("marking.html", include_str!("templates/marking.html")),
-        ("rubric.html", include_str!("templates/rubric.html")),
-        ("groups.html", include_str!("templates/groups.html")),
-        ("history.html", include_str!("templates/history.html")),
-        ("finish.html", include_str!("templates/finish.html")),
-    ])
-});
+static TEMPLATES: LazyLock<Templates> = templates!(
+    "templates/",
+    "layout.html",
+    "keys.html",
+    "controls.html",
+    "overview.html",
+    "marking.html",
+    "rubric.html",
+    "groups.html",
+    "history.html",
+    "finish.html"
+);
 
 #[derive(Serialize)]
 pub struct Frame<'a> {
@@ -57,11 +56,7 @@ impl<'a> Frame<'a> {
             .iter()
             .filter(|one| one.report.is_ok() && one.pending.is_empty());
         Self {
-            assignment: if rubric.title.is_empty() {
-                &rubric.name
-            } else {
-                &rubric.title
-            },
+            assignment: &rubric.title,
             marker,
             class_size: students.len(),
             finished: finished.count(),

@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
 use super::presence::Presence;
 use crate::batch::{EventId, Review};
+use crate::parallel::locked;
 use crate::serve::failure::RequestError;
 use crate::serve::listener::blocking;
 
@@ -37,17 +38,13 @@ impl SharedState {
         })
     }
 
-    pub fn lock(&self) -> MutexGuard<'_, MarkingState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Takes in what other processes have done to the batch, and then runs `work`.
     pub async fn with<T: Send + 'static>(
         self,
         work: impl FnOnce(&mut MarkingState) -> Result<T, RequestError> + Send + 'static,
     ) -> Result<T, RequestError> {
         blocking(move || {
-            let mut state = self.lock();
+            let mut state = locked(&self.state);
             state.review.refresh()?;
             work(&mut state)
         })

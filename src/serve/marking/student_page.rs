@@ -3,11 +3,13 @@
 use axum::extract::{Path, Query, State};
 use serde::{Deserialize, Serialize};
 
-use super::marker::{Marker, StudentLink, position_of, with_id};
+use super::marker::{Marker, StudentLink, position_of};
 use super::page::{Frame, as_json};
 use super::runs;
 use super::state::{MarkingState, SharedState};
-use crate::batch::{DEDUCTIONS, HistoryEntry, Mark, PendingReason, Review, StudentResult};
+use crate::batch::{
+    DEDUCTIONS, HistoryEntry, Mark, PendingReason, Review, RubricItemUse, StudentResult,
+};
 use crate::html::{Explanation, Listing};
 use crate::points::Points;
 use crate::report::{Report, RunLog, Status, wording};
@@ -53,7 +55,8 @@ struct Graded<'a> {
     /// Whether a group's decision set the points and, if so, whether the submission came after it.
     from_group: Option<bool>,
     group_size: usize,
-    items: Vec<Item>,
+    /// Each rubric item, with links to some of the students who have it.
+    items: Vec<(RubricItemUse, Vec<StudentLink>)>,
     explanation: Option<Explanation<'a>>,
     judged_runs: Vec<&'a RunLog>,
     other_runs: Vec<&'a RunLog>,
@@ -72,16 +75,6 @@ struct Row<'a> {
     problem: Option<&'a str>,
     /// Whether the mark was given to an earlier version of the submission.
     is_outdated: bool,
-}
-
-#[derive(Serialize)]
-struct Item {
-    id: String,
-    key: Option<usize>,
-    points: Points,
-    comment: String,
-    uses: usize,
-    users: Vec<StudentLink>,
 }
 
 pub async fn show(
@@ -206,20 +199,18 @@ fn rows<'a>(result: &'a StudentResult, report: &'a Report) -> Vec<Row<'a>> {
     rows
 }
 
-fn items(review: &Review, marker: &Marker, criterion: &str) -> Vec<Item> {
-    let link_to = |id: &String| Some(marker.link_to(&with_id(review, id)?.entry));
-    let items = review.rubric_items(criterion).into_iter().map(|item| Item {
-        uses: item.students.len(),
-        users: item
+fn items(
+    review: &Review,
+    marker: &Marker,
+    criterion: &str,
+) -> Vec<(RubricItemUse, Vec<StudentLink>)> {
+    let with_links = |item: RubricItemUse| {
+        let links = item
             .students
             .iter()
-            .take(USERS_SHOWN)
-            .filter_map(link_to)
-            .collect(),
-        id: item.id,
-        key: item.key,
-        points: item.points,
-        comment: item.comment,
-    });
-    items.collect()
+            .filter_map(|id| marker.link_to_id(review, id));
+        let links = links.take(USERS_SHOWN).collect();
+        (item, links)
+    };
+    Vec::from_iter(review.rubric_items(criterion).into_iter().map(with_links))
 }

@@ -1,7 +1,5 @@
 //! Grades one upload, and decides what the student may be told of an error.
 
-use std::io::Write;
-
 use axum::http::StatusCode;
 
 use super::queue::Watch;
@@ -11,7 +9,7 @@ use crate::files::File;
 use crate::grading::{Grader, Options, Progress};
 use crate::process::Limit;
 use crate::report::{StudentReport, one_line};
-use crate::serve::failure::RequestError;
+use crate::serve::failure::{RequestError, invalid};
 use crate::spec::Spec;
 use crate::submission::{Content, Submission};
 
@@ -45,14 +43,12 @@ pub fn check(
     };
     let options = Options {
         transcripts: for_page,
-        cancel: Some(watch),
+        cancel: Some(&watch.cancel),
         progress: Some(&note_time_out),
         ..Options::default()
     };
-    let is_folder = files.iter().any(|file| file.path.contains('/'));
     let grade = || {
-        let submission = Submission::from_files(files, is_folder, &grader.spec)
-            .map_err(GradeError::submission)?;
+        let submission = Submission::uploaded(files, &grader.spec)?;
         if let Content::Nothing(why) = &*submission.content
             && for_page
             && submission.programs.is_empty()
@@ -68,16 +64,11 @@ pub fn check(
         })
     };
     grade().map_err(|error| match error {
-        GradeError::Submission(why) => RequestError::new(StatusCode::UNPROCESSABLE_ENTITY, why),
+        GradeError::Submission(why) => invalid(why),
         GradeError::Cancelled => not_graded(),
         // These may quote a hidden case or the model solution, so only the staff's log has them.
         GradeError::Spec(why) | GradeError::Machine(why) => {
-            let _ = writeln!(
-                std::io::stderr(),
-                "error: {}: {}",
-                grader.spec.name,
-                one_line(&why)
-            );
+            eprintln!("error: {}: {}", grader.spec.name, one_line(&why));
             not_graded()
         }
     })

@@ -1,9 +1,10 @@
 //! Self-check: a student uploads a program and gets the report. Nothing is stored.
 
 pub(super) mod check;
+pub(super) mod line;
 pub(super) mod queue;
 pub(super) mod rate;
-pub(super) mod routes;
+mod routes;
 pub(super) mod upload;
 
 use std::sync::Arc;
@@ -16,13 +17,12 @@ use super::guard::Address;
 use super::listener::listen;
 use crate::export::students_spec;
 use crate::grading::Grader;
-use crate::parallel::STACK_BYTES;
+use crate::parallel::new_thread;
 use crate::process::{Cancel, Sandbox, SandboxOptions};
 use crate::spec::Spec;
-use queue::Queue;
+use line::CheckLine;
 use rate::RateLimit;
 use routes::SelfCheck;
-use upload::Receiver;
 
 pub struct SelfCheckOptions {
     pub jobs: usize,
@@ -42,21 +42,19 @@ pub fn self_check(
 ) -> Result<()> {
     let server = Arc::new(SelfCheck {
         graders: graders(specs, &options.sandbox, &address, stop)?,
-        queue: Arc::new(Queue::new(options.queue, options.rate)),
+        line: CheckLine::new((options.queue, options.rate), options.upload_mb),
         rate: RateLimit::new(options.rate),
-        receiver: Receiver::new(options.upload_mb),
     });
     thread::scope(|scope| {
         let serve = || {
             for _ in 0..options.jobs {
-                let worker = thread::Builder::new().stack_size(STACK_BYTES);
-                worker.spawn_scoped(scope, || server.queue.work())?;
+                new_thread().spawn_scoped(scope, || server.line.queue.work())?;
             }
-            let advice = "Students check their work at this address.";
+            let advice = |_: &str| Ok("Students check their work at this address.".to_owned());
             listen(routes::routes(server.clone()), address, "", advice, stop)
         };
         let served = serve();
-        server.queue.close();
+        server.line.queue.close();
         served
     })
 }

@@ -3,10 +3,10 @@
 //! Addresses take turns, so that one student's hundred uploads do not hold up another's first.
 
 use std::collections::BTreeMap;
-use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 
+use crate::parallel::locked;
 use crate::process::Cancel;
 
 pub struct Queue {
@@ -48,17 +48,9 @@ pub struct Ticket {
 /// What a running job shares with the student who waits for it.
 #[derive(Default)]
 pub struct Watch {
-    cancel: Cancel,
+    pub cancel: Cancel,
     /// Why the first run that ran out of time did.
     pub time_out: OnceLock<String>,
-}
-
-impl Deref for Watch {
-    type Target = Cancel;
-
-    fn deref(&self) -> &Cancel {
-        &self.cancel
-    }
 }
 
 impl Queue {
@@ -71,17 +63,13 @@ impl Queue {
         }
     }
 
-    fn line(&self) -> MutexGuard<'_, Line> {
-        self.line.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Puts `work` in line, or gives `None` if there is no room.
     pub fn join(
         self: &Arc<Self>,
         client: impl ToString,
         work: impl FnOnce(&Watch) + Send + 'static,
     ) -> Option<Ticket> {
-        let (mut line, client) = (self.line(), client.to_string());
+        let (mut line, client) = (locked(&self.line), client.to_string());
         let own = || line.waiting.iter().filter(|(_, job)| job.client == client);
         if line.waiting.len() >= self.capacity || own().count() >= self.capacity_for_one {
             return None;
@@ -110,7 +98,7 @@ impl Queue {
 
     fn next_job(&self) -> Option<Job> {
         let is_idle = |line: &mut Line| line.waiting.is_empty() && !line.is_closed;
-        let line = self.changed.wait_while(self.line(), is_idle);
+        let line = self.changed.wait_while(locked(&self.line), is_idle);
         let mut line = line.unwrap_or_else(PoisonError::into_inner);
         let (turn, job) = line.waiting.pop_first()?;
         line.round = turn.round;
@@ -119,7 +107,7 @@ impl Queue {
 
     /// Lets the threads end once no job waits.
     pub fn close(&self) {
-        self.line().is_closed = true;
+        locked(&self.line).is_closed = true;
         self.changed.notify_all();
     }
 }
@@ -131,7 +119,7 @@ impl Ticket {
 
     /// The place in line, where 1 is next. It is 0 once the job has started.
     pub fn place(&self) -> usize {
-        let line = self.queue.line();
+        let line = locked(&self.queue.line);
         match line.waiting.contains_key(&self.turn) {
             true => line.waiting.range(..=self.turn).count(),
             false => 0,
@@ -141,8 +129,8 @@ impl Ticket {
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        self.watch.cancel();
-        self.queue.line().waiting.remove(&self.turn);
+        self.watch.cancel.cancel();
+        locked(&self.queue.line).waiting.remove(&self.turn);
     }
 }
 
@@ -171,7 +159,7 @@ mod tests {
             tickets.each_ref().map(Option::is_some),
             [true, true, false, true, false]
         );
-        let cancel = tickets[0].as_ref().unwrap().watch.clone();
+        let cancel = tickets[0].as_ref().unwrap().watch.cancel.clone();
         drop(tickets);
         assert!(cancel.is_cancelled());
         assert_eq!(join(&queue, 3).unwrap().place(), 1);

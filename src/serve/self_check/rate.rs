@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use axum::http::HeaderMap;
 
+use crate::parallel::locked;
 use crate::serve::guard::FORWARDED_FOR;
 
 const WINDOW: Duration = Duration::from_secs(60);
@@ -28,7 +29,7 @@ impl RateLimit {
 
     /// Counts an upload, and says whether it is within the limit.
     pub fn allows(&self, client: IpAddr, now: Instant) -> bool {
-        let mut window = self.window.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut window = locked(&self.window);
         if now.duration_since(window.0) >= WINDOW {
             *window = (now, HashMap::new());
         }

@@ -13,7 +13,7 @@ use tokio::time::timeout;
 
 use crate::files::{File, MAX_FILES};
 use crate::language::Language;
-use crate::serve::failure::RequestError;
+use crate::serve::failure::{RequestError, bad};
 use crate::spec::Spec;
 
 /// The most bytes of all the uploads that are arriving or waiting, which bounds the server's memory.
@@ -96,8 +96,22 @@ impl Receiver {
     }
 }
 
+/// Passes an upload on, or discards it.
+pub fn admitted<T>(
+    admission: Result<T, RequestError>,
+    request: Request,
+) -> Result<(T, Request), RequestError> {
+    match admission {
+        Ok(value) => Ok((value, request)),
+        Err(failure) => {
+            discard(request.into_body().into_data_stream());
+            Err(failure)
+        }
+    }
+}
+
 /// Drops the rest of a refused upload. A client that is cut off while it sends never reads the refusal.
-pub fn discard(mut stream: BodyDataStream) {
+fn discard(mut stream: BodyDataStream) {
     let drain = async move { while let Some(Ok(_)) = stream.next().await {} };
     tokio::spawn(timeout(DISCARD_TIME, drain));
 }
@@ -105,10 +119,6 @@ pub fn discard(mut stream: BodyDataStream) {
 pub fn busy() -> RequestError {
     let message = "Too many programs are waiting to be checked. Try again in a minute.";
     RequestError::new(StatusCode::TOO_MANY_REQUESTS, message)
-}
-
-fn bad(message: &str) -> RequestError {
-    RequestError::new(StatusCode::BAD_REQUEST, message)
 }
 
 async fn files_of(mut form: Multipart, spec: &Spec) -> Result<(Vec<File>, String), RequestError> {

@@ -6,7 +6,7 @@ use super::{CALL, quiet};
 use crate::language::SourceFile;
 use crate::language::c::standard;
 use crate::language::driver::{
-    Call, DriverRequest, NameUse, RESULT_FILE, names_in, outside_quotes,
+    Call, DriverRequest, NameUse, RESULT_FILE, outside_quotes, with_prefixes,
 };
 use crate::language::syntax::definitions::{Definition, DefinitionKind};
 
@@ -112,16 +112,12 @@ pub fn global_functions<'a>(defined: &[Definition<'a>]) -> BTreeSet<&'a str> {
 /// Marks each call of one of `functions` as the student's. Otherwise C++ takes the library's `gcd`
 /// or `max` whenever its parameters fit better.
 fn qualified(line: &str, functions: &BTreeSet<&str>) -> String {
-    let (mut code, mut copied) = (String::new(), 0);
-    for one in names_in(line).filter(|one| one.is_bare() && one.is_called()) {
+    with_prefixes(line, |one| {
         let is_declaration =
             (one.before.trim_end()).ends_with(|c: char| c.is_alphanumeric() || c == '>');
-        if functions.contains(one.name) && !is_declaration {
-            code += &format!("{} GRADE_OWN ", &one.before[copied..]);
-            copied = one.before.len();
-        }
-    }
-    code + &line[copied..]
+        let is_own = one.is_called() && functions.contains(one.name) && !is_declaration;
+        is_own.then(|| " GRADE_OWN ".to_owned())
+    })
 }
 
 /// Splits `a, f(b, c)` into `a` and `f(b, c)`.

@@ -13,7 +13,7 @@ use crate::files::File;
 use crate::language::driver::{Call, DriverRequest, DriverRules, defined_in, with_empty_main};
 use crate::language::syntax::definitions::{self, Definition};
 use crate::language::syntax::{Tree, tree_of};
-use crate::language::{Language, SourceFile};
+use crate::language::{Language, SourceFile, code_in};
 use crate::toolchain::{BuildOutcome, BuildRequest, BuildTarget};
 
 pub const RULES: DriverRules = DriverRules {
@@ -59,7 +59,7 @@ fn build(request: &DriverRequest) -> Result<BuildOutcome> {
     let BuildRequest {
         sources, target, ..
     } = request.program;
-    let code = target.added.iter().filter(|file| file.language().is_some());
+    let code = code_in(&target.added);
     let read = |file| SourceFile::read(&with_empty_main(file));
     let files: Vec<SourceFile> = sources.iter().chain(code).map(read).collect();
     let (included, units) = arrange(request, &files);

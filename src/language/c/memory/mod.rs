@@ -65,8 +65,14 @@ impl Variant {
     }
 }
 
-/// Builds the plain program and its copies, which must build if that does.
-pub fn with_copies(build: impl Fn(Variant) -> Result<BuildOutcome>) -> Result<BuildOutcome> {
+/// Builds the plain program and, if they `are_wanted`, its copies, which must build if that does.
+pub fn with_copies(
+    are_wanted: bool,
+    build: impl Fn(Variant) -> Result<BuildOutcome>,
+) -> Result<BuildOutcome> {
+    if !are_wanted {
+        return build(Variant::Plain);
+    }
     let valgrind = valgrind::find()?;
     let mut plain = match build(Variant::Plain)? {
         BuildOutcome::Built(plain) => plain,

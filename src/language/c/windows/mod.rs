@@ -8,6 +8,7 @@ use super::compiler::Compiler;
 use super::errors::Errors;
 use super::standard;
 use crate::files::File;
+use crate::language::syntax::lists;
 use crate::toolchain::{BuildDir, Cache};
 
 /// Where the stand-ins are written, beside the source.
@@ -94,9 +95,7 @@ pub fn is_stand_in(name: &str) -> bool {
 }
 
 fn fixed_stand_in(name: &str) -> Option<&'static str> {
-    let found = STAND_INS
-        .iter()
-        .find(|(names, _)| names.split(' ').any(|other| other == name));
+    let found = STAND_INS.iter().find(|(names, _)| lists(names, name));
     found.map(|(_, text)| *text)
 }
 

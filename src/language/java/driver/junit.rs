@@ -6,14 +6,14 @@ use anyhow::{Context, Result};
 
 use super::errors::{self, ruled_out};
 use super::stubs::{Stubs, literal};
-use super::{Used, blank, compile, own_file, without_package};
+use super::{Used, compile, own_file, without_package};
 use crate::files::{File, name_of};
-use crate::language::SourceFile;
 use crate::language::driver::{DriverRequest, ProgramRole, defined_in};
 use crate::language::java::build::CLASSES;
 use crate::language::java::junit_jars;
-use crate::language::syntax::{Node, Tree, tree_of};
+use crate::language::syntax::{Node, Tree, blank, tree_of};
 use crate::language::unit_tests::Framework;
+use crate::language::{SourceFile, code_in};
 use crate::toolchain::BuildOutcome;
 
 /// The most builds. Each takes out all that javac objects to, which may bring errors in what used it.
@@ -41,7 +41,7 @@ pub fn frameworks_for(trees: &[Tree]) -> Vec<Framework> {
 pub fn build(request: &DriverRequest) -> Result<BuildOutcome> {
     let mut used = Used::by(request);
     let package = used.package().map(str::to_owned);
-    let code = (request.test_files.iter()).filter(|file| file.language().is_some());
+    let code = code_in(request.test_files);
     let mut tests = Vec::from_iter(code.map(|file| beside_program(file, &used)));
     let libraries = libraries(request)?;
     let mut stubs = Stubs::default();
@@ -112,8 +112,7 @@ fn resources(request: &DriverRequest, package: Option<&str>) -> Vec<File> {
         |file: &&File| file.language().is_none() && !["jar", "class"].contains(&&*file.extension());
     let folders = [".".to_owned(), package.unwrap_or(".").replace('.', "/")];
     let copies = |file: &File| {
-        (folders.clone())
-            .map(|folder| File::new(format!("{CLASSES}/{folder}/{}", file.path), &*file.bytes))
+        (folders.clone()).map(|folder| file.at(format!("{CLASSES}/{folder}/{}", file.path)))
     };
     Vec::from_iter(request.test_files.iter().filter(is_data).flat_map(copies))
 }

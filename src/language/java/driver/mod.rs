@@ -10,11 +10,12 @@ use anyhow::Result;
 
 use crate::files::File;
 use crate::language::driver::{
-    Call, DriverRequest, DriverRules, NameUse, ProgramRole, defined_in, names_in, with_empty_main,
+    Call, DriverRequest, DriverRules, NameUse, ProgramRole, defined_in, with_empty_main,
+    with_prefixes,
 };
-use crate::language::syntax::{Node, tree_of};
+use crate::language::syntax::{Node, blank, tree_of};
 use crate::language::unit_tests::Framework;
-use crate::language::{Language, SourceFile};
+use crate::language::{Language, SourceFile, code_in};
 use crate::toolchain::{BuildOutcome, BuildRequest, BuildTarget};
 
 pub const RULES: DriverRules = DriverRules {
@@ -50,19 +51,13 @@ impl Used {
         let BuildRequest {
             sources, target, ..
         } = request.program;
-        let added = target.added.iter().filter(|file| file.language().is_some());
+        let added = code_in(&target.added);
         let mut names: BTreeSet<String> = request
             .calls()
             .flat_map(Call::names)
             .map(|one| one.name.to_owned())
             .collect();
-        names.extend(
-            request
-                .test_files
-                .iter()
-                .filter(|file| file.language().is_some())
-                .flat_map(|file| SourceFile::read(file).mentions),
-        );
+        names.extend(code_in(request.test_files).flat_map(|file| SourceFile::read(file).mentions));
         // These are the tests' own, although a student's scratch class may have one of the names.
         names.remove("Test");
         for name in request.test_files.iter().flat_map(defined_in) {
@@ -78,14 +73,9 @@ impl Used {
             .collect();
         members.sort_by_key(|one| !one.is_static);
         let (mut owners, mut outers) = (BTreeMap::new(), BTreeMap::new());
-        for Member {
-            name,
-            owner,
-            is_class,
-            ..
-        } in members
-        {
-            if !is_class {
+        for member in members {
+            let (name, owner) = (member.name, member.owner);
+            if !member.is_class {
                 owners.entry(name).or_insert(owner);
             } else if names.contains(&name) && !rest.iter().any(|one| one.defines.contains(&name)) {
                 outers.entry(name).or_insert(owner);
@@ -169,12 +159,6 @@ fn without_package(file: &File) -> Vec<u8> {
     bytes
 }
 
-/// Fills `code` with spaces, and keeps its lines.
-fn blank(code: &mut [u8]) {
-    let bytes = code.iter_mut().filter(|byte| **byte != b'\n');
-    bytes.for_each(|byte| *byte = b' ');
-}
-
 /// A method or a class in one of the student's classes.
 struct Member {
     name: String,
@@ -228,14 +212,7 @@ fn modifiers(declaration: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 
 /// A line of code with a class before each bare name for which `class_of` has one.
 fn qualified<'a>(line: &str, class_of: impl Fn(&NameUse) -> Option<&'a String>) -> String {
-    let (mut code, mut copied) = (String::new(), 0);
-    for one in names_in(line).filter(NameUse::is_bare) {
-        if let Some(class) = class_of(&one) {
-            code += &format!("{}{class}.", &one.before[copied..]);
-            copied = one.before.len();
-        }
-    }
-    code + &line[copied..]
+    with_prefixes(line, |one| class_of(one).map(|class| format!("{class}.")))
 }
 
 fn build(request: &DriverRequest) -> Result<BuildOutcome> {

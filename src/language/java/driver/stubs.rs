@@ -3,9 +3,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::blank;
 use crate::files::File;
-use crate::language::syntax::{Node, lists, tree_of};
+use crate::language::syntax::{Node, blank, lists, tree_of};
 
 const THROW: &str = "throw new grade_driver.Missing";
 const HOLDS_MEMBERS: &str = "program class_body interface_body enum_body_declarations";

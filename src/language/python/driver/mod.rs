@@ -10,10 +10,10 @@ use super::environment;
 use super::imports::{Imports, WELL_KNOWN};
 use super::installation::with_pytest;
 use crate::files::File;
-use crate::language::SourceFile;
 use crate::language::driver::{DriverRequest, DriverRules, ProgramRole, counterpart};
 use crate::language::syntax::{Node, Tree, lists};
 use crate::language::unit_tests::Framework;
+use crate::language::{SourceFile, code_in};
 use crate::process::Program;
 use crate::toolchain::{BuildOutcome, BuildRequest, Built};
 
@@ -47,13 +47,8 @@ const SETTINGS: &str = "pytest.ini pyproject.toml setup.cfg tox.ini";
 const TOP_LEVEL_SHARE: f64 = 0.4;
 
 fn build(request: &DriverRequest) -> Result<BuildOutcome> {
-    let BuildRequest {
-        sources,
-        target,
-        settings,
-        limits,
-        ..
-    } = request.program;
+    let program = request.program;
+    let (sources, target, settings) = (program.sources, program.target, program.settings);
     let framework = request.frameworks().pop();
     let python = match framework {
         Some(Framework::Pytest) => with_pytest(settings.needs.python)?,
@@ -63,7 +58,7 @@ fn build(request: &DriverRequest) -> Result<BuildOutcome> {
         forgives: request.role == ProgramRole::Student,
         tests: request.test_files,
     };
-    let mut built = match Python::build_with(python.clone(), &request.program, purpose)? {
+    let mut built = match Python::build_with(python.clone(), &program, purpose)? {
         BuildOutcome::Built(built) => built,
         failed => return Ok(failed),
     };
@@ -92,7 +87,7 @@ fn build(request: &DriverRequest) -> Result<BuildOutcome> {
             framework.map_or("call", Framework::name),
             role,
             main,
-            &(limits.cpu_seconds * TOP_LEVEL_SHARE).to_string(),
+            &(program.limits.cpu_seconds * TOP_LEVEL_SHARE).to_string(),
             alias,
             names().find(is_settings).unwrap_or_default(),
             &Vec::from_iter(names().filter(|name| name.ends_with(".py"))).join("/"),
@@ -182,8 +177,7 @@ fn program_modules(request: &DriverRequest) -> BTreeSet<String> {
         modules.extend(expected.filter_map(|name| Some(name.strip_suffix(".py")?.to_owned())));
     }
     if request.role == ProgramRole::Absent {
-        let code = files.iter().filter(|file| file.language().is_some());
-        modules.extend(code.flat_map(|one| SourceFile::read(one).includes));
+        modules.extend(code_in(files).flat_map(|one| SourceFile::read(one).includes));
     }
     modules.retain(|module| !lists(WELL_KNOWN, module));
     modules

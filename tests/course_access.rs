@@ -278,6 +278,24 @@ fn a_marker_with_sections_changes_only_their_students() {
 }
 
 #[test]
+fn a_rubric_item_names_only_the_students_of_a_markers_sections() {
+    let term = Term::start(&assignment("lab1", 24, ""), &[SPEC, BY_HAND].concat());
+    for student in ["ada", "bo"] {
+        term.hand_in(student, "lab1", RIGHT);
+    }
+    term.gradebook();
+    let add =
+        json!({ "action": "add_item", "criterion": "style", "points": "1", "comment": "Terse." });
+    let item = term.act("kim", "lab1", "ada", &add).json()["id"].clone();
+    let give = json!({ "action": "toggle_item", "student": "ada", "item": item });
+    assert_eq!(term.act("kim", "lab1", "ada", &give).status, 200);
+    let path = format!("/staff/lab1/mark/{}?criterion=style", page_of("bo"));
+    let [of_all, of_section] = ["kim", "lee"].map(|who| term.get(who, &path).text());
+    assert!(of_all.contains("Ada Vance") && of_all.contains("Save for 1 student"));
+    assert!(of_section.contains("Save for 1 student") && !of_section.contains("Ada Vance"));
+}
+
+#[test]
 fn a_link_starts_a_session_that_signing_out_or_renewing_ends() {
     let term = Term::start(&assignment("lab1", 24, ""), SPEC);
     let sign_in = || {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 
 use super::earlier_formats::{EarlierGroups, MergedRows};
 use super::folder::{self, BatchFolder};
@@ -31,10 +32,7 @@ pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Summary> {
     if folders.is_empty() {
         folders.push(out);
     }
-    let sources: Vec<InputBatch> = folders
-        .into_iter()
-        .map(InputBatch::open)
-        .collect::<Result<_>>()?;
+    let sources: Vec<InputBatch> = folders.into_iter().map(InputBatch::open).try_collect()?;
     let shards = by_shard(&sources)?;
     let plan = whole_plan(&shards);
     let own_sheets = sources.iter().map(|one| ReviewSheet::of(&one.folder));
@@ -88,16 +86,12 @@ impl InputBatch {
         let (ours, theirs) = (&self.plan, &other.plan);
         let ids =
             |plan: &BatchPlan| Vec::from_iter(plan.students.iter().map(|entry| entry.id.clone()));
-        let unpinned = ours
-            .students
-            .iter()
-            .zip(&theirs.students)
-            .filter(|(a, b)| a.pin == b.pin);
+        let mut pairs = ours.students.iter().zip(&theirs.students);
         let versions_differ = ours.grade_version != theirs.grade_version;
         let counts_differ = self.shard().count != other.shard().count;
         let files_differ = ours.download != theirs.download;
         let gradebooks_differ = ours.gradebook != theirs.gradebook;
-        let students_differ = unpinned.into_iter().any(|(a, b)| a != b);
+        let students_differ = pairs.any(|(a, b)| a.pin == b.pin && a != b);
         let differences = [
             (ours.rubric != theirs.rubric, "specs"),
             (versions_differ, "versions of grade"),
@@ -145,16 +139,15 @@ fn by_shard(sources: &[InputBatch]) -> Result<BTreeMap<usize, &InputBatch>> {
     }
     let count = first.shard().count;
     let missing = (1..=count).filter(|number| !shards.contains_key(number));
-    let missing: Vec<_> = missing
+    let missing = missing
         .take(MOST_NAMED)
-        .map(|number| Part { number, count }.to_string())
-        .collect();
-    match &missing[..] {
+        .map(|number| Part { number, count });
+    match &missing.collect_vec()[..] {
         [] => Ok(shards),
         [one] => bail!("shard {one} is missing; nothing was merged"),
         several => bail!(
             "shards {} are missing; nothing was merged",
-            several.join(", ")
+            several.iter().join(", ")
         ),
     }
 }

@@ -39,9 +39,7 @@ pub use merge::merge;
 pub use options::{BatchOptions, ClassOptions, RunOptions};
 pub use plan::{DEDUCTIONS, Part, PinnedSubmission, REGRADE, StudentEntry};
 pub use publish::{Summary, is_published, publish};
-pub use review::{
-    Action, Group, HistoryEntry, Refusal, Review, RubricItemUse, Seen, StudentDetails,
-};
+pub use review::{Action, Group, Refusal, Review, RubricItemUse, Seen, StudentDetails};
 pub use similarity::export_sources;
 pub use student_result::{PendingReason, StudentResult, describe_mark};
 

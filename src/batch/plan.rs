@@ -1,11 +1,12 @@
 //! `state/batch.json`: all that a batch knows of the class before it grades anything.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -239,8 +240,8 @@ impl Rubric {
             Some(points) => Ok(points),
             None if DEDUCTIONS.contains(&id) => Ok(self.max_score()),
             None => {
-                let criteria = Vec::from_iter(self.criteria.iter().map(|(id, _)| id.as_str()));
-                let (criteria, deductions) = (criteria.join(", "), DEDUCTIONS.join(", "));
+                let criteria = self.criteria.iter().map(|(id, _)| id).join(", ");
+                let deductions = DEDUCTIONS.join(", ");
                 bail!("`{id}` is neither a criterion ({criteria}) nor a deduction ({deductions})")
             }
         }
@@ -296,10 +297,9 @@ impl BatchPlan {
         let mut index = StudentIndex::default();
         for entry in &self.students {
             index.add(&entry.id, &[], &entry.name);
-            entry
-                .members
-                .iter()
-                .for_each(|(name, _)| index.add_name(name));
+            for (name, _) in &entry.members {
+                index.add_name(name);
+            }
         }
         index
     }
@@ -315,21 +315,12 @@ impl BatchPlan {
 /// Makes a file name for each id. File systems differ in what they allow, and some ignore case.
 pub fn file_stems(ids: &[&str]) -> Vec<String> {
     let plain = |id: &&str| -> String {
-        let allowed = |c: char| {
-            if c.is_alphanumeric() || "-.".contains(c) {
-                c
-            } else {
-                '_'
-            }
-        };
-        let stem: String = id.chars().take(LONGEST_STEM).map(allowed).collect();
+        let stem: String = id.chars().take(LONGEST_STEM).collect();
+        let stem = stem.replace(|c: char| !c.is_alphanumeric() && !"-.".contains(c), "_");
         stem.trim_matches(['.', '-', '_']).to_owned()
     };
     let stems: Vec<String> = ids.iter().map(plain).collect();
-    let mut uses: HashMap<String, usize> = HashMap::new();
-    for stem in &stems {
-        *uses.entry(stem.to_lowercase()).or_default() += 1;
-    }
+    let uses = stems.iter().counts_by(|stem| stem.to_lowercase());
     let distinct = |(stem, id): (&String, &&str)| {
         let lower = stem.to_lowercase();
         let base = lower.split('.').next().unwrap_or_default();

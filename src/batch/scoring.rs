@@ -5,7 +5,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::marks::{Event, GroupDecision, Mark, MarkLog, Subject};
 use super::plan::{DEDUCTIONS, Lateness, OTHER, REGRADE, Rubric, StudentEntry};
@@ -115,14 +116,11 @@ impl Scoring<'_> {
         for (id, events) in marks {
             marked.extend(self.apply_marks(id, &events).then_some(id));
         }
-        let in_review = self
-            .report
-            .criteria
-            .iter()
-            .filter(|one| one.status == Status::Review);
-        for (id, title) in Vec::from_iter(in_review.map(|one| (one.id.clone(), one.title.clone())))
-        {
-            self.wait(&id, PendingReason::Review, title);
+        for at in 0..self.report.criteria.len() {
+            let one = &self.report.criteria[at];
+            if one.status == Status::Review {
+                self.wait(&one.id.clone(), PendingReason::Review, one.title.clone());
+            }
         }
         if entry.lateness == Lateness::Unknown && !marked.contains(LATE) {
             let text =
@@ -153,16 +151,16 @@ impl Scoring<'_> {
     /// Lists the criteria's positions, each with what it requires, and after all of that.
     fn in_order_of_requirements(&self) -> Vec<(usize, Vec<String>)> {
         let requirements = &self.rubric.requirements;
-        let criteria = self.report.criteria.iter();
-        let turns = criteria.map(|one| requirements.iter().position(|it| it.0 == one.id));
-        let mut turns = Vec::from_iter(turns.zip(0..));
-        turns.sort();
+        let turn_of = |id: &String| requirements.iter().position(|it| it.0 == *id);
+        let turns = self.report.criteria.iter().map(|one| turn_of(&one.id));
         let required =
             |turn: Option<usize>| turn.map_or(Vec::new(), |it| requirements[it].1.clone());
-        turns
-            .into_iter()
-            .map(|(turn, at)| (at, required(turn)))
-            .collect()
+        Vec::from_iter(
+            turns
+                .zip(0..)
+                .sorted()
+                .map(|(turn, at)| (at, required(turn))),
+        )
     }
 
     fn settle_criterion(&mut self, at: usize, requires: Vec<String>, own: &[&Event]) {
@@ -279,7 +277,7 @@ impl Scoring<'_> {
     }
 
     fn wait_on_conflict(&mut self, id: &str, given: &[Given]) {
-        let marks = Vec::from_iter(given.iter().map(Given::describe)).join("; ");
+        let marks = given.iter().map(Given::describe).join("; ");
         let text = format!("The marks differ: {marks}.");
         self.wait(id, PendingReason::Conflict, text);
     }
@@ -474,6 +472,5 @@ fn as_one(marks: &[&Mark]) -> Mark {
 }
 
 fn joined<'a>(texts: impl Iterator<Item = &'a String>, separator: &str) -> String {
-    let texts = texts.map(String::as_str).filter(|text| !text.is_empty());
-    Vec::from_iter(texts.collect::<IndexSet<_>>()).join(separator)
+    texts.filter(|it| !it.is_empty()).unique().join(separator)
 }

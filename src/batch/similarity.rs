@@ -103,7 +103,7 @@ fn info_row(file_name: String, entry: &StudentEntry) -> [String; 3] {
 /// What JPlag and Dolos call the class's language.
 fn language_names(languages: &HashSet<Language>) -> (&'static str, &'static str) {
     let found = Language::ALL.iter().rfind(|one| languages.contains(one));
-    found.map_or(("LANGUAGE", "LANGUAGE"), |one| {
-        (one.jplag_name, one.dolos_name)
+    found.map_or(("LANGUAGE", "LANGUAGE"), |it| {
+        (it.jplag_name, it.dolos_name)
     })
 }

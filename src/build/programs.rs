@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::{BuildOutcome, Built};
 use crate::language::driver::Task;
@@ -87,10 +88,9 @@ impl Programs {
         self.built().all(|built| built.program.follows_clock)
     }
 
-    pub fn notes(&self) -> IndexSet<String> {
-        self.built()
-            .flat_map(|built| built.notes.iter().cloned())
-            .collect()
+    pub fn notes(&self) -> Vec<String> {
+        let notes = self.built().flat_map(|built| &built.notes);
+        notes.unique().cloned().collect()
     }
 
     /// The first error of a compiler.

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 
 use crate::build::{BuildOutcome, Builder};
 use crate::language::Language;
@@ -76,8 +77,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         missing.extend(installable.then_some("bubblewrap"));
     }
     if !missing.is_empty() {
-        missing.dedup();
-        let packages = missing.join(" ");
+        let packages = missing.iter().dedup().join(" ");
         writeln!(out, "To get what is missing:\n\n    {command} {packages}")?;
     }
     if !optional.is_empty() {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -14,7 +15,7 @@ use super::person::Person;
 use super::settings::CourseSettings;
 use super::standing::StudentStanding;
 use super::store::{HandIn, WHOLE_CLASS};
-use crate::batch::{Review, StudentDetails, StudentResult};
+use crate::batch::{Review, StudentDetails};
 use crate::parallel::locked;
 use crate::points::Points;
 
@@ -46,11 +47,8 @@ impl TermState {
         &'a self,
         assignment: &Assignment,
     ) -> impl Iterator<Item = (&'a Person, &'a StudentStanding)> + use<'a> {
-        let position = self
-            .settings
-            .assignments
-            .iter()
-            .position(|one| one.name == assignment.name);
+        let mut all = self.settings.assignments.iter();
+        let position = all.position(|one| one.name == assignment.name);
         let students = self.students.iter();
         students.filter_map(move |(person, standings)| Some((person, standings.get(position?)?)))
     }
@@ -115,13 +113,9 @@ impl Course {
             [one] => Some(one.id.as_str()),
             _ => None,
         };
-        let mut hand_ins: HashMap<(String, String), Vec<HandIn>> = HashMap::new();
-        for one in self.store.hand_ins(only)? {
-            hand_ins
-                .entry((one.assignment.clone(), one.person.clone()))
-                .or_default()
-                .push(one);
-        }
+        let key_of = |one: &HandIn| (one.assignment.clone(), one.person.clone());
+        let hand_ins = self.store.hand_ins(only)?;
+        let mut hand_ins = hand_ins.into_iter().into_group_map_by(key_of);
         let (extensions, released) = (self.store.extensions(only)?, self.store.releases()?);
         let with_standings = |person: Person| {
             let mut late_days = LateDays::new(settings.late_days);
@@ -147,15 +141,15 @@ impl Course {
     /// Gives the outcome of each of the term's students on `assignment`.
     pub fn outcomes(&self, term: &TermState, assignment: &Assignment) -> Result<Vec<Outcome>> {
         let graded = self.store.graded(&assignment.name)?;
-        let with_results = |results: &[StudentResult]| {
+        let with_results = |review: Option<&Review>| {
             let outcome = |(person, standing): (&Person, &StudentStanding)| {
                 if standing.counted.is_none() {
                     return Outcome::Missing;
                 }
-                let position = results.binary_search_by(|one| one.entry.id.cmp(&person.id));
+                let result = review.and_then(|review| review.result(&person.id).ok());
                 let is_current =
                     graded.get(&person.id) == Some(&term.digest(assignment, person, standing));
-                match position.ok().filter(|_| is_current).map(|at| &results[at]) {
+                match result.filter(|_| is_current) {
                     None => Outcome::Grading,
                     Some(result) => match &result.report {
                         Err(_) => Outcome::Failed,
@@ -167,10 +161,10 @@ impl Course {
             Vec::from_iter(term.on(assignment).map(outcome))
         };
         if graded.is_empty() {
-            return Ok(with_results(&[]));
+            return Ok(with_results(None));
         }
         // A batch that was cut off cannot be read until it has run again.
-        let outcomes = self.with_review(assignment, |review| Ok(with_results(review.students())));
+        let outcomes = self.with_review(assignment, |review| Ok(with_results(Some(review))));
         let work = format!("Reading the results of {}", assignment.name);
         let is_settled = graded.contains_key(WHOLE_CLASS);
         let outcomes = if is_settled {
@@ -178,7 +172,7 @@ impl Course {
         } else {
             outcomes.ok()
         };
-        Ok(outcomes.unwrap_or_else(|| with_results(&[])))
+        Ok(outcomes.unwrap_or_else(|| with_results(None)))
     }
 
     /// Whether results may show the hidden cases: not while anyone could still hand in with them.

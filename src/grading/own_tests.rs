@@ -1,7 +1,7 @@
 //! Preparing a student's own tests: those that pass on the model solution are tried on its faulty versions.
 
 use anyhow::{Context, Result, bail};
-use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::Grader;
 use super::case_runner::CaseRunner;
@@ -44,8 +44,7 @@ fn names<'a>(tests: impl Iterator<Item = &'a UnitTest>, files: &[File]) -> Strin
         true => &*test.function,
         false => "a generated test",
     };
-    let names = IndexSet::<_>::from_iter(tests.map(name));
-    shortened(&Vec::from_iter(names).join(", "), 1000)
+    shortened(&tests.map(name).unique().join(", "), 1000)
 }
 
 /// A test that the student has switched off is neither valid nor wrong.
@@ -201,7 +200,7 @@ impl Grader {
         };
         let (real, idle): (Vec<_>, Vec<_>) = (valid.iter())
             .partition(|test| asserts(&test.function, files) && !without.passes(test));
-        let count = IndexSet::<_>::from_iter(real.iter().map(|test| test.function_id())).len();
+        let count = real.iter().unique_by(|test| test.function_id()).count();
         let has = format!("it has {}", counted(count, "test"));
         settled(match names(idle.into_iter(), files) {
             _ if count >= least => Ok(()),

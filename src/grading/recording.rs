@@ -40,7 +40,7 @@ impl BuildSummary {
         Self {
             error: None,
             toolchain: programs.built().find_map(|one| one.toolchain.clone()),
-            notes: programs.notes().into_iter().collect(),
+            notes: programs.notes(),
             follows_clock: programs.follow_clock(),
             is_native: programs.built().any(is_native),
         }

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 use jiff::civil::{Date, Time};
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
@@ -83,17 +84,14 @@ fn parse_clock(text: &str) -> Option<Time> {
 
 /// Each date that `text` could mean: two for `3/4/2026`.
 fn possible_dates(text: &str) -> Vec<Date> {
-    let fields: Vec<&str> = text
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|field| !field.is_empty())
-        .map(|field| {
-            if field.eq_ignore_ascii_case("sept") {
-                "Sep"
-            } else {
-                field
-            }
-        })
-        .collect();
+    let fields = text.split(|c: char| !c.is_alphanumeric());
+    let mut fields = Vec::from_iter(fields.filter(|field| !field.is_empty()));
+    for month in fields
+        .iter_mut()
+        .filter(|it| it.eq_ignore_ascii_case("sept"))
+    {
+        *month = "Sep";
+    }
     let [first, second, last] = fields[..] else {
         return Vec::new();
     };
@@ -111,13 +109,8 @@ fn possible_dates(text: &str) -> Vec<Date> {
     } else {
         (spaced, &["%m %d %Y", "%d %m %Y"][..])
     };
-    let mut dates: Vec<Date> = formats
-        .iter()
-        .filter_map(|format| Date::strptime(format, &spaced).ok())
-        .filter(|date| date.year() >= 1970)
-        .collect();
-    dates.dedup();
-    dates
+    let dates = formats.iter().flat_map(|it| Date::strptime(it, &spaced));
+    dates.filter(|date| date.year() >= 1970).dedup().collect()
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use itertools::Itertools;
 use jiff::Timestamp;
 
 use super::KeptFiles;
@@ -65,9 +66,7 @@ pub fn history(clone: &Path) -> Result<Result<Vec<Commit>, String>> {
         "--",
     ];
     let commit = |line: &str| {
-        let [id, tree, seconds] = line.split(' ').collect::<Vec<_>>()[..] else {
-            return None;
-        };
+        let (id, tree, seconds) = line.split(' ').collect_tuple()?;
         let claimed = seconds
             .parse()
             .ok()
@@ -109,21 +108,16 @@ fn collections(clone: &Path) -> Vec<(String, Timestamp)> {
 
 /// A commit is no earlier than a collection that lacked it, and no later than one that had it.
 fn correct_times(commits: &mut [Commit], collections: &[(String, Timestamp)]) {
-    let positions = commits
-        .iter()
-        .enumerate()
-        .map(|(at, commit)| (commit.id.clone(), at));
-    let positions: HashMap<String, usize> = positions.collect();
+    let ids = commits.iter().map(|commit| commit.id.clone());
+    let positions: HashMap<String, usize> = ids.zip(0..).collect();
     for (tip, collected) in collections {
         let Some(&tip) = positions.get(tip) else {
             continue;
         };
-        let (had, lacked) = commits.split_at_mut(tip + 1);
-        had.iter_mut()
-            .for_each(|commit| commit.time = commit.time.min(*collected));
-        lacked
-            .iter_mut()
-            .for_each(|commit| commit.time = commit.time.max(*collected));
+        for (at, commit) in commits.iter_mut().enumerate() {
+            let bound = if at <= tip { Ord::min } else { Ord::max };
+            commit.time = bound(commit.time, *collected);
+        }
     }
 }
 
@@ -155,7 +149,7 @@ fn read_files(
         .split('\0')
         .filter_map(|entry| entry.split_once('\t'))
     {
-        let [mode, _, object, size] = about.split_whitespace().collect::<Vec<_>>()[..] else {
+        let Some((mode, _, object, size)) = about.split_whitespace().collect_tuple() else {
             continue;
         };
         if !mode.starts_with("100") || is_clutter(path) {

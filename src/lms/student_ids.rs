@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, bail};
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -66,8 +67,8 @@ impl StudentIndex {
     pub fn find(&self, text: &str) -> Result<Option<usize>> {
         match self.candidates(text) {
             several @ [_, _, ..] => {
-                let ids = Vec::from_iter(several.iter().map(|&at| self.ids[at].as_str()));
-                bail!("`{text}` fits several students: {}", ids.join(", "))
+                let ids = several.iter().map(|&at| &self.ids[at]).join(", ");
+                bail!("`{text}` fits several students: {ids}")
             }
             one => Ok(one.first().copied()),
         }
@@ -106,11 +107,7 @@ pub fn name_words(name: &str) -> Vec<String> {
         .nfd()
         .filter(|&c| !is_combining_mark(c) && !"'’.".contains(c))
         .collect();
-    let mut words: Vec<String> = plain
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect();
-    words.sort();
-    words
+    let words = plain.split(|c: char| !c.is_alphanumeric());
+    let words = words.filter(|word| !word.is_empty());
+    words.map(str::to_lowercase).sorted().collect()
 }

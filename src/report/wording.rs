@@ -4,6 +4,8 @@ use super::{CriterionResult, Deduction, Evidence, ManualMark, Report, Status};
 use crate::points::Points;
 use crate::text::shortened;
 
+use itertools::Itertools;
+
 const LONGEST_INPUT: usize = 600;
 
 /// A count with its noun: `1 case`, `2 cases`.
@@ -127,17 +129,9 @@ pub fn is_finding(evidence: &Evidence) -> bool {
 
 /// Names the criteria that were lost because the build failed, if any.
 pub fn not_run(report: &Report) -> Option<String> {
-    let criteria = report.criteria.iter();
-    let titles: Vec<&str> = criteria
-        .filter(|criterion| report.could_not_run(criterion))
-        .map(|criterion| criterion.title.as_str())
-        .collect();
-    (!titles.is_empty()).then(|| {
-        format!(
-            "With no program to run, these are lost: {}.",
-            titles.join("; ")
-        )
-    })
+    let lost = report.criteria.iter().filter(|it| report.could_not_run(it));
+    let titles = lost.map(|criterion| &criterion.title).join("; ");
+    (!titles.is_empty()).then(|| format!("With no program to run, these are lost: {titles}."))
 }
 
 /// The criteria that need more than their row in the rubric: lost points first, then the rest.

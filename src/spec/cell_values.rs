@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use itertools::Itertools;
 use minijinja::{Error, Value};
 
 /// The most cells that one formula remembers.
@@ -30,10 +31,10 @@ impl KnownCells {
         if let Some(values) = key.as_ref().and_then(|key| known().get(key).cloned()) {
             return Ok(values);
         }
-        let places = (0..shape.0).flat_map(|row| (0..shape.1).map(move |column| (row, column)));
-        let values = places
+        let places = (0..shape.0).cartesian_product(0..shape.1);
+        let values: CellValues = places
             .map(|(row, column)| cell(row, column))
-            .collect::<Result<CellValues, _>>()?;
+            .try_collect()?;
         let mut known = known();
         let held: usize = known.values().map(|grid| grid.len() + 1).sum();
         if held + values.len() < MOST_CELLS && values.iter().all(Value::is_number) {

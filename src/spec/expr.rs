@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use itertools::sorted;
 use minijinja::value::ValueKind;
 use minijinja::{Error, ErrorKind, Expression, Value};
 use serde::{Deserialize, Deserializer, de};
@@ -66,7 +67,7 @@ impl Expr {
         unknown_filter(source)?;
         Ok(Self {
             source: source.to_owned(),
-            paths: sorted(compiled.undeclared_variables(true)),
+            paths: sorted(compiled.undeclared_variables(true)).collect(),
             known_cells: Arc::default(),
             form: Form::Compiled(Arc::new(compiled)),
             span,
@@ -208,12 +209,6 @@ impl Text {
 fn sole_expression(source: &str) -> Option<&str> {
     let inner = source.strip_prefix("{{")?.strip_suffix("}}")?;
     (!inner.contains("{{")).then_some(inner)
-}
-
-fn sorted(paths: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut paths: Vec<String> = paths.into_iter().collect();
-    paths.sort();
-    paths
 }
 
 /// Describes an error by its cause, without the expression engine's own position.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use minijinja::value::ValueKind;
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
 use regex::Regex;
@@ -30,12 +31,8 @@ pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
 
 /// The items under those `keys` that exist.
 fn pick(items: &Value, keys: &Value) -> Result<Vec<Value>, Error> {
-    let picked: Result<Vec<Value>, Error> =
-        keys.try_iter()?.map(|key| items.get_item(&key)).collect();
-    Ok(picked?
-        .into_iter()
-        .filter(|item| !item.is_undefined())
-        .collect())
+    let picked = keys.try_iter()?.map(|key| items.get_item(&key));
+    picked.filter_ok(|item| !item.is_undefined()).collect()
 }
 
 /// Text as a string literal that C, C++, Java and Python all read alike.
@@ -54,13 +51,7 @@ fn braces(value: &Value) -> String {
         (ValueKind::String, _) => quoted(&value.to_string()),
         (ValueKind::Bool, _) => value.is_true().to_string(),
         (ValueKind::Seq | ValueKind::Iterable, Ok(items)) => {
-            format!(
-                "{{{}}}",
-                items
-                    .map(|item| braces(&item))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            )
+            format!("{{{}}}", items.map(|item| braces(&item)).join(", "))
         }
         _ => value.to_string(),
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use anyhow::{Result, anyhow};
-use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::cases::{Case, MOST_CASES};
 use super::criterion::Criterion;
@@ -80,13 +80,9 @@ impl Criterion {
         };
         let is_unknown = |pattern: &&String| !tests.iter().any(|test| fits(pattern, test));
         if let Some(unknown) = self.tests.iter().find(is_unknown) {
-            let known = IndexSet::<_>::from_iter(tests.iter().map(|test| &test.function));
-            return Err(SpecError::unknown(
-                "test",
-                unknown,
-                self.tests.span.clone(),
-                known,
-            ));
+            let known = tests.iter().map(|test| &test.function).unique();
+            let span = self.tests.span.clone();
+            return Err(SpecError::unknown("test", unknown, span, known));
         }
         tests.retain(|test| {
             self.tests.is_empty() || self.tests.iter().any(|pattern| fits(pattern, test))
@@ -143,9 +139,7 @@ impl Spec {
     pub fn program_names(&self) -> Vec<&str> {
         let of_dialogues = self.dialogues.values().map(|dialogue| &dialogue.program);
         let all = of_dialogues.chain(self.criteria.iter().map(|criterion| &criterion.program));
-        IndexSet::<&str>::from_iter(all.flatten().map(String::as_str))
-            .into_iter()
-            .collect()
+        all.flatten().map(String::as_str).unique().collect()
     }
 
     /// Whether any case needs a driver.

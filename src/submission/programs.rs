@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::Submission;
 use super::archive::Unpacked;
@@ -77,29 +78,20 @@ fn file_for<'a>(name: &str, all: &[&str], files: &[&'a File]) -> Option<&'a File
     };
     let alike = |name: &str| {
         let stem = File::new(name, []).stem().to_lowercase();
-        only(
-            sources()
-                .filter(|file| file.stem().to_lowercase().contains(&stem))
-                .filter(is_free),
-        )
+        let alike = sources().filter(|file| file.stem().to_lowercase().contains(&stem));
+        alike.filter(is_free).exactly_one().ok()
     };
     let found = |name: &str| exact(name).or_else(|| alike(name));
     found(name).or_else(|| {
-        only(all.iter().filter(|name| found(name).is_none()))?;
+        let lacking = all.iter().filter(|name| found(name).is_none());
+        lacking.exactly_one().ok()?;
         let taken: Vec<_> = all.iter().filter_map(|name| found(name)).collect();
-        only(
-            sources()
-                .filter(|file| !taken.contains(file))
-                .filter(is_free),
-        )
+        let left = sources().filter(|file| !taken.contains(file));
+        left.filter(is_free).exactly_one().ok()
     })
 }
 
 fn add_new<T: Clone + PartialEq>(known: &mut Vec<T>, more: &[T]) {
     let new = Vec::from_iter(more.iter().filter(|it| !known.contains(it)).cloned());
     known.extend(new);
-}
-
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use indexmap::IndexSet;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::features::{FileFeatures, WORDING, WRONG_ANSWERS, wrong_answers};
@@ -79,9 +79,7 @@ fn view_of<'a>(ranking: &Ranking, (pair, works): &'a ShownPair) -> PairView<'a> 
     let others: HashSet<&u64> = phrases(1).flat_map(|(_, hashes)| hashes).collect();
     let is_telling = |hash: &u64| others.contains(hash) && ranking.is_rare(WORDING, *hash);
     let wording = phrases(0).filter(|(_, hashes)| hashes.iter().any(is_telling));
-    let wording: IndexSet<String> = wording
-        .map(|(text, _)| shortened(text, LONGEST_PHRASE))
-        .collect();
+    let wording = wording.map(|(text, _)| shortened(text, LONGEST_PHRASE));
     let answers = |side: usize| works[side].report.iter().flat_map(wrong_answers);
     let is_shared = |hash: u64| {
         ranking.is_rare(WRONG_ANSWERS, hash) && answers(1).any(|(other, _)| other == hash)
@@ -89,7 +87,7 @@ fn view_of<'a>(ranking: &Ranking, (pair, works): &'a ShownPair) -> PairView<'a> 
     PairView {
         percents: [pair.score, pair.code, pair.wording].map(|share| (share * 100.0).round() as u8),
         is_notable: pair.is_notable(),
-        wording: wording.into_iter().take(PHRASES_SHOWN).collect(),
+        wording: wording.unique().take(PHRASES_SHOWN).collect(),
         wrong_answers: answers(0)
             .filter(|(hash, _)| is_shared(*hash))
             .map(|(_, text)| text)

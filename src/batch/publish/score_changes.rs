@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::pages;
@@ -130,23 +131,18 @@ fn explain(old: &PublishedScore, new: &PublishedScore) -> String {
         (old.marks != new.marks, "a mark"),
         (late_changed && old.marks == new.marks, "the lateness"),
     ];
-    let causes: Vec<&str> = causes
-        .iter()
-        .filter(|cause| cause.0)
-        .map(|cause| cause.1)
-        .collect();
-    let cause = match causes[..] {
-        [] => "on being graded again".to_owned(),
-        _ => format!("as {} changed", causes.join(" and ")),
+    let causes = causes.iter().filter(|it| it.0).map(|it| it.1).join(" and ");
+    let cause = match &*causes {
+        "" => "on being graded again".to_owned(),
+        _ => format!("as {causes} changed"),
     };
     if old.score.is_none() || new.score.is_none() {
         return cause;
     }
-    let ids: IndexSet<&String> = new.parts.keys().chain(old.parts.keys()).collect();
+    let ids = new.parts.keys().chain(old.parts.keys()).unique();
     let change = |id: &String| {
         let [was, is] = [old, new].map(|one| one.parts.get(id).map_or("none", String::as_str));
         (was != is).then(|| format!("{id} {was} -> {is}"))
     };
-    let changes: Vec<String> = ids.into_iter().filter_map(change).collect();
-    format!("{cause} ({})", changes.join(", "))
+    format!("{cause} ({})", ids.filter_map(change).join(", "))
 }

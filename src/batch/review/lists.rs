@@ -108,11 +108,8 @@ impl Review {
     /// Lists the comments that were typed on a criterion, with their points, the most used first.
     pub fn earlier_comments(&self, criterion: &str) -> Vec<(Points, String)> {
         let mut uses: IndexMap<(Points, String), usize> = IndexMap::new();
-        for mark in self
-            .students()
-            .iter()
-            .filter_map(|it| it.marks.get(criterion))
-        {
+        let students = self.students().iter();
+        for mark in students.filter_map(|it| it.marks.get(criterion)) {
             if let Some(points) = mark.points.filter(|_| !mark.comment.is_empty()) {
                 *uses.entry((points, mark.comment.clone())).or_default() += 1;
             }

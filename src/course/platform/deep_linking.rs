@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -49,7 +50,7 @@ impl AssignmentChoices {
             if let Some(data) = asked.get("data") {
                 answer[format!("{LINKING}data")] = data.clone();
             }
-            Ok((
+            anyhow::Ok((
                 assignment.title.clone(),
                 settings.shown(assignment.due),
                 key.sign(answer, TIME_TO_CHOOSE)?,
@@ -57,11 +58,7 @@ impl AssignmentChoices {
         };
         Ok(Self {
             return_url: return_url.to_owned(),
-            choices: settings
-                .assignments
-                .iter()
-                .map(choice)
-                .collect::<Result<_>>()?,
+            choices: settings.assignments.iter().map(choice).try_collect()?,
         })
     }
 }

@@ -13,6 +13,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use jiff::Timestamp;
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
@@ -108,9 +109,7 @@ impl Store {
     ) -> Result<C> {
         let reader = locked(&self.reader);
         let mut statement = reader.prepare(sql)?;
-        Ok(statement
-            .query_map(values, read)?
-            .collect::<Result<_, _>>()?)
+        Ok(statement.query_map(values, read)?.try_collect()?)
     }
 
     fn one<T>(

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 use cafebabe::{ClassFile, MethodAccessFlags, ParseOptions};
+use itertools::Itertools;
 
 use crate::files::File;
 
@@ -67,11 +68,8 @@ pub fn main_class(classes: &[Class], preferred: &[&str]) -> Result<Option<String
         (_, []) => Ok(None),
         (Some(class), _) | (None, [class]) => Ok(Some(class.name.clone())),
         (None, several) => {
-            let names: Vec<_> = several.iter().map(|class| class.name.as_str()).collect();
-            bail!(
-                "it is unclear which class is the program: {}",
-                names.join(", ")
-            )
+            let names = several.iter().map(|class| &class.name).join(", ");
+            bail!("it is unclear which class is the program: {names}")
         }
     }
 }

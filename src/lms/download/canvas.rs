@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::Regex;
 
 use super::container::StoredFile;
@@ -129,10 +130,7 @@ pub fn group_by_student(entries: Vec<StoredFile>, expected: &Foreknown) -> Files
 /// beside `part-2.txt`.
 fn undo_renaming(files: &mut [(String, StoredFile)], expected_names: &[String]) {
     let original = |name: &str| CLASH_SUFFIX.replace(name, "$1$2").into_owned();
-    let mut uses: HashMap<String, usize> = HashMap::new();
-    for (name, _) in files.iter() {
-        *uses.entry(original(name)).or_default() += 1;
-    }
+    let uses = files.iter().counts_by(|(name, _)| original(name));
     for (name, _) in files {
         let original = original(name);
         if uses[&original] == 1 && !expected_names.contains(name) {

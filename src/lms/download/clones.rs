@@ -1,11 +1,11 @@
 //! A folder of git clones: each is one student's, and each of its commits is an attempt.
 
-use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
 use super::container::StoredFile;
 use super::{Counts, FilesByStudent, KeptAttempt, Student, plain};
@@ -65,12 +65,9 @@ pub fn group_by_student(path: &Path, mut entries: Vec<StoredFile>) -> Result<Fil
 
     let owners = owners.as_deref();
     let found = Vec::from_iter(students.iter().map(|one| owner_of(&one.id, owners?)));
-    let mut claims: HashMap<&str, usize> = HashMap::new();
-    for (student, owner) in students.iter().zip(&found) {
-        let id = owner.map_or(&student.id, |owner| &owner.id);
-        *claims.entry(id).or_default() += 1;
-    }
-    let is_sure = |owner: &&Owner| claims[owner.id.as_str()] == 1;
+    let claims = (students.iter().zip(&found))
+        .counts_by(|(student, owner)| owner.map_or(&student.id, |it| &it.id));
+    let is_sure = |owner: &&Owner| claims[&owner.id] == 1;
     let sure = Vec::from_iter(found.iter().map(|owner| owner.filter(is_sure)));
     for ((mut student, owner), sure) in students.into_iter().zip(found).zip(sure) {
         match (sure, owner) {
@@ -97,12 +94,9 @@ fn take_commits(path: &Path, students: &mut [Student]) -> Result<()> {
             .then(|| git::history(&folder))
             .transpose()
     })?;
-    let mut with_tree: HashMap<String, usize> = HashMap::new();
-    for commits in histories.iter().flatten().flatten() {
-        for tree in HashSet::<&String>::from_iter(commits.iter().map(|commit| &commit.tree)) {
-            *with_tree.entry(tree.clone()).or_default() += 1;
-        }
-    }
+    let all = histories.iter().flatten().flatten();
+    let trees = all.flat_map(|commits| commits.iter().map(|it| it.tree.clone()).unique());
+    let with_tree = trees.counts();
     for (student, history) in students.iter_mut().zip(histories) {
         match history {
             Some(Ok(commits)) if !commits.is_empty() => {

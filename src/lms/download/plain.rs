@@ -1,6 +1,8 @@
 //! A plain folder: each folder or file in it is one student's, and its name is the id.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashSet;
+
+use itertools::Itertools;
 
 use super::FilesByStudent;
 use super::container::StoredFile;
@@ -14,7 +16,7 @@ const DOCUMENTS: [&str; 17] = [
 const PROJECT_FOLDERS: [&str; 4] = ["src", "bin", "build", "include"];
 
 /// A name at the top of the folder.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum TopName<'a> {
     Folder(&'a str),
     File(&'a str),
@@ -43,15 +45,14 @@ impl<'a> TopName<'a> {
 }
 
 pub fn share_a_folder(paths: &[&str]) -> bool {
-    let folder = |path: &&'_ str| path.split_once('/').map(|(folder, _)| folder.to_owned());
-    let first = paths.first().and_then(folder);
-    first.is_some() && paths.iter().all(|path| folder(path) == first)
+    let mut folders = paths.iter().map(|path| Some(path.split_once('/')?.0));
+    matches!(folders.all_equal_value(), Ok(Some(_)))
 }
 
 /// Whether `paths`, found inside a lone folder, are a class rather than one student's files.
 /// Zipping a folder wraps it, so there a class of single files is believed too.
 pub fn is_a_class(paths: &[&str], is_zip: bool) -> bool {
-    let tops: BTreeSet<TopName> = paths.iter().filter_map(|path| TopName::of(path)).collect();
+    let tops: HashSet<TopName> = paths.iter().filter_map(|path| TopName::of(path)).collect();
     tops.len() > 1
         && tops.iter().all(|top| match top {
             TopName::Folder(name) => !PROJECT_FOLDERS.contains(name),
@@ -60,19 +61,12 @@ pub fn is_a_class(paths: &[&str], is_zip: bool) -> bool {
 }
 
 pub fn group_by_student(entries: Vec<StoredFile>) -> FilesByStudent {
-    let tops: BTreeSet<TopName> = entries
-        .iter()
-        .filter_map(|e| TopName::of(&e.path))
-        .collect();
-    let mut uses: HashMap<&str, usize> = HashMap::new();
-    for top in tops {
-        *uses.entry(top.short_name()).or_default() += 1;
-        if let TopName::File(name) = top
-            && name != top.short_name()
-        {
-            *uses.entry(name).or_default() += 1;
-        }
-    }
+    let tops = entries.iter().filter_map(|it| TopName::of(&it.path));
+    let names = tops.unique().flat_map(|top| match top {
+        TopName::File(name) if name != top.short_name() => vec![top.short_name(), name],
+        _ => vec![top.short_name()],
+    });
+    let uses = names.counts();
     let mut class = FilesByStudent::default();
     for entry in &entries {
         let (id, file) = match TopName::of(&entry.path) {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Gradebook, GradebookPerson};
@@ -92,21 +93,12 @@ pub(super) struct Groups<'a> {
 
 impl<'a> Groups<'a> {
     pub fn of(people: &'a [GradebookPerson]) -> Self {
-        let mut members: HashMap<_, Vec<_>> = HashMap::new();
-        for (position, person) in people
-            .iter()
-            .enumerate()
-            .filter(|it| !it.1.group.is_empty())
-        {
-            members.entry(&*person.group).or_default().push(position);
-        }
-        let mut by_letters: HashMap<_, Vec<_>> = HashMap::new();
-        for &name in members.keys() {
-            by_letters.entry(letters_of(name)).or_default().push(name);
-        }
+        let groups = people.iter().map(|person| &*person.group).zip(0..);
+        let members = groups.filter(|it| !it.0.is_empty()).into_group_map();
+        let names = members.keys().copied();
         Self {
+            by_letters: names.into_group_map_by(|name| letters_of(name)),
             members,
-            by_letters,
         }
     }
 

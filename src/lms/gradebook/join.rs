@@ -1,8 +1,7 @@
 //! Finding the gradebook rows of each submission: one student's, or a whole group's. It never guesses.
 
-use std::collections::HashMap;
-
 use anyhow::{Result, bail};
+use itertools::Itertools;
 
 use super::groups::Groups;
 use super::{Gradebook, GradebookPerson};
@@ -140,25 +139,17 @@ impl Gradebook {
 
     /// Gives each group's submission to all its members, and refuses what two submissions claim.
     fn share_out(&self, claims: Vec<Claim>, groups: &Groups) -> Vec<RowMatch> {
-        let mut on_person = vec![0; self.people.len()];
-        let mut on_group: HashMap<&str, usize> = HashMap::new();
-        for claim in &claims {
-            if let Ok(person) = claim.person {
-                on_person[person] += 1;
-            }
-            if let Some(group) = claim.group {
-                *on_group.entry(group).or_default() += 1;
-            }
-        }
+        let on_person = claims.iter().flat_map(|it| it.person.clone()).counts();
+        let on_group = claims.iter().filter_map(|it| it.group).counts();
         let settle = |claim: Claim| {
             let whole_group = claim.group.filter(|group| on_group[group] == 1);
             let members = groups.members(claim.group.unwrap_or_default());
-            let is_contested = claim.person.iter().any(|&person| on_person[person] > 1);
+            let is_contested = claim.person.iter().any(|person| on_person[person] > 1);
             let people = match (claim.person, claim.group) {
                 _ if whole_group.is_some() => Ok(members.to_vec()),
-                (Ok(person), _) if on_person[person] > 1 => Err(format!(
+                (Ok(person), _) if is_contested => Err(format!(
                     "{} submissions fit the gradebook's row for {}.",
-                    on_person[person], self.people[person].name
+                    on_person[&person], self.people[person].name
                 )),
                 (Ok(person), _) => Ok(vec![person]),
                 (Err(_), Some(group)) => Err(format!(
@@ -168,7 +159,7 @@ impl Gradebook {
                 (Err(why), None) => Err(why),
             };
             let leaves_members =
-                whole_group.is_none() && members.iter().any(|&at| on_person[at] == 0);
+                whole_group.is_none() && members.iter().any(|at| !on_person.contains_key(at));
             RowMatch {
                 people,
                 group: whole_group.map(str::to_owned),

@@ -6,9 +6,10 @@ use std::path::Path;
 use anyhow::Result;
 use axum::extract::{self, Query, State};
 use axum::response::{Html, Response};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::json;
 
-use super::marker::{Marker, StudentLink, key_of};
+use super::marker::{Marker, key_of};
 use super::page::Frame;
 use super::samples;
 use super::state::SharedState;
@@ -25,19 +26,6 @@ const PAGES_ZIP: &str = "students.zip";
 /// In that zip: the students whose page is not in it.
 const LEFT_OUT: &str = "left-out.txt";
 
-#[derive(Serialize)]
-struct FinishView {
-    files: Vec<&'static str>,
-    /// What `grade batch` would print. It names the students who are left out of the gradebook.
-    summary: Option<String>,
-    /// How many students wait, and the other markers who have one of them open.
-    waiting: usize,
-    others: Vec<String>,
-    overruled: usize,
-    /// The students whose feedback is not ready to go out.
-    left_out: Vec<StudentLink>,
-}
-
 pub async fn page(State(shared): State<SharedState>, marker: Marker) -> HtmlPage {
     // A warning may be about a running batch, for which publishing would wait.
     let is_settled = shared
@@ -49,7 +37,7 @@ pub async fn page(State(shared): State<SharedState>, marker: Marker) -> HtmlPage
     let files = FILES
         .into_iter()
         .filter(|name| is_plain_file(&shared.dir.join(name)));
-    let files = files.collect();
+    let files = Vec::from_iter(files);
     let page = shared.with(move |state| {
         state.presence.leave(&marker.name);
         let students = || state.review.students().iter();
@@ -57,17 +45,17 @@ pub async fn page(State(shared): State<SharedState>, marker: Marker) -> HtmlPage
         let others =
             waiting().flat_map(|one| state.presence.others_at(&marker.name, &one.entry.id));
         let not_ready = summary.iter().flat_map(|summary| &summary.not_ready);
-        let left_out = not_ready.map(|entry| marker.link_to(entry)).collect();
-        let summary = summary.filter(|_| !marker.anonymous);
-        let view = FinishView {
-            files,
-            left_out,
-            summary: summary
-                .map(|text| anstream::adapter::strip_str(&text.to_string()).to_string()),
-            waiting: waiting().count(),
-            others: others.collect(),
-            overruled: students().filter(|one| samples::is_overruled(one)).count(),
-        };
+        // What `grade batch` would print. It names the students who are left out of the gradebook.
+        let printed = summary.as_ref().filter(|_| !marker.anonymous);
+        let printed = printed.map(|it| anstream::adapter::strip_str(&it.to_string()).to_string());
+        let view = json!({
+            "files": files,
+            "left_out": Vec::from_iter(not_ready.map(|entry| marker.link_to(entry))),
+            "summary": printed,
+            "waiting": waiting().count(),
+            "others": Vec::from_iter(others),
+            "overruled": students().filter(|one| samples::is_overruled(one)).count(),
+        });
         Frame::of(&state.review, &marker).render("finish.html", view)
     });
     page.await

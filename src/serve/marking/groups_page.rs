@@ -4,15 +4,16 @@ use std::collections::HashSet;
 
 use axum::extract::{Query, State};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::marker::{Marker, StudentLink, key_of};
+use super::marker::{Marker, key_of};
 use super::page::{Frame, as_json};
 use super::runs;
 use super::state::SharedState;
 use crate::batch::{Group, Review, StudentDetails};
 use crate::html::Explanation;
 use crate::points::Points;
-use crate::report::{RunLog, Status};
+use crate::report::Status;
 use crate::serve::failure::{HtmlPage, RequestError};
 
 /// How many groups are on one page. Each one's example is read from the disk.
@@ -31,35 +32,12 @@ pub struct GroupSelection {
 }
 
 #[derive(Serialize)]
-struct GroupsView<'a> {
-    criteria: Vec<Tab<'a>>,
-    selected: usize,
-    groups: Vec<GroupView<'a>>,
-    total: usize,
-    /// The `skip` of the next page.
-    more: Option<usize>,
-}
-
-#[derive(Serialize)]
 struct Tab<'a> {
     id: &'a str,
     title: &'a str,
     max_points: Points,
     groups: usize,
     waiting: usize,
-}
-
-#[derive(Serialize)]
-struct GroupView<'a> {
-    group: &'a Group,
-    members: Vec<StudentLink>,
-    seen: String,
-    /// The status that the decision gives, if it has points.
-    decided: Option<Status>,
-    /// What the spec could learn from the group, if this marker may write it there.
-    lesson: Option<String>,
-    explanation: Option<Explanation<'a>>,
-    runs: Vec<&'a RunLog>,
 }
 
 pub async fn show(
@@ -97,15 +75,15 @@ fn render(review: &Review, marker: &Marker, selection: &GroupSelection) -> HtmlP
     let examples = shown().map(|group| review.student(&group.students[0]));
     let examples = examples.collect::<anyhow::Result<Vec<_>>>()?;
     let views = shown().zip(&examples);
-    let view = GroupsView {
-        groups: views
-            .map(|(group, example)| group_view(review, marker, id, group, example))
-            .collect(),
-        more: (next_page < groups.len()).then_some(next_page),
-        criteria,
-        selected,
-        total,
-    };
+    let views = views.map(|(group, example)| group_view(review, marker, id, group, example));
+    let view = json!({
+        "groups": Value::from_iter(views),
+        // The `skip` of the next page.
+        "more": (next_page < groups.len()).then_some(next_page),
+        "criteria": criteria,
+        "selected": selected,
+        "total": total,
+    });
     let mut frame = Frame::of(review, marker);
     frame.authors = examples.iter().map(|one| &one.result.entry).collect();
     frame.render("groups.html", view)
@@ -130,13 +108,13 @@ fn tabs(review: &Review) -> Vec<Tab<'_>> {
     tabs.collect()
 }
 
-fn group_view<'a>(
+fn group_view(
     review: &Review,
     marker: &Marker,
     criterion: &str,
-    group: &'a Group,
-    example: &'a StudentDetails,
-) -> GroupView<'a> {
+    group: &Group,
+    example: &StudentDetails,
+) -> Value {
     let link_to = |id: &String| marker.link_to_id(review, id);
     let members = group.students.iter().filter_map(link_to);
     let result = example.result.criterion(criterion);
@@ -148,19 +126,14 @@ fn group_view<'a>(
         let is_refused = points.is_some() && !group.is_accepted();
         marker.is_instructor && !is_refused && review.spec_file().is_some()
     };
-    GroupView {
-        group,
-        members: members.take(MEMBERS_SHOWN).collect(),
-        seen: as_json(&group.seen),
-        decided: points
-            .zip(result)
-            .map(|(points, one)| Status::of(points, one.max_score)),
-        lesson: group
-            .lesson
-            .as_ref()
-            .filter(|_| can_learn())
-            .map(ToString::to_string),
-        explanation: result.map(Explanation::of),
-        runs,
-    }
+    json!({
+        "group": group,
+        "members": Vec::from_iter(members.take(MEMBERS_SHOWN)),
+        "seen": as_json(&group.seen),
+        // The status that the decision gives, if it has points.
+        "decided": points.zip(result).map(|(points, one)| Status::of(points, one.max_score)),
+        "lesson": group.lesson.as_ref().filter(|_| can_learn()).map(ToString::to_string),
+        "explanation": result.map(Explanation::of),
+        "runs": runs,
+    })
 }

@@ -2,14 +2,13 @@
 
 use axum::extract::{Path, Query, State};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::marker::{Marker, StudentLink, position_of};
 use super::page::{Frame, as_json};
 use super::runs;
 use super::state::{MarkingState, SharedState};
-use crate::batch::{
-    DEDUCTIONS, HistoryEntry, Mark, PendingReason, Review, RubricItemUse, StudentResult,
-};
+use crate::batch::{DEDUCTIONS, Mark, PendingReason, Review, RubricItemUse, StudentResult};
 use crate::html::{Explanation, Listing};
 use crate::points::Points;
 use crate::report::{Report, RunLog, Status, wording};
@@ -22,25 +21,6 @@ const EVENTS_SHOWN: usize = 30;
 #[derive(Deserialize)]
 pub struct CriterionSelection {
     criterion: Option<String>,
-}
-
-#[derive(Serialize)]
-struct StudentView<'a> {
-    student: StudentLink,
-    id: &'a str,
-    key: String,
-    seen: String,
-    submitted_at: Option<&'a str>,
-    position: usize,
-    previous: Option<StudentLink>,
-    next: Option<StudentLink>,
-    /// The other markers who have this student open.
-    others: Vec<String>,
-    sources: Vec<Listing<'a>>,
-    history: Vec<HistoryEntry>,
-    /// Why the submission could not be graded.
-    error: Option<&'a String>,
-    graded: Option<Graded<'a>>,
 }
 
 #[derive(Serialize)]
@@ -104,21 +84,21 @@ fn render(
     let link_at = |position: usize| Some(marker.link_to(&class.get(position)?.entry));
     let graded = result.report.as_ref().ok();
     let graded = graded.map(|report| Graded::of(review, marker, result, report, criterion));
-    let view = StudentView {
-        student: marker.link_to(entry),
-        id: &entry.id,
-        key,
-        seen: as_json(&details.seen),
-        submitted_at: entry.submitted_local.as_deref(),
-        position: position + 1,
-        previous: position.checked_sub(1).and_then(link_at),
-        next: link_at(position + 1),
-        others: state.presence.others_at(&marker.name, &entry.id),
-        sources: details.sources.iter().map(Listing::of).collect(),
-        history: review.history(Some(&entry.id), EVENTS_SHOWN),
-        error: result.report.as_ref().err(),
-        graded,
-    };
+    let view = json!({
+        "student": marker.link_to(entry),
+        "id": entry.id,
+        "key": key,
+        "seen": as_json(&details.seen),
+        "submitted_at": entry.submitted_local,
+        "position": position + 1,
+        "previous": position.checked_sub(1).and_then(link_at),
+        "next": link_at(position + 1),
+        "others": state.presence.others_at(&marker.name, &entry.id),
+        "sources": Vec::from_iter(details.sources.iter().map(Listing::of)),
+        "history": review.history(Some(&entry.id), EVENTS_SHOWN),
+        "error": result.report.as_ref().err(),
+        "graded": graded,
+    });
     let mut frame = Frame::of(review, marker);
     frame.authors = vec![entry];
     frame.render("marking.html", view)

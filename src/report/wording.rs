@@ -1,10 +1,10 @@
 //! The phrases that every format shares. They are not yet escaped.
 
+use itertools::Itertools;
+
 use super::{CriterionResult, Deduction, Evidence, ManualMark, Report, Status};
 use crate::points::Points;
 use crate::text::shortened;
-
-use itertools::Itertools;
 
 const LONGEST_INPUT: usize = 600;
 

@@ -10,5 +10,4 @@ mod tests;
 
 pub use action::{Action, Refusal};
 pub use class::{Review, Seen, StudentDetails};
-pub use history::HistoryEntry;
 pub use lists::{Group, RubricItemUse};

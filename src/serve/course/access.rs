@@ -79,19 +79,19 @@ impl FromRequestParts<Arc<CourseServer>> for Visitor {
             .get::<ConnectInfo<SocketAddr>>()
             .ok_or_else(RequestError::not_found)?;
         let address = client_address(peer.ip(), &headers);
+        let message = "You are not signed in. Open the course from your LMS, its first page or your personal link.";
         blocking(move || {
-    let guest = Guest::new(server, headers);
-    let message = "You are not signed in. Open the course from your LMS, its first page or your personal link.";
-    let stranger = || RequestError::new(StatusCode::UNAUTHORIZED, message);
-    Ok(Self {
-        person: guest.person(signed_in_as(&guest)?)?.ok_or_else(stranger)?,
-        server: guest.server,
-        settings: guest.settings,
-        arrived,
-        address,
-    })
-})
-.await
+            let guest = Guest::new(server, headers);
+            let stranger = || RequestError::new(StatusCode::UNAUTHORIZED, message);
+            Ok(Self {
+                person: guest.person(signed_in_as(&guest)?)?.ok_or_else(stranger)?,
+                server: guest.server,
+                settings: guest.settings,
+                arrived,
+                address,
+            })
+        })
+        .await
     }
 }
 

@@ -218,8 +218,9 @@ impl Analysis<'_> {
         let is_beside = |reply: &Exchange| !reply.run.is_probe && answer(said, reply);
         let is_stray = (family.shown.iter()).any(|(one, lines)| is_beside(one) && lines.is_empty());
         for (reply, line) in family.said().filter(|(_, line)| !line.words.is_empty()) {
-            let (text, given) = (quoted(&line.text), quoted(&reply.given().join(", ")));
+            let text = quoted(&line.text);
             let warning = if !seen.contains(&line.words) {
+                let given = quoted(&reply.given().join(", "));
                 format!("no run makes it say {text}; the input {given} would")
             } else if is_stray && is_beside(reply) && line.is_fixed() {
                 format!("no check asks for {text}, which only some input brings")

@@ -1,5 +1,8 @@
 //! Families of lines: those that stand in one place of a reply, in turn or as the rows of a list.
 
+use std::collections::HashSet;
+use std::hash::Hash;
+
 use indexmap::IndexMap;
 use itertools::{Itertools, izip};
 
@@ -66,8 +69,11 @@ fn likeness(own: &Sentence, theirs: &Sentence) -> Option<usize> {
 }
 
 /// The items of the first of `lists` that all the others have too.
-pub fn common<T: PartialEq>(lists: impl IntoIterator<Item = Vec<T>>) -> Vec<T> {
-    let both = |all: Vec<T>, own: Vec<T>| all.into_iter().filter(|one| own.contains(one)).collect();
+pub fn common<T: Hash + Eq>(lists: impl IntoIterator<Item = Vec<T>>) -> Vec<T> {
+    let both = |all: Vec<T>, own: Vec<T>| {
+        let own: HashSet<T> = own.into_iter().collect();
+        all.into_iter().filter(|one| own.contains(one)).collect()
+    };
     lists.into_iter().reduce(both).unwrap_or_default()
 }
 

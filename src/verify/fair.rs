@@ -45,9 +45,7 @@ pub fn test_solution(bench: &Bench, findings: &mut Diagnosis) -> Result<bool> {
                 _ => "loses",
             };
             let heading = format!("the solution {what} `{}`{how_often}", mark.id);
-            findings
-                .found
-                .push(Level::Hole.about(&heading).because(mark));
+            findings.add(Level::Hole.about(&heading).because(mark));
         }
         if !lost.is_empty() {
             let outcome = "does not earn every automatic point, so nothing else was tried";
@@ -75,9 +73,7 @@ pub fn test_idle(bench: &Bench, findings: &mut Diagnosis) -> Result<()> {
             let (score, most, id) = (mark.score, mark.max_score, &mark.id);
             let heading = format!("a program that {what} earns {score} of {most} for `{id}`");
             let finding = Level::Hole.about(&heading).with("spec", &mark.defined_at);
-            findings
-                .found
-                .push(finding.with("to do", "add a check that only a working program meets"));
+            findings.add(finding.with("to do", "add a check that only a working program meets"));
             earners.push(what);
         }
     }
@@ -98,11 +94,10 @@ pub fn test_wording(bench: &Bench, findings: &mut Diagnosis) -> Result<()> {
         let program = files.fold(own.clone(), |all, file| all.with_source(file));
         (trees.iter().any(|tree| change(tree) != tree.text)).then_some((what, program))
     });
-    let reports = each(
-        "other wording",
-        &variants.collect_vec(),
-        |(what, program)| Ok((*what, bench.grader.grade(program, Options::default())?)),
-    )?;
+    let variants = variants.collect_vec();
+    let reports = each("other wording", &variants, |(what, program)| {
+        Ok((*what, bench.grader.grade(program, Options::default())?))
+    })?;
     let mut outcomes = Vec::new();
     for (what, report) in reports {
         if report.build_error.is_some() {
@@ -117,7 +112,7 @@ pub fn test_wording(bench: &Bench, findings: &mut Diagnosis) -> Result<()> {
                 format!("`{id}` depends on the solution's wording: a program with {what} loses it");
             let advice = "accept that, or, if the assignment prescribes the wording, list it in `verify.fixed_wording`";
             let finding = Level::Warning.about(&heading).because(mark);
-            findings.found.push(finding.with("to do", advice));
+            findings.add(finding.with("to do", advice));
         }
         let ids = lost.iter().map(|mark| &mark.id).join(", ");
         outcomes.extend((!ids.is_empty()).then(|| format!("a program with {what} loses {ids}")));
@@ -164,9 +159,7 @@ pub fn test_samples(bench: &Bench, findings: &mut Diagnosis) -> Result<HashSet<S
             as_listed += 1;
         } else {
             let finding = Level::Hole.about(&format!("{} is not graded as listed", name(sample)));
-            findings
-                .found
-                .push((faults.iter()).fold(finding, |all, (label, text)| all.with(label, text)));
+            findings.add((faults.iter()).fold(finding, |all, (label, text)| all.with(label, text)));
         }
     }
     let tried = reports.iter().flatten().count();

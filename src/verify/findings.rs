@@ -30,7 +30,7 @@ pub struct SpecFinding {
 
 #[derive(Default)]
 pub struct Diagnosis {
-    pub(super) found: Vec<SpecFinding>,
+    found: Vec<SpecFinding>,
     /// A line on each test.
     summary: String,
 }
@@ -80,6 +80,10 @@ impl SpecFinding {
 }
 
 impl Diagnosis {
+    pub fn add(&mut self, finding: SpecFinding) {
+        self.found.push(finding);
+    }
+
     pub fn sum_up(&mut self, test: &str, outcome: &str) {
         self.summary += &format!("{BOLD}{test:9}{BOLD:#}{}\n", one_line(outcome));
     }

@@ -43,7 +43,7 @@ pub fn verify(grader: &Grader, settings: &Settings) -> Result<Diagnosis> {
     if solution.trees.is_empty() {
         let heading =
             "wording and mutants were not tried: they need source in C, C++, Java or Python";
-        findings.found.push(Level::Warning.about(heading));
+        findings.add(Level::Warning.about(heading));
         return Ok(findings);
     }
     fair::test_wording(&bench, &mut findings)?;
@@ -58,9 +58,7 @@ pub fn verify(grader: &Grader, settings: &Settings) -> Result<Diagnosis> {
         let finding = Level::Warning.about(&format!("no mutant or sample loses `{id}`"));
         let place = format!("{}:{line}", spec.origin.file_name);
         let advice = "try more mutants, or add to `verify.samples` a program that should lose it";
-        findings
-            .found
-            .push(finding.with("spec", &place).with("to do", advice));
+        findings.add(finding.with("spec", &place).with("to do", advice));
     }
     Ok(findings)
 }

@@ -56,9 +56,7 @@ pub fn test(bench: &Bench, findings: &mut Diagnosis) -> Result<Vec<String>> {
         if !all.iter().any(|mutant| harmless::covers(entry, mutant)) {
             let finding = Level::Warning.about("an entry of `verify.harmless` matches no mutant");
             let advice = "quote the code as it now reads, or remove the entry";
-            findings
-                .found
-                .push(finding.with("entry", &entry.why).with("to do", advice));
+            findings.add(finding.with("entry", &entry.why).with("to do", advice));
         }
     }
     let is_harmless = |mutant: &Mutant| entries.iter().any(|one| harmless::covers(one, mutant));
@@ -81,7 +79,9 @@ pub fn test(bench: &Bench, findings: &mut Diagnosis) -> Result<Vec<String>> {
             MissingCase(_, one) => missing_cases.push(&one.given),
             _ => {}
         }
-        findings.found.extend(finding(spec, mutant, outcome));
+        if let Some(finding) = finding(spec, mutant, outcome) {
+            findings.add(finding);
+        }
     }
     let marked = match marked.len() {
         0 => "",
@@ -186,8 +186,11 @@ impl<'a> Standard<'a> {
             Ok(None)
         };
         let record = |probes| ProbeRuns::record(spec, &solution.built, probes, 1);
-        let aimed = probes::near(spec, &condition, &AT_CONSTANTS).take(PROBES_AT_CONDITION);
-        let mut missing = search(&record(aimed.collect())?)?;
+        let mut missing = None;
+        if !condition.is_empty() {
+            let aimed = probes::near(spec, &condition, &AT_CONSTANTS).take(PROBES_AT_CONDITION);
+            missing = search(&record(aimed.collect())?)?;
+        }
         if missing.is_none() {
             missing = search(&self.probes)?;
         }

@@ -138,7 +138,7 @@ fn changes(values: &CaseValues, code: &[Node]) -> Vec<(&'static str, CaseValues)
         let rotated = values.with_numbers(|at, _| numbers[(at + shift) % count]);
         changes.push((ORDER, rotated));
     }
-    let texts: [(_, fn(&str) -> String); 5] = [
+    let texts: [(_, fn(&str) -> _); 5] = [
         (EMPTY, |_| String::new()),
         (CASE, str::to_uppercase),
         (CASE, str::to_lowercase),

@@ -25,6 +25,7 @@ macro_rules! has_schema {
     };
 }
 
+mod author;
 mod batch;
 mod build;
 #[path = "../reference/mod.rs"]

@@ -12,11 +12,11 @@ use super::situation::{self, UNKNOWN_ITEM};
 use super::topic::{Topic, TopicKind, answer};
 use super::values::ValueFinder;
 use super::words::{self, complains, follows_a_key, refuses};
+use crate::author::{Exchange, Run, Solution, exchanges, keywords};
 use crate::output::sentence::Sentence;
 use crate::output::wording::Wording;
 use crate::source::Node;
 use crate::text::{fold, quoted};
-use crate::verify::author::{Exchange, Run, Solution, exchanges, keywords};
 
 /// More lines than this that no case asks for are not listed.
 const MOST_REMARKS: usize = 8;

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::family::common;
 use super::topic::{Topic, TopicKind};
+use crate::author::Exchange;
 use crate::output::sentence::Sentence;
-use crate::verify::author::Exchange;
 
 /// The signs that bars are drawn with.
 const BAR_SIGNS: &str = "*#=+|█■";

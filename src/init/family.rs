@@ -6,8 +6,8 @@ use std::hash::Hash;
 use indexmap::IndexMap;
 use itertools::{Itertools, izip};
 
+use crate::author::Exchange;
 use crate::output::sentence::{Sentence, stem};
-use crate::verify::author::Exchange;
 
 /// More templates than this in one situation are data that looks like wording.
 const MOST_TEMPLATES: usize = 200;

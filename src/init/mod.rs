@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use crate::author::Solution;
 use crate::grading::{Grader, Options};
 use crate::language::Language;
 use crate::parallel::cores;
@@ -27,7 +28,6 @@ use crate::process::Sandbox;
 use crate::report::{CriterionResult, one_line};
 use crate::spec::Spec;
 use crate::submission::Submission;
-use crate::verify::author::Solution;
 use observe::{Observed, quoted};
 
 pub const STARTER: &str = include_str!("starter.toml");

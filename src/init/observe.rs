@@ -8,11 +8,11 @@ use anyhow::{Result, bail};
 use itertools::{Itertools, izip};
 
 use super::inputs::Input;
+use crate::author::probes::{self, KINDS, PROBES, ProbeRuns};
+use crate::author::{CLOCK_SHIFTS, Run, Solution};
 use crate::files::stays_inside;
 use crate::parallel::cores;
 use crate::spec::Spec;
-use crate::verify::author::probes::{self, KINDS, PROBES, ProbeRuns};
-use crate::verify::author::{CLOCK_SHIFTS, Run, Solution};
 
 /// The most names that are tried as files, and the largest file that a spec holds itself.
 const MOST_FILES: usize = 20;

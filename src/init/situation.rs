@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use crate::author::Exchange;
 use crate::output::phrases::written_terms;
 use crate::output::prompts::{is_farewell, is_pause, is_yes_or_no};
 use crate::output::sentence::Sentence;
 use crate::text::fold;
-use crate::verify::author::Exchange;
 
 /// The item of a menu that is chosen with a key which it does not have.
 pub const UNKNOWN_ITEM: &str = "";

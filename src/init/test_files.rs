@@ -9,10 +9,10 @@ use itertools::Itertools;
 use super::draft::unique;
 use super::inputs::{self, read_text};
 use super::observe::{Observed, list, quoted};
+use crate::author::Run;
 use crate::language::Language;
 use crate::run::Transcript;
 use crate::spec::Case;
-use crate::verify::author::Run;
 
 /// Inputs of more bytes than this in all stay in their files.
 const MOST_INLINE: usize = 20_000;

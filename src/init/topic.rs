@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::author::Exchange;
 use crate::output::vocabulary::{ASSIGNING, EMPTY, JOINING, QUALIFYING};
-use crate::verify::author::Exchange;
 
 /// The most words in a label.
 const LONGEST_LABEL: usize = 3;

@@ -8,13 +8,13 @@ use toml::Value;
 use super::family::{Family, common};
 use super::topic::{Topic, TopicKind, is_name, listed};
 use super::words::refuses;
+use crate::author::Exchange;
 use crate::output::numbers::{CURRENCY_SIGNS, Notation, Number, SHORTEST_LIST, Source, in_line};
 use crate::output::phrases::written_terms;
 use crate::output::sentence::{Sentence, SlotValue, stem};
 use crate::output::vocabulary::QUALIFYING;
 use crate::output::wording::Wording;
 use crate::text::{fold, has_letters};
-use crate::verify::author::Exchange;
 
 /// C++ prints this many digits unless it is told otherwise.
 const DEFAULT_DIGITS: usize = 6;

@@ -7,10 +7,10 @@ use itertools::Itertools;
 
 use super::family::Family;
 use super::topic::{Topic, TopicKind, is_name, listed};
+use crate::author::Exchange;
 use crate::output::sentence::{Sentence, stem};
 use crate::output::vocabulary::{COMPLAINTS, NEGATIONS, YES};
 use crate::text::{fold, words};
-use crate::verify::author::Exchange;
 
 /// The name of the choice in which nothing is said.
 const UNSAID: &str = "neither";

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::author::Solution;
 use crate::grading::{Grader, Runner};
 use crate::parallel::{self, cores};
 use crate::report::{CriterionResult, Status};
 use crate::spec::Spec;
 use crate::submission::Submission;
-use crate::verify::author::Solution;
 
 #[derive(Debug, clap::Args)]
 pub struct Settings {

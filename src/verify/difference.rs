@@ -6,6 +6,7 @@ use itertools::{Itertools, izip};
 
 use super::findings::SpecFinding;
 use super::mutants::uses_chance;
+use crate::author::{Exchange, Run, Solution, exchanges};
 use crate::language::driver::Task;
 use crate::output::numbers::{SHORTEST_LIST, Source};
 use crate::output::phrases::written_terms;
@@ -13,7 +14,6 @@ use crate::output::sentence::{Sentence, SlotValue};
 use crate::output::wording::Wording;
 use crate::spec::{Assertion, Case, Spec, Stdin};
 use crate::text::shortened;
-use crate::verify::author::{Exchange, Run, Solution, exchanges};
 
 /// The first place at which two runs of one case part ways in substance.
 pub struct Difference {

@@ -10,6 +10,7 @@ use super::bench::{Bench, each};
 use super::findings::{Diagnosis, Level};
 use super::harmless;
 use super::reword::VARIANTS;
+use crate::author::CLOCK_SHIFTS;
 use crate::build::BuildOutcome;
 use crate::grading::{Options, Runner};
 use crate::parallel::cores;
@@ -17,7 +18,6 @@ use crate::points::Points;
 use crate::report::Status;
 use crate::spec::Sample;
 use crate::submission::{File, Submission};
-use crate::verify::author::CLOCK_SHIFTS;
 
 /// What each does, its shell script, and the processor seconds that a run of it gets.
 const IDLE: [(&str, &str, f64); 3] = [

@@ -1,6 +1,5 @@
 //! Testing a spec: is it [`fair`] to programs whose grade is known, and [`strict`] with mutants?
 
-pub mod author;
 mod bench;
 mod difference;
 mod fair;
@@ -16,9 +15,9 @@ use anyhow::{Context, Result};
 pub use bench::Settings;
 pub use findings::{Diagnosis, Level};
 
+use crate::author::Solution;
 use crate::grading::Grader;
 use crate::spec::Criterion;
-use crate::verify::author::Solution;
 use bench::Bench;
 
 pub fn verify(grader: &Grader, settings: &Settings) -> Result<Diagnosis> {

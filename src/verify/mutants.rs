@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::shortcuts::shortcut;
+use crate::author::is_string;
+use crate::author::probes::in_turns;
 use crate::source::{self, Node, Tree};
 use crate::submission::File;
-use crate::verify::author::is_string;
-use crate::verify::author::probes::in_turns;
 
 const OPERATORS: [(&str, &str); 20] = [
     ("<", "<="),

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::author::is_string;
 use crate::output::vocabulary::{COMPLAINTS, YES};
 use crate::source::{Node, Tree};
 use crate::text::words;
-use crate::verify::author::is_string;
 
 /// A word, or else an escape, a format field or a file name, which must stay as it is.
 static PIECE: LazyLock<Regex> = LazyLock::new(|| {

@@ -8,13 +8,13 @@ use super::difference::{Difference, Habits};
 use super::findings::{Diagnosis, Level, SpecFinding};
 use super::harmless;
 use super::mutants::{self, Mutant, MutantKind};
+use crate::author::Run;
+use crate::author::probes::{self, AT_CONSTANTS, KINDS, PROBES, ProbeRuns};
 use crate::build::{BuildOutcome, Programs};
 use crate::grading::Runner;
 use crate::language::Language;
 use crate::parallel::cores;
 use crate::spec::{Assertion, Check, Spec};
-use crate::verify::author::Run;
-use crate::verify::author::probes::{self, AT_CONSTANTS, KINDS, PROBES, ProbeRuns};
 
 /// Processor seconds for the mutants of a default run: about 20 seconds in all on two cores.
 const BUDGET: f64 = 30.0;

@@ -497,3 +497,323 @@ fn a_wrong_reply_costs_no_other_criterion_that_shares_its_words() {
         assert_ne!(report["criteria"][0]["status"], "passed", "{names}");
     }
 }
+
+const SIDES: &str = "dialogue.all = { input = ['{{ w }}', '{{ h }}'], cases = [\
+    { w = 3, h = 7 }, { w = 10, h = 12 }, { w = 5, h = 9 }] }";
+const MEASURES: &str = "w, h = int(input()), int(input())\na, p = w * h, 2 * (w + h)";
+
+#[test]
+fn numbers_with_no_words_of_their_own_are_read_in_order() {
+    let checks = [
+        ("area", "{ number = 'w * h', called = 'area' }"),
+        ("edge", "{ number = '2 * (w + h)', called = 'perimeter' }"),
+    ];
+    assert_statuses(
+        &spec(SIDES, &checks),
+        MEASURES,
+        &[
+            ("print('The area and perimeter are', a, 'and', p)", "passed"),
+            ("print('The perimeter and area are', p, 'and', a)", "passed"),
+            ("print('The area and perimeter are', p, 'and', a)", "review"),
+            ("print('(perimeter, area) =', (p, a))", "passed"),
+            ("print('(perimeter, area) =', (a, p))", "review"),
+            ("print('Area and perimeter:', p, a, sep='\\n')", "review"),
+            ("print(f'{a}:{p}')", "passed"),
+            ("print(f'{p}:{a}')", "review"),
+            ("print('Umfang', p); print('Inhalt', a)", "passed"),
+            ("print('It is', p); print('It is', a)", "review"),
+        ],
+    );
+}
+
+#[test]
+fn an_ordinal_or_a_negation_tells_two_labels_apart() {
+    let top = "dialogue.all = { input = '{{ all }}', cases = [\
+        { all = '70 20 90 66 81', a = 90, b = 81 }, { all = '95 10 33 58', a = 95, b = 58 }] }";
+    let checks = [
+        ("top", "{ number = 'a', called = 'largest' }"),
+        ("next", "{ number = 'b', called = 'second largest' }"),
+    ];
+    assert_statuses(
+        &spec(top, &checks),
+        "*_, b, a = sorted(map(int, input().split()))",
+        &[
+            (
+                "print('2nd largest:', b); print('1st largest:', a)",
+                "passed",
+            ),
+            (
+                "print('2nd largest:', a); print('1st largest:', b)",
+                "failed",
+            ),
+        ],
+    );
+    let checks = [
+        ("adults", "{ number = 'w * h', called = 'adult' }"),
+        ("minors", "{ number = '2 * (w + h)', called = 'minor' }"),
+    ];
+    let say = |one, other| format!("print({one}, 'are adults'); print({other}, 'are not adults')");
+    let spec = spec(SIDES, &checks);
+    let adults =
+        |end| report_on(&spec, &format!("{MEASURES}\n{end}"))["criteria"][0]["status"].clone();
+    assert_eq!(adults(say('a', 'p')), "passed");
+    assert_eq!(adults(say('p', 'a')), "review");
+}
+
+#[test]
+fn a_swap_is_lost_only_by_the_names_that_the_spec_has() {
+    let criteria = [
+        ("full-price", "{ number = '10 * w', called = 'regular' }"),
+        ("due", "{ number = '4 * w', called = 'total' }"),
+    ];
+    assert_statuses(
+        &spec(SIDES, &criteria),
+        MEASURES,
+        &[
+            (
+                "print('Total:', 10 * w); print('Regular:', 4 * w)",
+                "failed",
+            ),
+            (
+                "print('Total:', 10 * w); print('Reduced price:', 4 * w)",
+                "review",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_second_answer_in_the_place_of_the_text_is_no_pass() {
+    let top = "dialogue.all = { input = ['{{ m }}', '{{ d }}'], cases = [\
+        { m = 0, d = 12, name = 'January' }, { m = 2, d = 5, name = 'March' }] }";
+    let start = "m, d = int(input()), int(input())\nnames = 'January February March April'.split()";
+    let (twice, or) = (
+        "print(names[m], d); print(names[m + 1], d)",
+        "print(names[m], d, 'or', d + 1)",
+    );
+    assert_statuses(
+        &spec(top, &[("it", "{ text = ['{{ name }}', '{{ d }}'] }")]),
+        start,
+        &[
+            ("print('Month', m); print(names[m], d)", "passed"),
+            (twice, "review"),
+            (or, "review"),
+        ],
+    );
+    let anywhere = "{ text = ['{{ name }}', '{{ d }}'], anywhere = true }";
+    assert_statuses(&spec(top, &[("it", anywhere)]), start, &[(twice, "passed")]);
+}
+
+#[test]
+fn a_pattern_that_matches_twice_follows_the_model_solution() {
+    let top = format!("solution = 'model.py'\nread.time.regex = '(\\d+):00'\n{SIDES}");
+    let spec = spec(&top, &[("it", "{ that = 'time | int == w + h' }")]);
+    let (once, last, first) = (
+        "print(f'{w + h}:00')",
+        "print(f'{a}:00 or {w + h}:00')",
+        "print(f'{w + h}:00, from {w}:00')",
+    );
+    for (model, program, expected) in [
+        (once, once, "passed"),
+        (once, last, "review"),
+        (once, first, "review"),
+        (last, last, "passed"),
+        (last, first, "failed"),
+    ] {
+        let [model, program] = [model, program].map(|end| format!("{MEASURES}\n{end}\n"));
+        let folder = folder_with(&[("s.toml", &spec), ("model.py", &model), ("p.py", &program)]);
+        let report = report(folder.path().join("s.toml"), folder.path().join("p.py"));
+        assert_eq!(
+            report["criteria"][0]["status"], expected,
+            "{model}{program}"
+        );
+    }
+}
+
+#[test]
+fn a_list_that_is_there_in_another_form_is_not_lost() {
+    let top = "dialogue.all = { input = '{{ all }}', cases = [\
+        { all = [3, 8, 5], squares = [9, 64, 25], cubes = [27, 512, 125] },\
+        { all = [7, 2, 6], squares = [49, 4, 36], cubes = [343, 8, 216] }] }";
+    let squares = ("squares", "{ numbers = 'squares' }");
+    assert_statuses(
+        &spec(top, &[squares]),
+        "all = (int(input('Next? ')) for _ in range(3))",
+        &[
+            ("print(*[n * n for n in all], sep='')", "review"),
+            ("for n in all: print('Square:', n * n)", "review"),
+            ("for n in all: print(n * n)\nprint('Done:', 3)", "review"),
+            ("for n in all: print('Square:', n + n)", "failed"),
+            ("for n in list(all): print(n, '*', n, '=', n * n)", "passed"),
+        ],
+    );
+    assert_statuses(
+        &spec(top, &[squares, ("cubes", "{ numbers = 'cubes' }")]),
+        "all = [int(input()) for _ in range(3)]",
+        &[("print(*[n ** k for n in all for k in (2, 3)])", "review")],
+    );
+}
+
+#[test]
+fn a_margin_before_a_picture_goes_to_a_person_unless_the_spec_settles_it() {
+    let top = "dialogue.all = { each.n = [3, 5], input = '{{ n }}' }";
+    let start = "def draw(margin):\n for row in range(1, int(input()) + 1): print(' ' * margin(row) + '*' * row)";
+    for (option, expected) in [
+        ("", "review"),
+        (", only = true", "failed"),
+        (", anywhere = true", "passed"),
+    ] {
+        let rows = "{% for row in range(1, n + 1) %}{{ '*' * row }}\\n{% endfor %}";
+        assert_statuses(
+            &spec(top, &[("it", &format!("{{ exact = \"{rows}\"{option} }}"))]),
+            start,
+            &[
+                ("draw(lambda row: 0)", "passed"),
+                ("draw(lambda row: 2)", expected),
+                ("draw(lambda row: row)", "failed"),
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_complaint_or_a_report_is_no_word_for_an_answer() {
+    let top = "read.even.verdict = { yes = 'yes', no = 'no', about = 'divisible' }\n\
+        dialogue.yes = { input = 4 }\ndialogue.no = { input = 7 }\n\
+        dialogue.all = { each.n = [-3], input = '{{ n }}' }";
+    assert_statuses(
+        &spec(top, &[("it", "{ says_no = 'even' }")]),
+        "def say(word, odd):\n n = int(input())\n print(odd if n < 0 else 'Not ' * (n % 2) + word)",
+        &[
+            ("say('divisible', 'Not divisible')", "passed"),
+            ("say('divisable', 'Not divisable')", "passed"),
+            ("say('divisible', 'Something is wrong')", "review"),
+        ],
+    );
+    let top = "dialogue.all = { input = '{{ n }}', cases = [\
+        { n = 3, it = 'cold' }, { n = 20, it = 'mild' }, { n = 22, it = 'mild' }, { n = 40, it = 'hot' }] }";
+    assert_statuses(
+        &spec(top, &[("it", "{ says = 'it' }")]),
+        "n = int(input())\ndef say(mild): print('Too cold' if n < 10 else 'Too hot' if n > 30 else mild)",
+        &[
+            ("say('Just right')", "passed"),
+            ("say(f'That makes {n * 1.8 + 32} F')", "review"),
+        ],
+    );
+}
+
+#[test]
+fn a_letter_that_another_encoding_lost_may_be_any() {
+    let top = "dialogue.all = { input = '{{ n }}', cases = [{ n = 0, day = 'terça' }, { n = 1, day = 'sábado' }] }";
+    assert_statuses(
+        &spec(top, &[("it", "{ text = '{{ day }}' }")]),
+        "import sys\nsys.stdout.reconfigure(encoding='latin-1')\nn = int(input())",
+        &[
+            ("print(['Terça', 'Sábado'][n])", "passed"),
+            ("print(['Sábado', 'Terça'][n])", "failed"),
+        ],
+    );
+}
+
+#[test]
+fn a_question_of_the_programs_own_is_answered_but_one_more_value_is_not_given() {
+    assert_statuses(
+        &spec(SIDES, &[("it", "{ number = 'w * h' }")]),
+        "def ask(prompt): return int(input(prompt))",
+        &[
+            (
+                "ask('Student number: '); print(ask('Width? ') * ask('Height? '))",
+                "passed",
+            ),
+            (
+                "w = ask('Width? '); ask('Floor: '); print(w * ask('Height? '))",
+                "passed",
+            ),
+            (
+                "print(ask('Depth? ') * ask('Width? ') * ask('Height? '))",
+                "failed",
+            ),
+            (
+                "w, h, _ = [ask('Side? ') for _ in range(3)]; print(w * h)",
+                "failed",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_refusal_may_be_silent_or_go_back_but_may_not_crash() {
+    let bad =
+        "[[criterion]]\nid = 'bad'\npoints = 1\ninput = [3, -5]\ncheck = [{ refuses = true }]";
+    assert_statuses(
+        &(spec(SIDES, &[("it", "{ number = 'w * h' }")]) + bad),
+        "def ask(prompt): return int(input(prompt))\nall = []",
+        &[
+            (
+                "while len(all) < 2: all += [n for n in [ask('Side? ')] if n > 0]\nprint(all[0] * all[1])",
+                "review",
+            ),
+            (
+                "while (a := ask('Width? ') * ask('Height? ')) < 0: pass\nprint(a)",
+                "passed",
+            ),
+            (
+                "a = ask('Width? ') * ask('Height? ')\nif a < 0: print('Bad size'); all[0]\nprint(a)",
+                "review",
+            ),
+            ("print(ask('Side? ') * ask('Side? '))", "failed"),
+        ],
+    );
+}
+
+#[test]
+fn only_input_that_is_taken_as_good_shows_what_is_usual() {
+    let criterion = |id: &str, input: &str, check: &str| {
+        format!("[[criterion]]\nid = '{id}'\npoints = 1\ninput = {input}\ncheck = [{check}]\n")
+    };
+    let complains = criterion("bad", "[15, 6]", "{ message = true, after = 1 }");
+    let retries = criterion(
+        "again",
+        "[11, 40, 8]",
+        "{ asks_again = true, after = 1 }, { asks_again = true, after = 2 }",
+    );
+    assert_statuses(
+        &format!(
+            "format = 1\n{}{complains}{retries}",
+            criterion("good", "7", "{ ends = true }")
+        ),
+        "n = int(input('Mark: '))",
+        &[("while n > 10: n = int(input('Too high. Mark: '))", "passed")],
+    );
+    let criteria = [
+        criterion("bad", "['x', 'q']", "{ message = true, after = 1 }"),
+        criterion("one", "['a', 's', 'q']", "{ number = 5, after = 2 }"),
+        criterion("two", "['a', 'a', 's', 'q']", "{ number = 10, after = 3 }"),
+    ];
+    let menu = "def run(unknown):\n n, key = 0, ''\n while key != 'q':\n  key = input('> ')\n  \
+        if key == 'a': n += 5\n  elif key == 's': print('Sum', n)\n  else: print(unknown)";
+    assert_statuses(
+        &format!("format = 1\n{}", criteria.concat()),
+        menu,
+        &[
+            ("run('Invalid key')", "passed"),
+            ("run('Unknown key')", "review"),
+        ],
+    );
+    let wrong =
+        "n = 2\nwhile (key := input('> ')) != 'q':\n if key == 'a': n += 5\n else: print('Sum', n)";
+    let good = criterion("good", "['a', 'q']", "{ ends = true }");
+    let report = report_on(&format!("format = 1\n{}{good}", criteria.concat()), wrong);
+    assert_eq!(report["criteria"][0]["status"], "review");
+}
+
+#[test]
+fn a_rounded_answer_is_not_taken_for_a_fixed_one() {
+    let top = "solution = 'model.py'\ndialogue.all.input = [5000, 0]";
+    let spec = spec(top, &[("it", "{ number = 450, after = 1 }")]);
+    let pay = |kind| format!("print({kind}(int(input()) * 0.09))\ninput()\n");
+    let (model, program) = (pay("float"), pay("int"));
+    let folder = folder_with(&[("s.toml", &spec), ("model.py", &model), ("p.py", &program)]);
+    let report = report(folder.path().join("s.toml"), folder.path().join("p.py"));
+    assert_eq!(report["criteria"][0]["status"], "passed");
+}

@@ -6,7 +6,8 @@ use std::collections::{BTreeSet, HashSet};
 use super::observations::Observations;
 use super::outcome::{CheckOutcome, Failure, Outcomes};
 use crate::output::template;
-use crate::spec::{After, Check, Spec};
+use crate::run::Transcript;
+use crate::spec::{After, Assertion, Check, Spec};
 use crate::text::{has_letters, quoted};
 
 /// The cases in which a program lost for going on after bad input, and then waited for more.
@@ -22,8 +23,8 @@ pub fn unfinished(outcomes: &Outcomes) -> BTreeSet<usize> {
         .collect()
 }
 
-/// `outcome`, or a doubt if the sequel of its case has a line that good input never brings.
-/// That may be about the added input as well, so it is no pass.
+/// `outcome`, or a doubt if the rest of the run shows a refusal after all. That may be about the
+/// added input as well, so it is no pass.
 pub fn doubt(
     spec: &Spec,
     seen: &Observations,
@@ -31,30 +32,48 @@ pub fn doubt(
     case: usize,
     outcome: CheckOutcome,
 ) -> CheckOutcome {
-    let sequel = seen.sequels.get(&case).filter(|run| !run.was_cut_short());
-    let (Some(sequel), CheckOutcome::Fail(failure), true) = (sequel, &outcome, check.is_refusal())
+    let (CheckOutcome::Fail(failure), &Assertion::Refuses { needs_message, .. }) =
+        (&outcome, &check.assertion)
     else {
         return outcome;
     };
+    let run = seen.runs[&case];
+    let sequel = seen.sequels.get(&case).filter(|run| !run.was_cut_short());
+    let sequel = sequel.copied().unwrap_or(run);
     let good = seen
         .runs
         .iter()
         .filter(|&(&other, _)| !spec.is_refused(other));
-    let usual: HashSet<String> = good
-        .flat_map(|(_, run)| &run.lines)
+    let good: Vec<&Transcript> = good.map(|(_, run)| *run).collect();
+    let usual: HashSet<String> = (good.iter().flat_map(|run| &run.lines))
         .map(|line| template(line))
         .collect();
-    let later = sequel.lines.iter().skip(seen.runs[&case].lines.len());
-    let mut own =
-        later.filter(|line| has_letters(&template(line)) && !usual.contains(&template(line)));
-    let Some(line) = own.next() else {
-        return outcome;
-    };
-    let found = format!(
-        "it goes on, and says {} only after further input",
-        quoted(line)
-    );
-    Failure::new(&failure.expected, found)
-        .resting_on(template(line))
-        .doubt("Give the case all its input, and the check `after` and `or_later = true`.")
+    let is_new = |line: &&String| has_letters(&template(line)) && !usual.contains(&template(line));
+    if let Some(line) = sequel.lines.iter().skip(run.lines.len()).find(is_new) {
+        let found = format!(
+            "it goes on, and says {} only after further input",
+            quoted(line)
+        );
+        return Failure::new(&failure.expected, found)
+            .resting_on(template(line))
+            .doubt("Give the case all its input, and the check `after` and `or_later = true`.");
+    }
+    // Where good input always has this many lines, the wish for one more is asking again.
+    let (lines, asked) = (sequel.steps().count(), last_question(sequel));
+    let is_enough = |run: &&Transcript| run.steps().count() == lines && last_question(run) != asked;
+    if !needs_message && asked.is_some() && !good.is_empty() && good.iter().all(is_enough) {
+        return Failure::new(
+            &failure.expected,
+            "it says nothing, but waits for one more value",
+        )
+        .resting_on("asks again")
+        .doubt("Give the case one more value, and check the answer.");
+    }
+    outcome
+}
+
+/// The template of the prompt at which `run` still waits.
+fn last_question(run: &Transcript) -> Option<String> {
+    let prompt = run.prompt(run.turns.len() - 1);
+    run.ending.is_none().then(|| template(prompt))
 }

@@ -14,7 +14,7 @@ use crate::output::locate::{self, Asked};
 use crate::output::numbers::{Number, overlap};
 use crate::output::symbol::{self, Showing};
 use crate::output::table::{self, SymbolTable};
-use crate::output::{Located, Passage, Span, fields, verdict};
+use crate::output::{Line, Located, Passage, Span, fields, verdict};
 use crate::spec::{After, Expr, Formula, Reader, Variables, with_regex};
 
 /// The most equally good grids that are kept.
@@ -125,13 +125,8 @@ impl<'a> Readings<'a> {
                 ))))
             }),
             Reader::Regex(pattern) => each(&|reply| {
-                with_regex(pattern, |regex| {
-                    reply.answer().lines.iter().rev().find_map(|line| {
-                        let groups = regex.captures_iter(line.text).last()?;
-                        let found = groups.get(1).or(groups.get(0))?.as_str();
-                        Some(Reading::Simple(found.into(), line.span()))
-                    })
-                })
+                let last = matches(pattern, reply.answer())?.pop();
+                Ok(last.map(|(text, span)| Reading::Simple(text.into(), span)))
             }),
             Reader::Choice(choices) => {
                 let choices: Vec<_> = choices
@@ -288,6 +283,17 @@ impl<'a> Readings<'a> {
     }
 }
 
+/// The first group of each match of `pattern`, or all of the match, with its line.
+pub fn matches<'a>(pattern: &str, passage: Passage<'a>) -> Result<Vec<(&'a str, Span)>, Error> {
+    with_regex(pattern, |regex| {
+        let in_line = |line: &'a Line| {
+            let (all, span) = (regex.captures_iter(line.text), line.span());
+            all.filter_map(move |groups| Some((groups.get(1).or(groups.get(0))?.as_str(), span)))
+        };
+        passage.lines.iter().flat_map(in_line).collect()
+    })
+}
+
 /// The candidates for a number in each of `replies`.
 pub fn candidates<'a>(replies: &[Reply<'a>]) -> Vec<Vec<locate::Candidate<'a>>> {
     let parts = |reply: &Reply<'a>| (reply.passage().unwrap_or_default(), reply.answer().end());
@@ -338,13 +344,16 @@ fn rivals(passage: Passage, shape: (usize, usize), best: &[Grid]) -> Vec<Grid> {
     let rows = grid::readings(passage, shape.1).next().unwrap_or_default();
     let mut rivals: Vec<Grid> = Vec::new();
     for (window, _) in grid::windows(&rows, shape).filter(|&(_, clutter)| clutter == 0) {
-        let rival = Grid::of(window);
-        let (lines, own, corner) = (rival.lines(), rival.rows[0][0].span, first.rows[0][0].span);
+        let (own, corner) = (window[0][0].span, first.rows[0][0].span);
+        let lines = own.line..window[shape.0 - 1][0].span.line + 1;
         let is_apart =
             |one: &Grid| one.lines().end <= lines.start || lines.end <= one.lines().start;
-        let is_rival = best.iter().chain(&rivals).all(is_apart)
-            && templates(&rival).eq(templates(first))
-            && (own.start == corner.start || own.end == corner.end)
+        let is_below = own.start == corner.start || own.end == corner.end;
+        if !is_below || !best.iter().chain(&rivals).all(is_apart) {
+            continue;
+        }
+        let rival = Grid::of(window);
+        let is_rival = templates(&rival).eq(templates(first))
             && rival.cells().any(|cell| !cell.slot.is_copy())
             && rival
                 .values()

@@ -7,9 +7,11 @@ use minijinja::Value;
 use super::observations::Runs;
 use super::values;
 use crate::output::numbers::{self, Notation, Number};
+use crate::output::vocabulary::END_MARKERS;
 use crate::output::{Layout, Page, Passage};
 use crate::run::Transcript;
 use crate::spec::{After, Case, Spec, file_name_in};
+use crate::text::fold;
 
 pub struct ProgramOutput<'a> {
     pub spec: &'a Spec,
@@ -98,6 +100,15 @@ pub fn has_different_inputs(spec: &Spec, runs: &Runs) -> bool {
     let mut cases = own.map(|(&case, _)| &spec.cases[case]);
     let first = cases.next();
     first.is_some_and(|first| cases.any(|other| !other.is_given_same_as(first)))
+}
+
+/// Whether the line `at` of `case` is its last, and only says that no more values come.
+pub fn is_end_marker(case: &Case, at: usize) -> bool {
+    let line = &case.input[at];
+    let looks_like_one =
+        matches!(&*line.text, "" | "0" | "-1") || END_MARKERS.has(&fold(&line.text));
+    let follows_values = case.input.iter().any(|line| !line.literal);
+    at > 0 && at + 1 == case.input.len() && line.literal && (looks_like_one || follows_values)
 }
 
 /// The lines of the case's piped input, if that is text.
@@ -200,6 +211,16 @@ impl<'a> Reply<'a> {
         earlier
             .min_by_key(|rest| rest.lines.len())
             .unwrap_or(passage)
+    }
+
+    /// The case's arguments and lines of input.
+    pub fn given(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let (spec, case) = (self.spec(), self.case());
+        let lines = case
+            .args
+            .iter()
+            .chain(case.input.iter().map(|line| &line.text));
+        lines.map(String::as_str).chain(piped(spec, case))
     }
 
     /// The line that the reply answers.

@@ -132,6 +132,13 @@ impl<'a> Bindings<'a> {
         Some(self.located.iter().find(|(_, located)| lacks(located))?.0)
     }
 
+    /// Whether `claim` holds of the likeliest set, with `value` for `name`.
+    pub fn holds_with(&self, claim: &Expr, name: &str, value: Value) -> bool {
+        let mut variables = self.sets[0].clone();
+        variables.insert(name.to_owned(), value);
+        claim.value(&variables).is_ok_and(|value| value.is_true())
+    }
+
     pub fn readings(&self) -> impl Iterator<Item = &'a Reading> {
         self.located
             .iter()

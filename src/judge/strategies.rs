@@ -1,18 +1,22 @@
 //! Telling that a program is stuck, and which input strategies might get it past that step.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::out_of_step;
 use super::outcome::{Applied, CheckOutcome, Outcomes};
+use super::reply::is_end_marker;
 use crate::output::prompts::{menu_key, named_keys};
-use crate::output::vocabulary::{ASKS_NAME, END_MARKERS};
-use crate::run::{InputStrategy, LateAnswer, OneLine, Transcript};
-use crate::spec::{Assertion, Case, Check};
-use crate::text::{fold, words};
+use crate::output::template;
+use crate::output::vocabulary::ASKS_NAME;
+use crate::run::{Aside, InputStrategy, LateAnswer, OneLine, Transcript};
+use crate::spec::{Assertion, Check};
+use crate::text::words;
 
 /// The most keys that are tried from a program's prompts, and from a menu.
 const MOST_KEYS: usize = 6;
 const MOST_MENU_KEYS: usize = 3;
+/// The most questions that are tried as the program's own.
+const MOST_QUESTIONS: usize = 4;
 /// Keys are looked for in this many last lines of the opening, and of the run.
 const OPENING_LINES: usize = 8;
 const CLOSING_LINES: usize = 4;
@@ -56,6 +60,15 @@ pub fn strategies(outcomes: &Outcomes, current: &InputStrategy) -> Vec<InputStra
     for line in openings(sample) {
         add(&|strategy| strategy.opening = Some(line.clone()));
     }
+    for prompt in single_questions(sample) {
+        let (before, key) = (None, Aside::GUESS.to_owned());
+        let aside = Aside {
+            prompt,
+            before,
+            key,
+        };
+        add(&|strategy| strategy.aside = Some(aside.clone()));
+    }
     strategies.into_iter().collect()
 }
 
@@ -76,7 +89,7 @@ fn is_stuck(outcomes: &Outcomes) -> bool {
     checks.any(|Applied { cases, .. }| 2 * cases.iter().filter(is_stuck).count() > cases.len())
 }
 
-/// Whether every working program gives `check` something to outcomes.
+/// Whether every working program gives `check` something to judge.
 fn wants_reply(check: &Check) -> bool {
     let is_optional = check.note.is_some() || check.when.is_some() || check.if_shown;
     !is_optional && !check.is_passive() && !matches!(check.assertion, Assertion::Refuses { .. })
@@ -105,15 +118,6 @@ pub fn unvaried(outcomes: &Outcomes) -> Vec<usize> {
     unvaried.sort_unstable();
     unvaried.dedup();
     unvaried
-}
-
-/// Whether the line `at` of `case` is its last, and only says that no more values come.
-fn is_end_marker(case: &Case, at: usize) -> bool {
-    let line = &case.input[at];
-    let looks_like_one =
-        matches!(&*line.text, "" | "0" | "-1") || END_MARKERS.has(&fold(&line.text));
-    let follows_values = case.input.iter().any(|line| !line.literal);
-    at > 0 && at + 1 == case.input.len() && line.literal && (looks_like_one || follows_values)
 }
 
 /// Which lines the program might want on one line. A count may come before them, and a word after.
@@ -169,7 +173,7 @@ fn ways_to_join(outcomes: &Outcomes) -> Vec<OneLine> {
 fn ways_to_go_on(outcomes: &Outcomes) -> Vec<LateAnswer> {
     let runs = outcomes.dialogue_runs();
     let cases = || runs.keys().map(|&case| &outcomes.spec.cases[case]);
-    let waiting = runs
+    let mut waiting = runs
         .values()
         .filter(|run| run.took_all_input && run.ending.is_none());
     // More input would hide that a program ignores a key or a bare Enter.
@@ -180,16 +184,36 @@ fn ways_to_go_on(outcomes: &Outcomes) -> Vec<LateAnswer> {
         .dialogues
         .values()
         .any(|dialogue| dialogue.play.is_some());
-    if waiting.count() == 0 || has_keys || plays {
+    if waiting.clone().count() == 0 || has_keys || plays {
         return Vec::new();
     }
     let has_end_marker =
         cases().any(|case| (0..case.input.len()).any(|at| is_end_marker(case, at)));
     let ends_input = (!has_end_marker).then_some(LateAnswer::EndOfInput);
-    [LateAnswer::PROBES[0]]
-        .into_iter()
-        .chain(ends_input)
-        .collect()
+    let ahead = (!waiting.all(|run| asks_for_one_more(run))).then_some(LateAnswer::PROBES[0]);
+    ahead.into_iter().chain(ends_input).collect()
+}
+
+/// Whether `run` prompts for each line, and for one more like the last. To read ahead is silent.
+fn asks_for_one_more(run: &Transcript) -> bool {
+    let prompts = Vec::from_iter((0..run.turns.len()).map(|turn| template(run.prompt(turn))));
+    prompts.iter().all(|prompt| !prompt.is_empty())
+        && matches!(&prompts[..], [.., before, last] if before == last)
+}
+
+/// The questions that `run` asks just once, if it still waits at a new one when its input is used
+/// up. One of them may be the program's own, and have taken a line that was meant for the next.
+fn single_questions(run: &Transcript) -> Vec<String> {
+    let prompts = Vec::from_iter((0..run.turns.len()).map(|turn| template(run.prompt(turn))));
+    let mut counts: IndexMap<&String, usize> = IndexMap::new();
+    prompts
+        .iter()
+        .for_each(|one| *counts.entry(one).or_default() += 1);
+    counts.retain(|prompt, count| *count == 1 && !prompt.is_empty() && run.ending.is_none());
+    let single = counts
+        .into_keys()
+        .filter(|one| Some(*one) != prompts.last());
+    single.take(MOST_QUESTIONS).cloned().collect()
 }
 
 /// A prompt may name a capital and take only the small letter, so both are tried.

@@ -44,6 +44,10 @@ impl Tally {
         self.passed == self.total
     }
 
+    pub fn answers_more_than(self, other: Self) -> bool {
+        self.answered > other.answered
+    }
+
     /// Whether these runs show more of the program than the `other` runs do. To pass only what
     /// silence passes, or to fail in a new way, shows no more if it comes with crashes.
     pub fn beats(self, other: Self) -> bool {

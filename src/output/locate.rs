@@ -8,7 +8,7 @@ use super::line::{Line, Passage};
 use super::located::Located;
 use super::numbers::{Number, Source};
 use super::prompts::menu_key;
-use super::vocabulary::{ANSWERS, EMPTY, EXTREMES, TRACING, Words};
+use super::vocabulary::{ANSWERS, EMPTY, EXTREMES, NEGATIONS, ORDINALS, TRACING, Words};
 use crate::text::{Token, is_unspaced, tokens};
 
 /// Only this many last slots of a reply are candidates, which bounds the work.
@@ -91,6 +91,9 @@ fn fits(word: &str, shown: &str) -> bool {
         .unwrap_or(word);
     let may_go_on = word.len() > 2 && !word.starts_with(char::is_numeric);
     shown == word
+        || ORDINALS
+            .iter()
+            .any(|same| same.has(word) && same.has(shown))
         || shown == "%" && word.starts_with("percent")
         || may_go_on && shown.starts_with(stem)
         || word.starts_with(is_unspaced) && shown.contains(word)
@@ -133,17 +136,26 @@ impl Asked {
         self.needs_name
     }
 
+    pub fn has_names(&self) -> bool {
+        !self.names.is_empty()
+    }
+
     /// Whether `words` hold one of the names whole.
     pub fn is_named(&self, words: &[String]) -> bool {
         let has = |word: &String| words.iter().any(|shown| fits(word, shown));
         self.names.iter().any(|name| name.iter().all(has))
     }
 
+    /// Whether `words` have a negation, as `not passed` does, and no name or hint has one.
+    pub fn is_denied(&self, words: &[String]) -> bool {
+        let mut own = self.names.iter().chain([&self.hints]);
+        NEGATIONS.has_any(words) && !own.any(|words| NEGATIONS.has_any(words))
+    }
+
     /// Whether both have names, and none in common.
     pub fn is_other_than(&self, other: &Self) -> bool {
-        let differs = |a: &Self, b: &Self| {
-            !a.names.is_empty() && !a.names.iter().any(|name| b.is_named(name))
-        };
+        let differs =
+            |a: &Self, b: &Self| a.has_names() && !a.names.iter().any(|name| b.is_named(name));
         differs(self, other) && differs(other, self)
     }
 
@@ -279,11 +291,12 @@ pub fn candidates<'a>(replies: &[(Passage<'a>, usize)]) -> Vec<Vec<Candidate<'a>
         };
         let mut all: Vec<Candidate> = slots.into_iter().map(candidate).collect();
         // In `Even: 4, mean 7` above `Odd: 5, mean 3`, the start of its line tells each mean apart.
-        let plain = all.clone();
+        let label = |one: &Candidate| (one.words.clone(), one.number().span.line);
+        let plain: Vec<_> = all.iter().map(label).collect();
         for one in &mut all {
             let line = one.number().span.line;
             let is_twin =
-                |other: &Candidate| other.words == one.words && other.number().span.line != line;
+                |(words, other): &(Vec<String>, usize)| *words == one.words && *other != line;
             let start = &read[&line].1[0];
             if !one.words.is_empty() && *start != one.words && plain.iter().any(is_twin) {
                 one.words.splice(..0, start.iter().cloned());

@@ -67,7 +67,14 @@ impl<'a> Usual<'a> {
     }
 
     /// `typed` is the bad input, whose echo is no message. `about` are words that mark a complaint.
-    pub fn message_in(&self, reply: Passage, typed: &str, about: &[String]) -> Message {
+    /// A program that `goes_on` after the reply is hardly saying goodbye.
+    pub fn message_in(
+        &self,
+        reply: Passage,
+        typed: &str,
+        about: &[String],
+        goes_on: bool,
+    ) -> Message {
         let echo = template(typed);
         let prompt = reply.written().next_back();
         let mut outcome = Message::Missing;
@@ -100,14 +107,15 @@ impl<'a> Usual<'a> {
                 || about
                     .iter()
                     .any(|word| words.contains(&word.to_lowercase()));
-            if !self.explains(own, true) && !objects(line, about) && self.is_like_answer(line) {
+            let is_new = !self.explains(own, true);
+            if is_new && !objects(line, about) && self.is_like_answer(line) {
                 outcome = Message::LikeAnswer(line.span());
                 continue;
             }
-            if !self.explains(own, true) || complains && !is_farewell(line.text) {
+            if is_new || complains && !is_farewell(line.text) {
                 return Message::Found(line.span());
             }
-            if !own.is_ascii() && !is_farewell(line.text) {
+            if (goes_on || !own.is_ascii()) && !is_farewell(line.text) {
                 outcome = Message::Unclear(line.span());
             }
         }
@@ -177,7 +185,7 @@ mod tests {
             let message = with_replies(&runs, |replies| {
                 let mut usual = Usual::default();
                 replies[0].written().for_each(|line| usual.add(line));
-                usual.message_in(replies[1], "7", &[])
+                usual.message_in(replies[1], "7", &[], true)
             });
             assert_eq!(matches!(message, Message::Found(_)), is_message, "{reply}");
         }

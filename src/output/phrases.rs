@@ -11,6 +11,8 @@ use crate::text::{Kind, Token, is_apostrophe, tokens};
 const SHORTEST_MISSPELT: usize = 5;
 /// As a whole phrase it is a letter, such as a grade, and no article.
 const CAPITAL_A: &str = "A";
+/// It stands for a letter with an accent in a source that is not UTF-8.
+const LOST_LETTER: char = char::REPLACEMENT_CHARACTER;
 /// Longer text is not looked for in pieces, which bounds the work.
 const LONGEST_IN_PIECES: usize = 100;
 
@@ -33,6 +35,13 @@ impl Term {
     pub fn says(&self, wanted: &str) -> bool {
         if wanted == CAPITAL_A {
             return self.text == "a" && !self.is_article;
+        }
+        if self.text.contains(LOST_LETTER) {
+            let is_same = |(own, wanted): (char, char)| {
+                own == wanted || own == LOST_LETTER && wanted.is_alphabetic()
+            };
+            return self.text.chars().count() == wanted.chars().count()
+                && self.text.chars().zip(wanted.chars()).all(is_same);
         }
         let is_count =
             wanted.bytes().all(|digit| digit.is_ascii_digit()) && !wanted.starts_with('0');
@@ -233,7 +242,19 @@ fn term_end(tokens: &[Token], at: usize) -> usize {
     let digits_after = |at: usize| touching(at).filter(|next| next.kind == Kind::Digits);
     let follows_term = at > 0 && tokens[at - 1].kind != Kind::Sign && touching(at - 1).is_some();
     let is_minus = tokens[at].is_sign("-−–") && digits_after(at).is_some() && !follows_term;
-    if tokens[at].kind == Kind::Sign && !is_minus {
+    // Only beside a Latin letter does it stand for just one.
+    let is_lost_letter = |at: usize| {
+        let before = at
+            .checked_sub(1)
+            .filter(|&before| touching(before).is_some());
+        let mut beside = before
+            .map(|before| &tokens[before])
+            .into_iter()
+            .chain(touching(at));
+        tokens[at].text.starts_with(LOST_LETTER)
+            && beside.any(|one| one.is_word() && one.text.is_ascii())
+    };
+    if tokens[at].kind == Kind::Sign && !is_minus && !is_lost_letter(at) {
         return at;
     }
     let mut last = at;
@@ -244,7 +265,9 @@ fn term_end(tokens: &[Token], at: usize) -> usize {
         };
         let is_in_number =
             tokens[last].kind == Kind::Digits && digits_after(last + 1).is_some_and(joins);
-        if next.is_unspaced() || next.kind == Kind::Sign && !is_in_number {
+        if next.is_unspaced()
+            || next.kind == Kind::Sign && !is_in_number && !is_lost_letter(last + 1)
+        {
             break;
         }
         last += 1;
@@ -274,6 +297,8 @@ mod tests {
             ("1200", "$1,200.00", true, true),
             ("Omar", "Omar's score", true, true),
             ("Wednesday", "Wednsday", false, true),
+            ("terça", "Ter\u{fffd}a-feira", true, true),
+            ("ok", "\u{fffd}\u{fffd}", false, false),
             ("素数", "7是素数", true, true),
         ] {
             let (terms, phrase) = (with_reply(line, terms), of_phrase(phrase));

@@ -235,6 +235,7 @@ fn names(term: &Term, word: &str) -> bool {
     let is_glued =
         |(before, _): (&str, &str)| matches!(before, "" | "is" | "a" | "no" | "non" | "not" | "un");
     term.says(word)
+        || term.misspells(word)
         || word.len() > 2
             && !word.starts_with(is_unspaced)
             && term.text.split_once(word).is_some_and(is_glued)

@@ -58,6 +58,8 @@ pub const EXTREMES: [Words; 2] = [
     Words("max maximum maximal largest highest greatest biggest maior maximo mayor"),
     Words("min minimum minimal smallest lowest least menor minimo"),
 ];
+/// A place in a ranking, as a word and as the end of `1st`.
+pub const ORDINALS: [Words; 3] = [Words("first st"), Words("second nd"), Words("third rd")];
 /// They claim to be the answer to any question.
 pub const ANSWERS: Words = Words("answer result resultado resultat ergebnis");
 /// They mark a line that was not meant for the user.

@@ -53,6 +53,11 @@ pub struct Aside {
     pub key: String,
 }
 
+impl Aside {
+    /// It suits a question for a name or a number, and spoils any answer that is worked out from it.
+    pub const GUESS: &str = "7";
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Script {
     /// Each line with the number of the case's lines that are typed once it is.

@@ -11,7 +11,8 @@ use super::{Check, Spec};
 
 /// Contrasts are made for this many dialogues, two for each.
 const MOST_DIALOGUES: usize = 4;
-/// A larger number has one more digit, yet keeps a slow program within its time.
+/// A number grows by this much, or by a tenth if that is more. That shows even in a rounded answer,
+/// yet keeps a slow program within its time.
 const STEP_UP: i64 = 10;
 
 /// Two changes to a value, in opposite directions so that they cross a limit on either side.
@@ -111,13 +112,17 @@ impl Change {
             return value.clone();
         };
         let changed = match (word.parse::<i64>(), word.parse::<f64>(), self) {
-            (Ok(whole), _, Self::Larger) => Value::from(whole.saturating_add(STEP_UP)),
+            (Ok(whole), _, Self::Larger) => {
+                Value::from(whole.saturating_add(STEP_UP.max(whole / 10)))
+            }
             (Ok(whole), _, Self::Smaller) => Value::from(if whole > 1 {
                 whole / 2
             } else {
                 whole.saturating_sub(1)
             }),
-            (_, Ok(number), Self::Larger) => Value::from(number + STEP_UP as f64),
+            (_, Ok(number), Self::Larger) => {
+                Value::from(number + (STEP_UP as f64).max(number / 10.0))
+            }
             (_, Ok(number), Self::Smaller) => Value::from(number / 2.0),
             (.., Self::Larger) => Value::from(format!("ab{word}e")),
             (.., Self::Smaller) => word.chars().skip(1).collect::<String>().into(),

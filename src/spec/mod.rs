@@ -183,7 +183,10 @@ impl Spec {
     /// beside its answers.
     pub fn reads_solution(&self) -> bool {
         let is_there = || self.solution_path().is_some_and(|path| path.exists());
-        self.uses_solution() || self.checks().any(Check::wants_answer) && is_there()
+        let is_pattern = |reader| matches!(reader, &Reader::Regex(_));
+        let may_learn =
+            self.checks().any(Check::wants_answer) || self.readers.values().any(is_pattern);
+        self.uses_solution() || may_learn && is_there()
     }
 
     /// Whether grading runs the model solution, for its output or to try calls and tests on it.

@@ -166,8 +166,13 @@ fn by_itself(context: &Context, question: &Question, view: &ReplyView) -> Checke
             exact,
             any_order,
             only,
-        } => exact::lines(view, &view.strings_of(exact)?.join("\n"), *any_order, *only)
-            .map(unless_fixed),
+            anywhere,
+        } => {
+            let text = view.strings_of(exact)?.join("\n");
+            Ok(unless_fixed(exact::outcome(
+                view, &text, *any_order, *only, *anywhere,
+            )))
+        }
         Regex { regex } => text::regex(view, &view.strings_of(regex)?.join("\n")).map(unless_fixed),
         SameBytes {
             same_bytes,

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use super::missing::lacking;
-use crate::judge::outcome::{CheckOutcome, Checked, Failure};
+use crate::judge::outcome::{CheckOutcome, Failure};
 use crate::judge::scope::ReplyView;
 use crate::output::{Span, template};
+use crate::report::wording::counted;
 use crate::run::END_OF_INPUT;
 use crate::spec::After;
 use crate::text::{has_letters, is_blank, shortened};
@@ -21,7 +22,57 @@ type Shown<'a> = (usize, &'a str);
 /// What is wrong, and on which line.
 type Fault<'a> = (String, Option<Shown<'a>>);
 
-pub fn lines(view: &ReplyView, text: &str, any_order: bool, only: bool) -> Checked {
+pub fn outcome(
+    view: &ReplyView,
+    text: &str,
+    any_order: bool,
+    only: bool,
+    anywhere: bool,
+) -> CheckOutcome {
+    let outcome = lines(view, text, any_order, only);
+    let CheckOutcome::Fail(failure) = &outcome else {
+        return outcome;
+    };
+    // A margin before every line may be a matter of taste, or a loop that runs once too often.
+    let is_picture = text.trim().contains('\n') && !only;
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let first = text
+        .lines()
+        .find(|line| !is_blank(line))
+        .unwrap_or_default();
+    let shown = view
+        .answer()
+        .written()
+        .filter(|line| line.text.trim() == first.trim());
+    let margins = shown.filter_map(|line| indent(line.text).checked_sub(indent(first)));
+    let moved = |margin: usize| {
+        let moved = text.lines().map(|line| format!("{:margin$}{line}\n", ""));
+        let moved = lines(view, String::from_iter(moved).trim_end(), any_order, only);
+        moved.is_pass().then_some((margin, moved))
+    };
+    match margins
+        .take(LEADING_LINES)
+        .filter(|_| is_picture || anywhere)
+        .find_map(moved)
+    {
+        Some((_, pass)) if anywhere => pass,
+        Some((margin, _)) => {
+            let found = format!(
+                "its lines are right, but each starts {} too far in",
+                counted(margin, "space")
+            );
+            Failure {
+                found,
+                ..failure.clone()
+            }
+            .resting_on(("margin", margin))
+            .doubt("Set `anywhere = true` if a margin does no harm, or `only = true` if it does.")
+        }
+        None => outcome,
+    }
+}
+
+fn lines(view: &ReplyView, text: &str, any_order: bool, only: bool) -> CheckOutcome {
     let wanted: Vec<&str> = text.trim_matches('\n').lines().map(str::trim_end).collect();
     let lines = without_prompts(view, &wanted);
     let used = match any_order {
@@ -50,7 +101,7 @@ pub fn lines(view: &ReplyView, text: &str, any_order: bool, only: bool) -> Check
     let (found, at) = match fault {
         Ok(used) => {
             let used = lines.iter().filter(|(line, _)| used.contains(line));
-            return Ok(CheckOutcome::Pass(used.map(span).collect()));
+            return CheckOutcome::Pass(used.map(span).collect());
         }
         Err(fault) => fault,
     };
@@ -61,10 +112,7 @@ pub fn lines(view: &ReplyView, text: &str, any_order: bool, only: bool) -> Check
     };
     let written = lines.iter().filter(|(_, text)| !is_blank(text));
     let failure = Failure::new(expected, found).at(at.as_ref().map(span));
-    Ok(lacking(
-        view,
-        failure.among(written.take(LEADING_LINES).map(span)),
-    ))
+    lacking(view, failure.among(written.take(LEADING_LINES).map(span)))
 }
 
 /// The reply's lines, without the prompts at which something was typed.

@@ -5,15 +5,17 @@ use minijinja::{Error, ErrorKind, Value};
 use super::layout;
 use super::missing::not_found;
 use crate::judge::outcome::{CheckOutcome, Checked, Failure, listed};
-use crate::judge::reading::Reading;
+use crate::judge::reading::{Reading, matches};
 use crate::judge::scope::Bindings;
 use crate::judge::scope::ReplyView;
-use crate::output::{Line, Located};
+use crate::output::{Line, Located, Span};
 use crate::spec::{Expr, Formula, Reader, describe, items_of};
 use crate::text::{quoted, shortened};
 
 /// A value is quoted up to this many characters.
 const LONGEST_VALUE: usize = 100;
+/// This many last matches of a pattern are tried, which bounds the work.
+const MOST_MATCHES: usize = 64;
 /// This many lines of a heading show what it lacks.
 const HEADING_LINES: usize = 8;
 
@@ -58,6 +60,12 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
         let found = "it does not end with an exit code";
         return Ok(CheckOutcome::Fail(failure(found.into())));
     }
+    if let Some(span) = other_match(view, &scope, claim, holding > 0).filter(|_| !anywhere) {
+        let found = "the pattern matches in several places, and not all are right";
+        return Ok(failure(found.into())
+            .at([span])
+            .doubt("Make the reader's `regex` more exact."));
+    }
     if holding > 0 {
         let doubt = |reading| layout::stray_row(view, reading, &claim.source);
         let doubt = scope.readings().filter(|_| !anywhere).find_map(doubt);
@@ -90,6 +98,28 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
     }
 }
 
+/// An earlier match of a `regex` reader with which the claim comes out otherwise. A last match that
+/// `holds` stands, unless the model solution shows that a reply has just one.
+fn other_match(view: &ReplyView, scope: &Bindings, claim: &Expr, holds: bool) -> Option<Span> {
+    scope.located.iter().find_map(|&(name, _)| {
+        let Reader::Regex(pattern) = &view.spec().readers[name] else {
+            return None;
+        };
+        let in_model = view
+            .in_model()
+            .and_then(|model| matches(pattern, model.answer()).ok());
+        let has_one = in_model.map(|all| all.iter().all(|one| one.0 == all[0].0));
+        let differs = |&(text, span): &(&str, Span)| {
+            !view.output.always_shows(view.whole().line(span.line).text)
+                && scope.holds_with(claim, name, text.into()) != holds
+        };
+        let all = matches(pattern, view.answer())
+            .ok()
+            .filter(|_| has_one.unwrap_or(!holds))?;
+        Some(all.into_iter().rev().take(MOST_MATCHES).find(differs)?.1)
+    })
+}
+
 /// Whether a claim such as `exit_code != 0` holds only because the program crashed or never ended.
 fn rests_on_no_exit_code(view: &ReplyView, scope: &Bindings, claim: &Expr) -> bool {
     let mut as_if_zero = scope.sets[0].clone();
@@ -110,11 +140,7 @@ fn in_other_words(
     let Located::One(Reading::Unread(span, unsaid)) = view.located(reader) else {
         return None;
     };
-    let would_hold = |value: &&Value| {
-        let mut variables = scope.sets[0].clone();
-        variables.insert(reader.to_owned(), (*value).clone());
-        claim.value(&variables).is_ok_and(|value| value.is_true())
-    };
+    let would_hold = |value: &&Value| scope.holds_with(claim, reader, (*value).clone());
     unsaid
         .iter()
         .find(would_hold)

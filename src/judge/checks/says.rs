@@ -12,11 +12,12 @@ use crate::judge::reading::{Reading, class_of, with_unread};
 use crate::judge::reply::Reply;
 use crate::judge::scope::ReplyView;
 use crate::output::classes::{self, Mention};
+use crate::output::numbers::Source;
 use crate::output::phrases::{self, Term};
 use crate::output::verdict::{SAYS_NO, SAYS_YES};
 use crate::output::vocabulary::{COMPLAINTS, NEGATIONS, NO_VALUES};
 use crate::output::{Line, Located};
-use crate::spec::{Assertion, Expr, Reader};
+use crate::spec::{Assertion, Check, Expr, Reader};
 use crate::text::{quoted, words};
 
 /// A phrase that is added to the spec has at most this many words.
@@ -52,6 +53,8 @@ pub struct Classes<'a> {
     cases: &'a BTreeMap<usize, Vec<String>>,
     /// The templates of what it says to input that it should refuse.
     refusals: BTreeSet<&'a str>,
+    /// The same for all input whose answer no check asks for.
+    elsewhere: BTreeSet<&'a str>,
 }
 
 impl<'a> Classes<'a> {
@@ -109,7 +112,7 @@ impl<'a> Classes<'a> {
                 )
             }
         };
-        let cases: BTreeSet<usize> = known.keys().copied().collect();
+        let inputs: BTreeSet<usize> = known.keys().map(|case| view.output.twins[case]).collect();
         let each = known
             .into_iter()
             .zip(said)
@@ -126,14 +129,21 @@ impl<'a> Classes<'a> {
                 },
             )
         });
-        let refusing = all.iter().filter(|other| other.check.is_refusal());
-        let refused = refusing
-            .flat_map(|other| &other.views)
-            .filter(|view| !cases.contains(&view.index));
-        let refusals = refused.flat_map(|view| view.answer().content());
+        let templates = |is_wanted: fn(&Check) -> bool| {
+            let views = all
+                .iter()
+                .filter(|one| is_wanted(one.check))
+                .flat_map(|one| &one.views);
+            let views = views.filter(|view| !inputs.contains(&view.output.twins[&view.index]));
+            views
+                .flat_map(|view| view.answer().content())
+                .map(|line| &*line.template)
+                .collect()
+        };
         Self {
             reader,
-            refusals: refusals.map(|line| &*line.template).collect(),
+            refusals: templates(Check::is_refusal),
+            elsewhere: templates(|_| true),
             examples: examples.collect(),
             cases: &question.phrases,
         }
@@ -208,6 +218,7 @@ impl<'a> Classes<'a> {
                     Some(_) => CheckOutcome::Fail(failure),
                 }
             }
+            (_, Some(_)) if self.only_complains(own) => self.ask(own, failure("")),
             (_, Some(said)) if said.class == class => CheckOutcome::Pass(vec![said.span]),
             (_, Some(said)) => {
                 // A word may be in several answers, as in `player 1 wins` and `player 1 is out`.
@@ -280,6 +291,26 @@ impl<'a> Classes<'a> {
             || others().next().is_some() && others().all(|(_, one)| is_alike(one))
     }
 
+    /// Whether a complaint is all the no of `own`, in a program that has one plain sentence for no.
+    fn only_complains(&'a self, own: &'a Example) -> bool {
+        let others = self
+            .of_class(SAYS_NO)
+            .filter(|one| one.wording != own.wording);
+        let sentences: BTreeSet<_> = others
+            .map(|one| one.mention().filter(|said| said.is_plain).map(Mention::key))
+            .collect();
+        self.is_verdict()
+            && own.class == SAYS_NO
+            && own
+                .mention()
+                .is_some_and(|said| said.class == SAYS_NO && !said.is_plain)
+            && own
+                .lines
+                .iter()
+                .any(|line| COMPLAINTS.has_any(&words(line.text)))
+            && matches!(Vec::from_iter(sentences)[..], [Some((_, SAYS_NO))])
+    }
+
     fn says_only(&self, class: &str) -> bool {
         self.examples
             .values()
@@ -304,19 +335,28 @@ impl<'a> Classes<'a> {
                     .into_iter()
                     .any(is_denied)
         });
-        // The other answers' sentence with a gap in it says nothing.
         let theirs = self.examples.values().filter(|one| one.class != own.class);
-        let theirs: BTreeSet<String> = theirs
-            .flat_map(|one| &one.lines)
-            .flat_map(|line| phrases::of_line(line))
-            .map(|term| term.text)
-            .collect();
+        let theirs = theirs.flat_map(|one| &one.lines);
+        // A line with a value is no remark if theirs have none, or if other input brings it too.
+        let has_value = |line: &&Line| {
+            line.numbers
+                .iter()
+                .any(|one| one.slot.source != Source::Fixed)
+        };
+        let is_report = own.lines.iter().all(|line| {
+            has_value(line)
+                && (!theirs.clone().any(has_value) || self.elsewhere.contains(&*line.template))
+        });
+        // The other answers' sentence with a gap in it says nothing.
+        let theirs = theirs.flat_map(|line| phrases::of_line(line));
+        let theirs: BTreeSet<String> = theirs.map(|term| term.text).collect();
         let is_word =
             |term: &Term| term.text.starts_with(char::is_alphabetic) && !NO_VALUES.has(&term.text);
         let mut terms = own.lines.iter().flat_map(|line| phrases::of_line(line));
         !others.is_empty()
             && terms.any(|term| is_word(&term) && !theirs.contains(&term.text))
             && !objects
+            && !is_report
             && self
                 .of_class(&own.class)
                 .all(|one| matches!(one.said, Located::One(Reading::Unread(..))))

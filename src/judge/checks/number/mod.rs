@@ -2,6 +2,7 @@
 //! only if no rival has as good a claim.
 
 mod absent;
+mod order;
 mod rivals;
 
 use std::collections::{BTreeMap, HashSet};

@@ -67,11 +67,12 @@ impl<'a> Search<'a> {
                 .is_some_and(|first| self.question.asked.is_named(std::slice::from_ref(first)));
         // The rival has this check's name, and its own check would do as well with `right`.
         let is_named = |one: &Candidate| self.question.asked.is_named(&one.words);
+        let is_denied = |one: &Candidate| self.question.asked.is_denied(&one.words);
         let would_swap =
             |other: &&Question| other.asked.claim(&rival.words) <= other.asked.claim(&right.words);
         let is_swapped = record.answers_another()
             && is_named(rival)
-            && !is_named(right)
+            && (!is_named(right) || is_denied(right) && !is_denied(rival))
             && !follows_right
             && record.answers.iter().all(would_swap);
         let outbids =
@@ -140,7 +141,9 @@ impl<'a> Search<'a> {
             || trial.view.file.is_some() && is_sure;
         let span = accepted(right, trial.wanted).unwrap_or(own).span;
         match right.agrees_with_itself() || is_closed || span.overlaps(right.numbers[0].span) {
-            true => CheckOutcome::Pass(vec![span]),
+            true => self
+                .out_of_order(trial, right)
+                .unwrap_or(CheckOutcome::Pass(vec![span])),
             false if own.slot.is_usually_single || !is_sure => self.differs(trial, right),
             false => doubt(right.numbers.clone()),
         }
@@ -193,8 +196,15 @@ impl<'a> Search<'a> {
                 (is_open && gap.len() > 1).then_some(gap)
             };
             let doubt = |failure| self.teaching(failure, right).doubt(NAME_IT);
+            // Where the spec has names, other words only hint at whose a number is.
+            let is_sure = |swapped| {
+                (own_claim(swapped).0 || !self.question.asked.has_names())
+                    && (their_claim(right).0 || !other.asked.has_names())
+            };
             match theirs().find(|one| own_claim(one) > their_claim(one).max((false, 0))) {
-                Some(swapped) if gap_to(swapped).is_none() => Some(CheckOutcome::Fail(failure)),
+                Some(swapped) if gap_to(swapped).is_none() && is_sure(swapped) => {
+                    Some(CheckOutcome::Fail(failure))
+                }
                 Some(_) => Some(doubt(failure)),
                 None if own_claim(right).0 => None,
                 None => {

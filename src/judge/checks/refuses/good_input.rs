@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::judge::reply::ProgramOutput;
+use crate::judge::reply::{ProgramOutput, is_end_marker};
 use crate::output::classes::{may_answer, telling_lines};
 use crate::output::message::Usual;
 use crate::output::{Line, Passage};
@@ -17,6 +17,8 @@ pub struct GoodInput<'a> {
     pub answers: HashSet<&'a str>,
     /// The same for answers in words, which only some input brings.
     pub sentences: HashSet<&'a str>,
+    /// The templates of what it works out from the good input that it gets wrong.
+    pub wrong_answers: HashSet<&'a str>,
     pub steps: HashSet<Step<'a>>,
     /// It gets all good input wrong, so a complaint may be among the usual lines.
     pub is_suspect: bool,
@@ -72,6 +74,10 @@ impl<'a> GoodInput<'a> {
             good = output.cases_of(unlike);
         }
         let is_suspect = good.iter().all(|case| mishandled.contains(case));
+        let wrong = good.iter().filter(|case| mishandled.contains(case));
+        let wrong = wrong.flat_map(|&case| output.reply(case, After::All).whole().lines);
+        let wrong = wrong.filter(|line| line.numbers.iter().any(|one| !one.slot.is_copy()));
+        let wrong_answers = wrong.map(|line| &*line.template).collect();
         if !is_suspect {
             good.retain(|case| !mishandled.contains(case));
         }
@@ -89,17 +95,26 @@ impl<'a> GoodInput<'a> {
         };
         let mut learnt = Self {
             is_suspect,
+            wrong_answers,
             ..Self::default()
         };
         let asked_once = asked_once(output, &good);
+        // Where the spec wants a question again, though good input ends at once, the input is bad.
+        let is_final = |case: &usize| {
+            let run = output.runs[case];
+            run.ended() && run.steps().count() == 1
+        };
+        let asks_just_once = good.iter().any(is_final);
         for (&case, run) in &output.runs {
             let screen = output.reply(case, After::All).screen();
-            let should_end = is_asked(case, |check| matches!(check.assertion, Assertion::Ends {}));
-            let last = run
-                .steps()
-                .next_back()
-                .filter(|_| should_end && run.ended() && !is_bad(case));
-            let only_ends = !is_asked(case, |check| !check.is_passive());
+            let (own, last) = (&spec.cases[case], run.steps().next_back());
+            let is_read = spec.checks_of(own).any(|check| {
+                !check.is_passive()
+                    && (check.after == After::All || run.turn_of(check.after) == last)
+            });
+            let should_end = is_asked(case, |check| matches!(check.assertion, Assertion::Ends {}))
+                || !is_read && (0..own.input.len()).any(|at| is_end_marker(own, at));
+            let last = last.filter(|_| should_end && run.ended() && !is_bad(case));
             for turn in run.steps().chain(run.steps().next().is_none().then_some(0)) {
                 let reply = screen.part(run.reply_from(turn));
                 if Some(turn) == last {
@@ -116,8 +131,17 @@ impl<'a> GoodInput<'a> {
                 let step = Step::of(screen, run, turn);
                 // A dialogue that ends well may have bad input on the way.
                 let is_retry = step.next == Some(step.prompt) && asked_once.contains(step.prompt);
+                let should_retry = |check: &Check| {
+                    matches!(check.assertion, Assertion::AsksAgain {})
+                        && run.turn_of(check.after) == Some(turn)
+                        && reply
+                            .numbers()
+                            .all(|one| one.slot.is_copy() || one.slot.is_input)
+                };
+                let is_retry = is_retry
+                    || asks_just_once && spec.checks_of(&spec.cases[case]).any(should_retry);
                 let is_bad = is_retry || run.turns[turn].step.is_some_and(is_refused);
-                let only_quits = Some(turn) == last && only_ends;
+                let only_quits = Some(turn) == last && !is_read;
                 if good.binary_search(&case).is_ok() && !is_bad && !only_quits {
                     reply.written().for_each(|line| learnt.usual.add(line));
                     // A prompt may count the values, as `Rain in month 2?` does.

@@ -57,7 +57,14 @@ pub fn outcome(good: &GoodInput, view: &ReplyView, check: &Check) -> CheckOutcom
     };
     let alike = || usual().filter(|usual| usual.next == step.next);
     let is_unusual = usual().next().is_some() && !alike().any(|usual| usual.stays || !step.stays);
-    let repeats = step.next == Some(step.prompt);
+    // It may go back to an earlier question, where two values do not fit together.
+    let was_asked = |turn| Some(Step::of(screen, run, turn).prompt) == step.next;
+    let repeats = step.next == Some(step.prompt)
+        || step.next != Some("")
+            && run
+                .steps()
+                .take_while(|&earlier| earlier < turn)
+                .any(was_asked);
     let asks_again = turn > 0 && !step.prompt.is_empty() && repeats && is_unusual;
     let has_answers = !good.answers.is_empty();
     let is_old = |line: &Line| earlier().any(|own| own.text.trim() == line.text.trim());
@@ -86,7 +93,15 @@ pub fn outcome(good: &GoodInput, view: &ReplyView, check: &Check) -> CheckOutcom
     let suspect = (objection.or(reply.written().next().filter(|_| leaves_loop)))
         .filter(|line| good.is_suspect && earlier().all(|own| own.template != line.template));
 
-    let message = good.usual.message_in(reply, view.typed(), about);
+    let is_wrong_answer =
+        |line: &Line| good.wrong_answers.contains(&*line.template) && objection.is_none();
+    let message = match good
+        .usual
+        .message_in(reply, view.typed(), about, step.next.is_some())
+    {
+        Message::Found(span) if is_wrong_answer(reply.line(span.line)) => Message::LikeAnswer(span),
+        message => message,
+    };
     // Words alone may be a remark, so they only raise a doubt about a message.
     let is_sentence = |line: &&Line| {
         good.sentences.contains(&*line.template) && !objects(line, about) && !is_old(line)
@@ -99,6 +114,12 @@ pub fn outcome(good: &GoodInput, view: &ReplyView, check: &Check) -> CheckOutcom
     match (message, answer) {
         (Message::Found(_), _) if run.limit().is_some() && turn + 1 == run.turns.len() => {
             fail(&format!("it does not get past {typed}"))
+        }
+        (Message::Found(span), _) if crashes_unnoticed(view, turn) => {
+            let mut failure = failure("it has a message, but does not get past it").at([span]);
+            failure.keeps_its_words = true;
+            failure
+                .doubt("Add `ends` or `asks_again`, which says what must come after the message.")
         }
         // A line below an answer may be a remark on it.
         (Message::Found(span), Some(answer))
@@ -145,4 +166,12 @@ pub fn outcome(good: &GoodInput, view: &ReplyView, check: &Check) -> CheckOutcom
             "{typed} gets no message: good input brings the same words"
         )),
     }
+}
+
+/// Whether the run crashes in `turn`, and its case has no other kind of check that this could cost.
+fn crashes_unnoticed(view: &ReplyView, turn: usize) -> bool {
+    let run = view.transcript();
+    run.was_cut_short()
+        && run.steps().all(|other| other <= turn)
+        && view.spec().checks_of(view.case()).all(Check::is_refusal)
 }

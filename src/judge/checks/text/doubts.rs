@@ -1,29 +1,119 @@
 //! A reply may have the right phrase, and yet not give it as its answer.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::judge::checks::fixed_text::{is_one_answer, places};
 use crate::judge::checks::questions::{NAME_IT, Question};
-use crate::judge::outcome::{CheckOutcome, Failure};
+use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::scope::ReplyView;
 use crate::output::Span;
 use crate::output::phrases::{self, Term};
-use crate::output::vocabulary::{COMPLAINTS, NEGATIONS};
+use crate::output::vocabulary::{ALTERNATIVES, COMPLAINTS, NEGATIONS};
 use crate::text::{has_letters, quoted, words};
 
 /// The words of this many places of a phrase are compared, which bounds the work.
 const MOST_PLACES: usize = 8;
 
-pub fn of_one_answer(
+pub fn doubt(
     question: &Question,
     all: &[Question],
     view: &ReplyView,
     wanted: &[String],
 ) -> Option<CheckOutcome> {
-    is_one_answer(question, wanted).then_some(())?;
-    denied(view, wanted)
-        .or_else(|| swapped(question, all, view, wanted))
-        .or_else(|| runs_on(question, view, wanted))
+    let of_one_answer = || {
+        denied(view, wanted)
+            .or_else(|| swapped(question, all, view, wanted))
+            .or_else(|| runs_on(question, view, wanted))
+    };
+    let doubt = is_one_answer(question, wanted).then(of_one_answer);
+    doubt
+        .flatten()
+        .or_else(|| given_twice(question, all, view, wanted))
+}
+
+/// A doubt, if the reply offers something else in the answer's place: after an `or`, or in a line
+/// that is otherwise the same.
+fn given_twice(
+    question: &Question,
+    all: &[Question],
+    view: &ReplyView,
+    wanted: &[String],
+) -> Option<CheckOutcome> {
+    let beside = all.iter().filter(|other| question.is_beside(other));
+    let theirs = beside
+        .clone()
+        .filter_map(|other| other.phrases.get(other.case_like(view)?));
+    let known = wanted.iter().chain(theirs.flatten()).map(String::as_str);
+    let known: HashSet<String> = known
+        .chain(view.given())
+        .flat_map(phrases::of_phrase)
+        .collect();
+    let numbers: Vec<_> = beside
+        .filter_map(|other| other.numbers_for(view))
+        .flatten()
+        .collect();
+    let second = |view: &ReplyView| {
+        let (terms, places) = places_in(view, wanted);
+        let answers: HashSet<Span> = places
+            .into_iter()
+            .flatten()
+            .map(|at| terms[at].span)
+            .collect();
+        let is_answer = |term: &Term| answers.contains(&term.span);
+        let is_new = |term: &Term| {
+            let line = view.answer().line(term.span.line);
+            let mut own = line
+                .numbers
+                .iter()
+                .filter(|one| one.span.overlaps(term.span));
+            !is_answer(term)
+                && !known.contains(&term.text)
+                && !view.output.always_shows(line.text)
+                && !own.any(|one| numbers.iter().any(|wanted| wanted.accepts(one)))
+        };
+        let lines = || terms.chunk_by(|a, b| a.span.line == b.span.line);
+        let in_place = |own: &[Term]| {
+            let offered = own
+                .windows(3)
+                .filter(|three| ALTERNATIVES.has(&three[1].text));
+            let mut offered =
+                offered.flat_map(|three| [[&three[0], &three[2]], [&three[2], &three[0]]]);
+            let offered = offered.find(|[one, other]| {
+                is_answer(one)
+                    && is_new(other)
+                    && has_letters(&one.text) == has_letters(&other.text)
+            });
+            offered.map(|[_, other]| other.span).or_else(|| {
+                lines()
+                    .filter(|line| line.len() == own.len())
+                    .find_map(|line| {
+                        let other: Vec<_> = own
+                            .iter()
+                            .zip(line)
+                            .filter(|(a, b)| a.text != b.text)
+                            .collect();
+                        let is_second =
+                            other.len() < own.len() && other.iter().all(|(a, _)| is_answer(a));
+                        Some(other.iter().find(|(_, b)| is_second && is_new(b))?.1.span)
+                    })
+            })
+        };
+        let answering = lines().filter(|line| line.iter().any(is_answer));
+        answering.take(MOST_PLACES).find_map(in_place)
+    };
+    let span =
+        second(view).filter(|_| view.in_model().and_then(|model| second(&model)).is_none())?;
+    let found = format!(
+        "it may give a second answer, in {}",
+        quoted(view.answer().line(span.line).text)
+    );
+    let failure = Failure::new(listed(wanted.iter().map(|one| quoted(one)), ", "), found);
+    Some(
+        failure
+            .at([span])
+            .doubt("Set `anywhere = true` if more do no harm."),
+    )
 }
 
 /// The terms of the reply, and each place of one of `phrases` among them.

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::judge::checks::questions::Question;
 use crate::judge::outcome::{CheckOutcome, Failure, listed};
-use crate::judge::reply::piped;
 use crate::judge::scope::ReplyView;
 use crate::output::phrases::{self, Term};
 use crate::output::vocabulary::EMPTY;
@@ -32,12 +31,6 @@ fn words_of<'t>(texts: impl IntoIterator<Item = &'t str>) -> Vec<String> {
         .collect()
 }
 
-fn given(view: &ReplyView) -> Vec<String> {
-    let (case, typed) = (view.case(), view.case().input.iter());
-    let lines = case.args.iter().chain(typed.map(|line| &line.text));
-    words_of(lines.map(String::as_str).chain(piped(view.spec(), case)))
-}
-
 fn wanted(question: &Question, case: usize) -> Vec<String> {
     let phrases = question.phrases.get(&case).into_iter().flatten();
     words_of(phrases.map(String::as_str))
@@ -53,7 +46,7 @@ impl<'a> Items<'a> {
         };
         let judged = |view: &&ReplyView| question.phrases.contains_key(&view.index);
         let views = question.views.iter().filter(judged);
-        let cases = views.map(|view| (view, given(view), wanted(question, view.index)));
+        let cases = views.map(|view| (view, words_of(view.given()), wanted(question, view.index)));
         let cases: Vec<_> = cases.filter(|_| need == Need::All).collect();
         // A stretch that always starts at the same place of the input is only repeated.
         let starts = cases.iter().map(|(_, given, wanted)| {
@@ -160,7 +153,11 @@ impl<'a> Items<'a> {
             .filter(|list| list.len() == own.len())
             .partition(|list| self.is_within(&own, &words(list)));
         let best = right.iter().filter_map(|list| claim(list)).max()?;
-        let is_echo = |list: &[Term]| list.iter().filter_map(item).eq(given(view).iter());
+        let is_echo = |list: &[Term]| {
+            list.iter()
+                .filter_map(item)
+                .eq(words_of(view.given()).iter())
+        };
         let rival = rivals
             .iter()
             .find(|list| claim(list) > Some(best) && !is_echo(list))?;

@@ -35,7 +35,7 @@ pub fn outcome(question: &Question, all: &[Question], items: &Items, view: &Repl
     if !outcome.is_pass() || anywhere || !question.check.wants_answer() {
         return Ok(outcome);
     }
-    let doubt = doubts::of_one_answer(question, all, view, &wanted);
+    let doubt = doubts::doubt(question, all, view, &wanted);
     Ok(doubt.or_else(|| items.doubt(all, view)).unwrap_or(outcome))
 }
 

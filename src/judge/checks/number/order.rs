@@ -1,0 +1,93 @@
+//! Numbers with no words of their own, as in `2:03:04`, are told apart by their order alone.
+
+use std::cmp::Ordering;
+
+use itertools::Itertools;
+
+use super::{Search, Trial, written};
+use crate::judge::checks::questions::Question;
+use crate::judge::outcome::CheckOutcome;
+use crate::output::locate::Candidate;
+use crate::output::phrases;
+use crate::output::vocabulary::JOINING;
+use crate::text::has_letters;
+
+impl Search<'_> {
+    /// A doubt, if `right` and the number of another check stand in each other's places.
+    pub(super) fn out_of_order(&self, trial: &Trial, right: &Candidate) -> Option<CheckOutcome> {
+        self.others.iter().find_map(|&other| {
+            other.numbers_for(trial.view).filter(|all| all.len() == 1)?;
+            let is_theirs = |one: &&Candidate| {
+                let mut askers = self.record(one).answers.iter();
+                askers.any(|&asker| std::ptr::eq(asker, other))
+            };
+            // Equal numbers leave open which is whose.
+            let theirs = trial.ranked.iter().filter(is_theirs).exactly_one().ok()?;
+            trial
+                .ranked
+                .iter()
+                .filter(|one| trial.is_right(one) && one.standing >= right.standing)
+                .exactly_one()
+                .ok()?;
+            let mut both = [(self.question, right), (other, theirs)];
+            both.sort_by_key(|(_, one)| one.number().span);
+            let (checks, numbers) = (both.map(|one| one.0), both.map(|one| one.1));
+            if trial.is_right(theirs) || !are_unlabelled(trial, numbers) {
+                return None;
+            }
+            let order = named_order(checks, &numbers[0].words).then(usual_order(trial, checks));
+            let shown = numbers.map(Candidate::number);
+            let found = format!("it may give {} in the wrong order", written(&shown));
+            let failure = self.failure(trial, found, &shown);
+            let failure =
+                failure.resting_on((numbers.map(|one| &one.words), &checks[0].criterion.id));
+            (order == Ordering::Greater)
+                .then(|| failure.doubt("Set `anywhere = true` if the order is free."))
+        })
+    }
+}
+
+/// Whether no word stands between the two numbers, or each has the same.
+fn are_unlabelled(trial: &Trial, [first, second]: [&Candidate; 2]) -> bool {
+    let (from, to) = (first.number().span, second.number().span);
+    let reply = trial.view.whole().part(from.line..to.line + 1);
+    let mut between = phrases::terms(reply).into_iter();
+    let is_worded = between.any(|term| {
+        (from..to).contains(&term.span) && has_letters(&term.text) && !JOINING.has(&term.text)
+    });
+    let has_heading = !has_letters(reply.line(to.line).text) && !second.words.is_empty();
+    first.words == second.words || !is_worded && !has_heading
+}
+
+/// The order in which `words` name the two checks, as `the area and the perimeter` does.
+fn named_order([one, other]: [&Question; 2], words: &[String]) -> Ordering {
+    let has_joint = JOINING.has_any(words);
+    let cuts = (1..words.len()).filter(|&at| !has_joint || JOINING.has(&words[at]));
+    let fit = |first: &Question, second: &Question| {
+        let claims = cuts.clone().map(|at| {
+            let (head, tail) = words.split_at(at);
+            [first.asked.claim(head), second.asked.claim(tail)]
+        });
+        claims
+            .filter(|[a, b]| *a > 0 && *b > 0)
+            .map(|[a, b]| a + b)
+            .max()
+    };
+    fit(other, one).cmp(&fit(one, other))
+}
+
+/// The order of their numbers in the model solution's reply, or else that of the spec.
+fn usual_order(trial: &Trial, checks: [&Question; 2]) -> Ordering {
+    let model = trial.view.in_model().map(|model| model.answer());
+    let [one, other] = checks.map(|check| {
+        let wanted = check.numbers_for(trial.view).and_then(|all| all.first());
+        let in_model = model.zip(wanted).and_then(|(model, wanted)| {
+            let right = model.numbers().filter(|one| wanted.accepts(one));
+            right
+                .max_by_key(|one| !one.slot.is_copy())
+                .map(|one| one.span)
+        });
+        (in_model, check.criterion.line, check.position)
+    });
+    one.cmp(&other)
+}

@@ -1,0 +1,98 @@
+//! A reply that has no list of the wanted numbers: wrong, or only set in a way that we did not read.
+
+use itertools::Itertools;
+
+use super::Listing;
+use crate::judge::checks::questions::SAY_HOW_EXACT;
+use crate::judge::outcome::{CheckOutcome, Failure};
+use crate::output::numbers::Number;
+use crate::output::tolerance::Expected;
+
+/// In rows that are not set alike, this many last columns are searched.
+const MOST_COLUMNS: usize = 6;
+
+impl Listing<'_> {
+    /// A doubt, if the numbers are there after all.
+    pub(super) fn in_another_form(&self) -> Option<CheckOutcome> {
+        let mut all = self.lists.iter().map(|list| Vec::from_iter(&list.items));
+        if let Some(items) = all.find(|items| self.fits(items, Expected::is_near)) {
+            return Some(self.failure("it shows", &items).doubt(SAY_HOW_EXACT));
+        }
+        let digits = String::from_iter(self.wanted.iter().map(Expected::to_string));
+        if 2 * self.computed.len() <= self.wanted.len()
+            && String::from_iter(self.computed.iter().map(|one| &*one.exact)) == digits
+        {
+            let failure = self.failure("it shows them with no gaps:", &self.computed);
+            return Some(failure.doubt("Say in the assignment how the numbers are set apart."));
+        }
+        let among = |sequences: Vec<Vec<&Number>>, found, advice| {
+            let has_them = |all: &&Vec<&Number>| self.stretches([*all]).next().is_some();
+            let all = sequences
+                .iter()
+                .find(has_them)
+                .filter(|_| self.wanted.len() > 1)?;
+            Some(self.failure(found, all).doubt(advice))
+        };
+        let in_columns = || {
+            let rows = || self.reply.lines.iter().map(|line| &line.numbers);
+            let columns = (1..=MOST_COLUMNS).map(|from_end| {
+                Vec::from_iter(rows().filter_map(|row| row.get(row.len().checked_sub(from_end)?)))
+            });
+            let advice = "Ask in the assignment for a plain table.";
+            among(
+                columns.collect(),
+                "its rows are not set alike, and hold",
+                advice,
+            )
+        };
+        let interleaved = || {
+            let mut own = self.computed.clone();
+            own.retain(|one| {
+                self.wanted.iter().any(|wanted| wanted.accepts(one)) || !self.is_anothers(one)
+            });
+            let advice = "Ask in the assignment for one list after the other.";
+            among(vec![own], "it mixes other answers in among", advice)
+        };
+        let in_several_replies = || {
+            let whole = self.view.whole().numbers();
+            let own = whole.filter(|one| {
+                let is_in_prompt = self.view.transcript().typed_at(one.span.line).is_some();
+                !(one.slot.is_copy() || one.slot.is_input || is_in_prompt)
+            });
+            let by_part = own
+                .into_group_map_by(|one| one.slot.part)
+                .into_iter()
+                .sorted_by_key(|(part, _)| *part);
+            let spread = by_part.map(|(_, all)| all).filter(|all| {
+                (all[0].span.line + 1..=all[all.len() - 1].span.line).contains(&self.reply.first)
+            });
+            let advice = "Set `after = \"all\"` if they may come between the questions.";
+            among(
+                spread.collect(),
+                "it shows them between its questions:",
+                advice,
+            )
+        };
+        in_columns()
+            .or_else(interleaved)
+            .or_else(in_several_replies)
+    }
+
+    /// The loss, with the numbers that the program gives as its answer.
+    pub(super) fn differs(&self) -> CheckOutcome {
+        let lists = self.lists.iter().map(|list| Vec::from_iter(&list.items));
+        let all = match lists.max_by_key(Vec::len) {
+            _ if self.computed.is_empty() => self.reply.numbers().collect(),
+            // A list may start with an echo, as a countdown does.
+            Some(longest) if longest.ends_with(&self.computed) => longest,
+            _ => self.computed.clone(),
+        };
+        match all.last() {
+            None => CheckOutcome::Absent(Failure::new(self.expecting(), "it shows no numbers")),
+            Some(last) => CheckOutcome::Fail(Failure {
+                marks: vec![last.span],
+                ..self.failure("it shows", &all)
+            }),
+        }
+    }
+}

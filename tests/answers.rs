@@ -527,6 +527,23 @@ fn numbers_with_no_words_of_their_own_are_read_in_order() {
 }
 
 #[test]
+fn the_headings_of_a_table_reach_its_last_row() {
+    let table = "print('Room   Edge   Area'); print('Hall  ', f'{p:4}  ', f'{a:4}')\n\
+        def total(edge, area): print('Total ', f'{edge:4}  ', f'{area:4}')";
+    assert_statuses(
+        &spec(
+            SIDES,
+            &[("it", "{ number = 'w * h + 9', called = 'total area' }")],
+        ),
+        &format!("{MEASURES}\n{table}"),
+        &[
+            ("total(p + 12, a + 9)", "passed"),
+            ("total(a + 9, p + 12)", "review"),
+        ],
+    );
+}
+
+#[test]
 fn an_ordinal_or_a_negation_tells_two_labels_apart() {
     let top = "dialogue.all = { input = '{{ all }}', cases = [\
         { all = '70 20 90 66 81', a = 90, b = 81 }, { all = '95 10 33 58', a = 95, b = 58 }] }";

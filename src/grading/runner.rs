@@ -11,6 +11,7 @@ use super::case_runner::CaseRunner;
 use super::recording::{NotRecorded, Recorder};
 use crate::build::Programs;
 use crate::judge::Runs;
+use crate::output::prompts::is_yes_or_no;
 use crate::parallel;
 use crate::process::Limit;
 use crate::run::{InputStrategy, Script, Transcript};
@@ -47,6 +48,8 @@ pub struct Runner<'a> {
     recorder: Option<&'a Recorder>,
     pub(super) follows_clock: bool,
     pub(super) parallel: usize,
+    /// Some case types a yes or a no.
+    answers_questions: bool,
     cases: CaseRunner<'a>,
     done: Mutex<HashMap<RunKey, Arc<Transcript>>>,
 }
@@ -66,7 +69,9 @@ impl<'a> Runner<'a> {
         recorder: Option<&'a Recorder>,
         parallel: usize,
     ) -> Self {
+        let mut lines = spec.cases.iter().flat_map(|case| &case.input);
         Self {
+            answers_questions: lines.any(|line| is_yes_or_no(&line.text)),
             progress: None,
             spec,
             programs,
@@ -186,6 +191,7 @@ impl<'a> Runner<'a> {
     fn key(&self, index: usize, strategy: &InputStrategy) -> RunKey {
         let case = &self.spec.cases[index];
         let mut script = Script::new(self.spec, case, strategy);
+        script.answers_questions = self.answers_questions;
         script.may_start_warm = self.cases.warm.may_start(self.spec, case);
         (
             super::memory_runs::ask_if_needed(self.spec, case, script),

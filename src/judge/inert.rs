@@ -1,6 +1,8 @@
 //! Doing nothing earns nothing: a program that is silent, only echoes, or always shows the same.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use itertools::Itertools;
 
 use super::observations::Runs;
 use super::outcome::{Applied, CheckOutcome, Outcomes};
@@ -25,10 +27,9 @@ impl Conduct {
     fn of(runs: &Runs) -> Self {
         let all = || runs.values();
         let is_same = |with_echo| {
-            let mut shown = all().map(|run| (shown(run, with_echo), &run.files));
-            shown
-                .next()
-                .is_some_and(|first| shown.all(|other| other == first))
+            all()
+                .map(|run| (shown(run, with_echo), &run.files))
+                .all_equal()
         };
         let echoes = |run: &Transcript, turn: usize| {
             reply(run, turn).all(|line| Some(line) == run.turns[turn].typed.as_deref())
@@ -179,23 +180,13 @@ fn reply(run: &Transcript, turn: usize) -> impl Iterator<Item = &str> {
 }
 
 /// The different things that the run said, with or without its echoes of the input.
-fn shown(run: &Transcript, with_echo: bool) -> Vec<String> {
+fn shown(run: &Transcript, with_echo: bool) -> BTreeSet<String> {
     let typed: HashSet<String> = run.typed().into_iter().collect();
     let is_own = |word: &&str| {
         with_echo || !typed.contains(word.trim_matches([',', '.', ':', '!', '"', '\'']))
     };
     let turns = std::iter::once(0).chain(run.steps());
-    let mut lines: Vec<String> = turns
-        .flat_map(|turn| reply(run, turn))
-        .map(|line| {
-            line.split_whitespace()
-                .filter(is_own)
-                .collect::<Vec<_>>()
-                .join(" ")
-        })
-        .filter(|line| !line.is_empty())
-        .collect();
-    lines.sort();
-    lines.dedup();
-    lines
+    let lines = turns.flat_map(|turn| reply(run, turn));
+    let lines = lines.map(|line| line.split_whitespace().filter(is_own).join(" "));
+    lines.filter(|line| !line.is_empty()).collect()
 }

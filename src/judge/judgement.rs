@@ -1,13 +1,11 @@
 //! The one pass from observations to the outcome of every check in every case.
 
-use std::collections::BTreeSet;
-
 use anyhow::{Result, anyhow, bail};
 
-use super::checks::{self, Context};
+use super::checks;
 use super::inert::{self, Inertness};
 use super::observations::{Observations, Rulings, Runs};
-use super::outcome::{Applied, Outcomes};
+use super::outcome::{Applied, CheckOutcome, Outcomes};
 use super::reply::ProgramOutput;
 use super::scope::Findings;
 use super::{late_refusal, out_of_step};
@@ -17,7 +15,7 @@ use crate::spec::{Assertion, Spec, describe};
 pub fn judge<'a>(spec: &'a Spec, seen: &Observations<'a>) -> Result<Outcomes<'a>> {
     let contrasts = seen.contrasts.as_ref();
     let further = contrasts.map(|contrasts| (contrasts.spec, &contrasts.runs));
-    let plain = apply_checks(
+    let mut outcomes = apply_checks(
         spec,
         &seen.runs,
         seen.solution.as_ref(),
@@ -41,15 +39,19 @@ pub fn judge<'a>(spec: &'a Spec, seen: &Observations<'a>) -> Result<Outcomes<'a>
         });
         judged.collect()
     };
-    let inertness = Inertness::of(&plain, on_contrasts);
-    let shifts = out_of_step::shifts(&plain);
-    Ok(plain.map(|at, check, case, outcome| {
-        let vacuous = inertness
-            .as_ref()
-            .and_then(|inertness| inertness.withhold(at, case, &outcome));
-        let outcome = late_refusal::doubt(spec, seen, check, case, vacuous.unwrap_or(outcome));
-        out_of_step::doubt(&shifts, seen.runs[&case], check, case, outcome)
-    }))
+    let inertness = Inertness::of(&outcomes, on_contrasts);
+    let shifts = out_of_step::shifts(&outcomes);
+    for (at, Applied { check, cases, .. }) in outcomes.checks.iter_mut().enumerate() {
+        for (case, outcome) in cases {
+            let vacuous = inertness
+                .as_ref()
+                .and_then(|inertness| inertness.withhold(at, *case, outcome));
+            let own = vacuous.unwrap_or_else(|| std::mem::replace(outcome, CheckOutcome::PASS));
+            let own = late_refusal::doubt(spec, seen, check, *case, own);
+            *outcome = out_of_step::doubt(&shifts, seen.runs[case], check, *case, own);
+        }
+    }
+    Ok(outcomes)
 }
 
 /// Whether contrasting runs might tell fixed text from an answer, where the `outcomes` rest on that.
@@ -118,40 +120,7 @@ fn apply_checks<'a>(
     let model = model.transpose().map_err(blame)?;
     let output = ProgramOutput::learn(spec, runs, further);
     let findings = Findings::read(&output, model.as_ref()).map_err(blame)?;
-    let context = Context::new(&findings, rulings)?;
-    let each = || {
-        spec.criteria
-            .iter()
-            .flat_map(|one| one.check.iter().map(move |check| (one, check)))
-    };
-    let apply = |wanted: bool, mishandled: &BTreeSet<usize>| {
-        let own = each()
-            .enumerate()
-            .filter(|(_, (_, check))| check.is_refusal() == wanted);
-        let applied = own.map(|(at, (criterion, check))| {
-            let cases = checks::apply(&context, at, mishandled)?;
-            tracing::debug!(criterion = %criterion.id, ?cases, "checked");
-            Ok((
-                at,
-                Applied {
-                    criterion,
-                    check,
-                    cases,
-                },
-            ))
-        });
-        applied.collect::<Result<Vec<_>>>()
-    };
-    // A refusal is told from good input, and good input that the program gets wrong teaches nothing.
-    let mut checks = apply(false, &BTreeSet::new())?;
-    let cases = checks.iter().flat_map(|(_, one)| &one.cases);
-    let mishandled = cases
-        .filter(|(_, one)| one.is_lost() || one.is_unsure())
-        .map(|(case, _)| *case)
-        .collect();
-    checks.extend(apply(true, &mishandled)?);
-    checks.sort_by_key(|(at, _)| *at);
-    let checks = checks.into_iter().map(|(_, one)| one).collect();
+    let checks = checks::apply_all(spec, &findings, rulings)?;
     Ok(Outcomes {
         spec,
         runs: runs.clone(),

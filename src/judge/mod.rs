@@ -16,7 +16,6 @@ mod properties;
 mod reading;
 mod reason;
 mod reply;
-mod requires;
 mod scope;
 mod score;
 pub mod strategies;

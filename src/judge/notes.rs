@@ -113,15 +113,13 @@ pub fn logs(outcomes: &Outcomes) -> Vec<RunLog> {
         let none = BTreeSet::new();
         let answers = answers.get(&index).unwrap_or(&none);
         let on_line = |line: usize| {
-            answers
-                .range(
-                    Span {
-                        line,
-                        start: 0,
-                        end: 0,
-                    }..,
-                )
-                .take_while(move |span| span.line == line)
+            let later = answers.range(
+                Span {
+                    line,
+                    ..Span::default()
+                }..,
+            );
+            later.take_while(move |span| span.line == line)
         };
         let line = |(at, shown): (usize, &String)| RunLine {
             shown: shown.clone(),

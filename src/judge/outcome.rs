@@ -183,24 +183,6 @@ impl<'a> Outcomes<'a> {
         runs.retain(|_, run| run.task.is_none());
         runs
     }
-
-    /// `change` gets the index of a check, the check, a case and its outcome.
-    pub(super) fn map(
-        self,
-        change: impl Fn(usize, &Check, usize, CheckOutcome) -> CheckOutcome,
-    ) -> Self {
-        let changed = self.checks.into_iter().enumerate().map(|(at, one)| {
-            let cases = one.cases.into_iter();
-            let cases = cases
-                .map(|(case, outcome)| (case, change(at, one.check, case, outcome)))
-                .collect();
-            Applied { cases, ..one }
-        });
-        Self {
-            checks: changed.collect(),
-            ..self
-        }
-    }
 }
 
 /// `items` as a sentence lists them, up to a length that suits one.

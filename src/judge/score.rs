@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::outcome::{Applied, CheckOutcome, Outcomes};
+use itertools::Itertools;
+
+use super::outcome::{CheckOutcome, Outcomes};
 use super::reason::{self, Causes, Reason};
 use crate::output::template;
 use crate::points::Points;
-use crate::report::{CriterionResult, Evidence, Status};
+use crate::report::{CriterionResult, Status, follow_requirements};
 use crate::source::Sources;
 use crate::spec::learn::Lesson;
 use crate::spec::{Check, Criterion, Spec, Split};
@@ -52,7 +54,11 @@ pub fn mark(
         }
         settle(spec, criterion, parts, &mut causes)
     };
-    super::requires::apply(spec, spec.criteria.iter().map(result).collect())
+    let mut results: Vec<_> = spec.criteria.iter().map(result).collect();
+    for at in spec.in_order_of_requirements() {
+        follow_requirements(&mut results, at, &spec.criteria[at].requires);
+    }
+    results
 }
 
 fn settle(
@@ -118,24 +124,17 @@ fn settle(
         };
         message += &format!(" {} of {total} {kind} passed.", total - reasons.len());
     }
-    let mut evidence: Vec<Evidence> = Vec::new();
-    let kept = if criterion.split == Some(Split::Checks) {
-        total
-    } else if is_split {
-        MOST_EVIDENCE
-    } else {
-        1
+    let kept = match criterion.split {
+        Some(Split::Checks) => total,
+        Some(Split::Cases) => MOST_EVIDENCE,
+        None => 1,
     };
-    let mut kinds = Vec::new();
-    for reason in reasons {
-        let kind = reason.evidence.first().map(|first| template(&first.found));
-        // The same fault in another case says nothing new, unless the case has a name of its own.
-        let kind = (kind, template(&reason.message));
-        if kinds.len() < kept && !kinds.contains(&kind) {
-            kinds.push(kind);
-            evidence.extend(reason.evidence);
-        }
-    }
+    // The same fault in another case says nothing new, unless the case has a name of its own.
+    let different = reasons.into_iter().unique_by(|reason| {
+        let found = reason.evidence.first().map(|first| template(&first.found));
+        (found, template(&reason.message))
+    });
+    let evidence = different.take(kept).flat_map(|one| one.evidence).collect();
     CriterionResult {
         id: criterion.id.clone(),
         title: criterion.title.clone(),
@@ -159,28 +158,19 @@ fn settle(
 }
 
 fn run_parts(outcomes: &Outcomes, criterion: &Criterion) -> Vec<Part> {
+    let by_checks = criterion.split == Some(Split::Checks);
     let mut groups: BTreeMap<usize, Vec<(&Check, usize, &CheckOutcome)>> = BTreeMap::new();
     let own = outcomes
         .checks
         .iter()
         .filter(|one| one.criterion.id == criterion.id && one.check.note.is_none());
-    for (
-        index,
-        &Applied {
-            check, ref cases, ..
-        },
-    ) in own.enumerate()
-    {
-        for (case, outcome) in cases {
-            let group = if criterion.split == Some(Split::Checks) {
-                index
-            } else {
-                *case
-            };
+    for (index, one) in own.enumerate() {
+        for (case, outcome) in &one.cases {
+            let group = if by_checks { index } else { *case };
             groups
                 .entry(group)
                 .or_default()
-                .push((check, *case, outcome));
+                .push((one.check, *case, outcome));
         }
     }
     let reason = |&(check, case, outcome): &(&Check, usize, &CheckOutcome)| {
@@ -203,11 +193,7 @@ fn run_parts(outcomes: &Outcomes, criterion: &Criterion) -> Vec<Part> {
                 .map(Part::Unsure)
         };
         let passed = || first(CheckOutcome::is_pass).map(|_| Part::Passed);
-        let unobserved = || {
-            reason(&group[0])
-                .map(Part::Lost)
-                .filter(|_| criterion.split == Some(Split::Checks))
-        };
+        let unobserved = || reason(&group[0]).map(Part::Lost).filter(|_| by_checks);
         let mut part = lost.or_else(unsure).or_else(passed).or_else(unobserved)?;
         // The report tells one reason of a part, but its mark rests on them all.
         if let Part::Lost(reason) | Part::Unsure(reason) = &mut part {

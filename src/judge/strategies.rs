@@ -1,6 +1,7 @@
 //! Telling that a program is stuck, and which input strategies might get it past that step.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::out_of_step;
 use super::outcome::{Applied, CheckOutcome, Outcomes};
@@ -97,27 +98,17 @@ fn wants_reply(check: &Check) -> bool {
 
 /// The cases whose runs did not vary as they should.
 pub fn unvaried(outcomes: &Outcomes) -> Vec<usize> {
-    let mut unvaried = Vec::new();
-    for Applied {
-        criterion,
-        check,
-        cases,
-    } in &outcomes.checks
-    {
-        if let (Assertion::Varies { .. }, Some((_, CheckOutcome::Fail(_)))) =
-            (&check.assertion, cases.first())
-        {
-            let is_own = |case: &&usize| {
-                criterion
-                    .dialogue
-                    .has(&outcomes.spec.cases[**case].dialogue)
-            };
-            unvaried.extend(outcomes.runs.keys().filter(is_own));
-        }
-    }
-    unvaried.sort_unstable();
-    unvaried.dedup();
-    unvaried
+    let failed = outcomes.checks.iter().filter(|one| {
+        matches!(one.check.assertion, Assertion::Varies { .. })
+            && matches!(one.cases.first(), Some((_, CheckOutcome::Fail(_))))
+    });
+    let is_own = |case: &usize| {
+        let dialogue = &outcomes.spec.cases[*case].dialogue;
+        failed
+            .clone()
+            .any(|one| one.criterion.dialogue.has(dialogue))
+    };
+    outcomes.runs.keys().copied().filter(is_own).collect()
 }
 
 /// Which lines the program might want on one line. A count may come before them, and a word after.
@@ -196,24 +187,29 @@ fn ways_to_go_on(outcomes: &Outcomes) -> Vec<LateAnswer> {
 
 /// Whether `run` prompts for each line, and for one more like the last. To read ahead is silent.
 fn asks_for_one_more(run: &Transcript) -> bool {
-    let prompts = Vec::from_iter((0..run.turns.len()).map(|turn| template(run.prompt(turn))));
+    let prompts = prompts(run);
     prompts.iter().all(|prompt| !prompt.is_empty())
         && matches!(&prompts[..], [.., before, last] if before == last)
 }
 
-/// The questions that `run` asks just once, if it still waits at a new one when its input is used
+/// The questions that `run` asks just once, if it still waits when its input is used
 /// up. One of them may be the program's own, and have taken a line that was meant for the next.
 fn single_questions(run: &Transcript) -> Vec<String> {
-    let prompts = Vec::from_iter((0..run.turns.len()).map(|turn| template(run.prompt(turn))));
-    let mut counts: IndexMap<&String, usize> = IndexMap::new();
-    prompts
+    let prompts = prompts(run);
+    let counts = prompts.iter().counts();
+    let answered = prompts
         .iter()
-        .for_each(|one| *counts.entry(one).or_default() += 1);
-    counts.retain(|prompt, count| *count == 1 && !prompt.is_empty() && run.ending.is_none());
-    let single = counts
-        .into_keys()
-        .filter(|one| Some(*one) != prompts.last());
+        .dropping_back(1)
+        .filter(|_| run.ending.is_none());
+    let single = answered.filter(|prompt| counts[prompt] == 1 && !prompt.is_empty());
     single.take(MOST_QUESTIONS).cloned().collect()
+}
+
+/// The template of the last line of each turn.
+fn prompts(run: &Transcript) -> Vec<String> {
+    (0..run.turns.len())
+        .map(|turn| template(run.prompt(turn)))
+        .collect()
 }
 
 /// A prompt may name a capital and take only the small letter, so both are tried.

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::line::{Line, Passage};
-use super::numbers::{self, Notation, Number, SHORTEST_LIST, stretches};
+use super::numbers::{self, Notation, Number, SHORTEST_LIST};
 use super::span::Span;
 use crate::text::{columns, has_letters};
 
@@ -84,11 +86,6 @@ pub type Window<'a> = Vec<&'a [Number]>;
 
 /// The ways to read `passage` as rows of at least `width` numbers, the plainest first.
 pub fn readings(passage: Passage<'_>, width: usize) -> impl Iterator<Item = Vec<Vec<Number>>> {
-    let longest = |numbers: &[Number]| {
-        stretches(numbers)
-            .max_by_key(|stretch| stretch.len())
-            .map(<[Number]>::to_vec)
-    };
     let lines = move || passage.lines.iter().filter(|line| !line.numbers.is_empty());
     let bare =
         std::iter::once_with(move || lines().filter_map(|line| longest(&line.numbers)).collect());
@@ -112,6 +109,14 @@ pub fn readings(passage: Passage<'_>, width: usize) -> impl Iterator<Item = Vec<
         rows.retain(|row| row.len() >= width);
         rows
     })
+}
+
+/// The longest run of `numbers` that no word interrupts.
+fn longest(numbers: &[Number]) -> Option<Vec<Number>> {
+    let stretches = numbers.chunk_by(|_, next| !next.follows_words());
+    stretches
+        .max_by_key(|stretch| stretch.len())
+        .map(<[Number]>::to_vec)
 }
 
 /// The rows of each template that repeats, whatever words stand between its numbers. A number
@@ -263,9 +268,7 @@ pub fn largest(passage: Passage, any_height: bool) -> Option<Grid> {
         let parted = (line.text.contains(',') && !any_height)
             .then(|| numbers::in_line(line.index, line.text, Notation::Ungrouped));
         let numbers = parted.as_ref().unwrap_or(&line.numbers);
-        let row = stretches(numbers)
-            .max_by_key(|stretch| stretch.len())
-            .unwrap_or_default();
+        let row = longest(numbers).unwrap_or_default();
         let is_sum = row.iter().skip(1).any(|cell| cell.gap.contains('+'));
         let fewest = if has_letters(line.text) && !any_height {
             SHORTEST_LIST
@@ -275,7 +278,7 @@ pub fn largest(passage: Passage, any_height: bool) -> Option<Grid> {
         if is_sum || row.len() < fewest {
             Vec::new()
         } else {
-            row.to_vec()
+            row
         }
     };
     let rows: Vec<_> = passage
@@ -307,9 +310,10 @@ pub fn largest(passage: Passage, any_height: bool) -> Option<Grid> {
 
 /// As a list of the allowed values does, when it is wrapped over several lines.
 fn counts_evenly<'a>(numbers: impl Iterator<Item = &'a Number>) -> bool {
-    let values: Vec<f64> = numbers.map(|number| number.value).collect();
-    let step = values[1] - values[0];
-    step != 0.0 && values.windows(2).all(|pair| pair[1] - pair[0] == step)
+    let steps = numbers
+        .tuple_windows()
+        .map(|(one, next)| next.value - one.value);
+    steps.dedup().exactly_one().is_ok_and(|step| step != 0.0)
 }
 
 #[cfg(test)]

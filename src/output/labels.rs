@@ -8,6 +8,23 @@ use crate::text::{Token, has_letters, tokens};
 
 /// A number has at most this many words, the nearest.
 const MOST_WORDS: usize = 16;
+/// Headings are looked for this many lines up, which bounds the work.
+const MOST_ROWS: usize = 32;
+
+/// The line that may label `line`: the one before it or, in a table, its headings.
+pub fn above<'a>(reply: Passage<'a>, line: &Line) -> Option<&'a Line<'a>> {
+    let mut earlier = reply
+        .before(line.index)
+        .content()
+        .rev()
+        .take(MOST_ROWS)
+        .peekable();
+    let before = *earlier.peek()?;
+    let width = cells(line);
+    let heading = earlier.find(|row| row.numbers.is_empty() || cells(row) != width);
+    let is_heading = |row: &&Line| width > 1 && row.numbers.is_empty() && cells(row) == width;
+    heading.filter(is_heading).or(Some(before))
+}
 
 /// The folded words of each number of `line`. A fixed number is a word of the others: `notes of 50`.
 pub fn of(line: &Line, above: Option<&Line>) -> Vec<Vec<String>> {
@@ -88,8 +105,7 @@ pub fn of_span(reply: Passage, own: Span, others: &[Span]) -> Vec<String> {
     if !tokens.iter().any(|one| one.is_word() && is_wording(one)) {
         line.template.clear();
     }
-    let above = reply.before(own.line).content().next_back();
-    of(&line, above).swap_remove(spans.partition_point(|&span| span < own))
+    of(&line, above(reply, &line)).swap_remove(spans.partition_point(|&span| span < own))
 }
 
 /// Whether the number `at` only says what another is of, as 5 does in `the mean of 5 values is 2`.
@@ -262,6 +278,7 @@ mod tests {
             ("Found min at 3 then max at 7", "7"),
             ("O max dos 5 valores é igual a 9", "9"),
             ("GRADE  MAX\nB        9", "9"),
+            ("NAME  MIN  MAX\nAda     1    2\nAll     5    9", "9"),
             ("Max: 9 or maybe 8", "9 8"),
             ("7 is more max than 3", "7"),
             ("Value 7 is more max than value 3", "7"),
@@ -269,8 +286,10 @@ mod tests {
             ("No max was found\nTry all 9 again", ""),
         ] {
             let found: Vec<String> = with_replies(&[("3 7 4", reply)], |replies| {
-                let (line, above) = replies[0].lines.split_last().unwrap();
-                let words = of(line, above.last()).into_iter().zip(&line.numbers);
+                let line = replies[0].lines.last().unwrap();
+                let words = of(line, above(replies[0], line))
+                    .into_iter()
+                    .zip(&line.numbers);
                 let named = words.filter(|(words, _)| words.contains(&"max".into()));
                 named.map(|(_, number)| number.exact.clone()).collect()
             });

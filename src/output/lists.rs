@@ -1,6 +1,8 @@
 //! The lists of numbers in a reply: along a line, wrapped over several, or down a column.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
+
+use itertools::Itertools;
 
 use super::labels;
 use super::line::{Line, Passage};
@@ -29,20 +31,16 @@ impl List {
 
 /// Every way in which the numbers of `reply` are set as a list. A lone number is a list of one.
 pub fn find(reply: Passage) -> Vec<List> {
-    let mut lists: Vec<Vec<Number>> = Vec::new();
-    let mut parts: BTreeMap<usize, Vec<Number>> = BTreeMap::new();
-    let mut columns: BTreeMap<(usize, usize, usize), Vec<Number>> = BTreeMap::new();
-    for line in reply.lines {
-        for (column, number) in line.numbers.iter().enumerate() {
-            parts
-                .entry(number.slot.part)
-                .or_default()
-                .push(number.clone());
-            let key = (line.numbers[0].slot.part, line.numbers.len(), column);
-            columns.entry(key).or_default().push(number.clone());
-        }
-        lists.extend(along(line));
-    }
+    let mut lists: Vec<Vec<Number>> = reply.lines.iter().flat_map(along).collect();
+    let parts = reply
+        .numbers()
+        .cloned()
+        .into_group_map_by(|one| one.slot.part);
+    let cells = reply.lines.iter().flat_map(|line| {
+        let key = |column| (line.numbers[0].slot.part, line.numbers.len(), column);
+        (0..line.numbers.len()).map(key).zip(line.numbers.clone())
+    });
+    let columns = cells.into_group_map();
     let is_in_lines = |items: &Vec<Number>| items[0].span.line < items[items.len() - 1].span.line;
     // `[0]=4 [1]=9` has two parts on one line, and a list in each.
     let is_interleaved = |items: &Vec<Number>| {
@@ -62,15 +60,17 @@ pub fn find(reply: Passage) -> Vec<List> {
         .collect();
     across.extend(columns.into_values().filter(is_in_lines));
     // One item of a column is no list by itself.
-    let in_columns: std::collections::HashSet<_> =
-        across.iter().flatten().map(|one| one.span).collect();
+    let in_columns: HashSet<_> = across.iter().flatten().map(|one| one.span).collect();
     lists.retain(|items| items.len() > 1 || !in_columns.contains(&items[0].span));
     lists.extend(across);
-    lists.sort_by_key(|items| (items[0].span, items[items.len() - 1].span, items.len()));
+    lists.sort_by_cached_key(|items| {
+        let spans = Vec::from_iter(items.iter().map(|one| one.span));
+        (spans[0], spans[spans.len() - 1], spans.len(), spans)
+    });
     lists.dedup();
     let list = |items: Vec<Number>| {
         let line = reply.line(items[0].span.line);
-        let above = reply.before(line.index).content().next_back();
+        let above = labels::above(reply, line);
         let column = line
             .numbers
             .partition_point(|one| one.span.end <= items[0].span.start);

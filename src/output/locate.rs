@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::labels;
 use super::line::{Line, Passage};
 use super::located::Located;
@@ -72,8 +74,7 @@ impl<'a> Candidate<'a> {
     }
 
     pub fn agrees_with_itself(&self) -> bool {
-        let mut numbers = self.numbers.iter();
-        numbers.all(|one| one.value == self.number().value)
+        self.numbers.iter().map(|one| one.value).all_equal()
     }
 }
 
@@ -232,19 +233,14 @@ fn worked_out(candidates: &[Candidate]) -> (Vec<Form>, Vec<usize>) {
 /// The slots of each reply, in its order. Each reply comes with the index of the line at which a
 /// prompt or a menu is shown again.
 pub fn candidates<'a>(replies: &[(Passage<'a>, usize)]) -> Vec<Vec<Candidate<'a>>> {
-    let mut shown_in: HashMap<&str, usize> = HashMap::new();
-    for (reply, _) in replies {
-        let templates: HashSet<&str> = reply.lines.iter().map(|line| &*line.template).collect();
-        templates
-            .into_iter()
-            .for_each(|one| *shown_in.entry(one).or_default() += 1);
-    }
+    let templates = |reply: Passage<'a>| reply.lines.iter().map(|line| &*line.template).unique();
+    let shown_in = replies
+        .iter()
+        .flat_map(|&(reply, _)| templates(reply))
+        .counts();
     let is_branch = |line: &Line| shown_in[&*line.template] < replies.len();
     let of_reply = |&(reply, menu_start): &(Passage<'a>, usize)| {
-        let mut slots: HashMap<usize, Vec<&Number>> = HashMap::new();
-        reply
-            .numbers()
-            .for_each(|one| slots.entry(one.slot.id).or_default().push(one));
+        let slots = reply.numbers().into_group_map_by(|one| one.slot.id);
         let mut slots: Vec<Vec<&Number>> = slots.into_values().collect();
         slots.sort_by_key(|numbers| numbers[numbers.len() - 1].span);
         slots.drain(..slots.len().saturating_sub(MOST_CANDIDATES));
@@ -253,8 +249,10 @@ pub fn candidates<'a>(replies: &[(Passage<'a>, usize)]) -> Vec<Vec<Candidate<'a>
             let number = numbers[numbers.len() - 1];
             let (line, slot) = (reply.line(number.span.line), number.slot);
             let (tokens, words) = read.entry(line.index).or_insert_with(|| {
-                let above = reply.before(line.index).content().next_back();
-                (tokens(line.text), labels::of(line, above))
+                (
+                    tokens(line.text),
+                    labels::of(line, labels::above(reply, line)),
+                )
             });
             let column = line.numbers.partition_point(|one| one.span < number.span);
             let is_key = column == 0 && menu_key(line.text).is_some();
@@ -326,10 +324,7 @@ pub fn workings(replies: &[Vec<Candidate>], inputs: &[Vec<f64>]) -> HashSet<(usi
             let earlier = &numbers[at + 1..];
             // An instalment leads to the total through their number, which was given.
             let inputs = inputs.iter().take(2 * MOST_ANSWERS).enumerate();
-            for (a, (position, &y)) in earlier
-                .iter()
-                .flat_map(|a| inputs.clone().map(move |y| (a, y)))
-            {
+            for (a, (position, &y)) in earlier.iter().cartesian_product(inputs) {
                 let fits = |value: f64| (value - result.value).abs() < ROUNDING * y.abs().max(1.0);
                 let is_step = replies.len() > 1 && a.slot.part != result.slot.part && y.abs() > 1.0;
                 let ways = u8::from(is_step && fits(a.value * y))
@@ -338,10 +333,7 @@ pub fn workings(replies: &[Vec<Candidate>], inputs: &[Vec<f64>]) -> HashSet<(usi
                     .entry([a.slot.id, usize::MAX - position, result.slot.id])
                     .or_insert(ways) &= ways;
             }
-            for (a, b) in earlier
-                .iter()
-                .flat_map(|a| earlier.iter().map(move |b| (a, b)))
-            {
+            for (a, b) in earlier.iter().cartesian_product(earlier) {
                 let (x, y) = (a.value, b.value);
                 let ways = [x + y, x - y, x * y, x / y, x * y / 100.0]
                     .into_iter()

@@ -341,11 +341,6 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// The runs of `numbers` that no word interrupts.
-pub fn stretches(numbers: &[Number]) -> impl Iterator<Item = &[Number]> {
-    numbers.chunk_by(|_, next| !next.follows_words())
-}
-
 /// How many of `wanted` are among `shown`, each number of `shown` counting once.
 pub fn overlap(shown: impl Iterator<Item = f64>, wanted: &[f64]) -> usize {
     let mut shown: Vec<f64> = shown.collect();

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::line::Line;
 use super::numbers::{self, Notation, Number, SHORTEST_LIST, Source};
@@ -35,12 +36,9 @@ fn split_by_keys(pages: &mut [Vec<Line>], parts: usize) -> usize {
     let form = |line: &Line| [0, 1].map(|column| line.numbers[column].slot.part);
     let mut tables: BTreeMap<[usize; 2], Vec<Vec<[f64; 2]>>> = BTreeMap::new();
     for turn in turns(pages) {
-        let mut rows: HashMap<_, Vec<[f64; 2]>> = HashMap::new();
-        for line in turn.iter().filter(|line| is_pair(line)) {
-            let row = [0, 1].map(|column| line.numbers[column].value);
-            rows.entry(form(line)).or_default().push(row);
-        }
-        for (form, rows) in rows {
+        let row = |line: &Line| (form(line), [0, 1].map(|column| line.numbers[column].value));
+        let rows = turn.iter().filter(|line| is_pair(line)).map(row);
+        for (form, rows) in rows.into_group_map() {
             tables.entry(form).or_default().push(rows);
         }
     }

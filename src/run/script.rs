@@ -1,6 +1,5 @@
 //! What to give one run: a case of the spec, adapted to the program by an input strategy.
 
-use crate::output::prompts::is_yes_or_no;
 use crate::spec::{Assertion, Case, Check, Spec, file_name_in};
 
 /// What a transcript has in place of a line where Ctrl-D was pressed.
@@ -123,11 +122,7 @@ impl Script {
             }),
             only_enter: !case.input.is_empty()
                 && case.input.iter().all(|line| line.text.is_empty()),
-            answers_questions: spec
-                .cases
-                .iter()
-                .flat_map(|case| &case.input)
-                .any(|line| is_yes_or_no(&line.text)),
+            answers_questions: false,
             may_start_warm: false,
             strategy: strategy.clone(),
         }

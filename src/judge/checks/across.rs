@@ -7,8 +7,8 @@ use minijinja::{Error, Value};
 use super::expression::shown;
 use super::missing::not_found;
 use crate::judge::outcome::{CheckOutcome, Checked, Failure};
-use crate::judge::scope::Bindings;
-use crate::judge::scope::ReplyView;
+use crate::judge::reading::Reading;
+use crate::judge::scope::{Bindings, ReplyView};
 use crate::output::Span;
 use crate::spec::{Expr, items_of};
 
@@ -28,10 +28,7 @@ fn values<'a>(view: &ReplyView<'a>, expr: &Expr) -> Result<(Vec<Value>, Bindings
 }
 
 fn spans(scope: &Bindings) -> Vec<Span> {
-    scope
-        .readings()
-        .flat_map(|reading| reading.spans())
-        .collect()
+    scope.readings().flat_map(Reading::spans).collect()
 }
 
 pub fn same(view: &ReplyView, expr: &Expr, dialogue: &str) -> Checked {

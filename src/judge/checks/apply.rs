@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, anyhow};
+use itertools::Itertools;
 use minijinja::{Error, ErrorKind};
 
 use super::missing::stopped_early;
@@ -13,39 +14,55 @@ use super::{
 };
 use crate::judge::checker;
 use crate::judge::observations::Rulings;
-use crate::judge::outcome::{CheckOutcome, Checked, Failure};
+use crate::judge::outcome::{Applied, CheckOutcome, Checked, Failure};
 use crate::judge::scope::{Findings, ReplyView};
 use crate::output::{Line, phrases};
 use crate::run::MemoryResult;
-use crate::spec::{Assertion, Check, Text, describe};
+use crate::spec::{Assertion, Check, Spec, Text, describe};
 use crate::text::quoted;
 
-/// All that a check may know of one program.
-pub struct Context<'a> {
-    /// One for each check of the spec, in its order.
-    questions: Vec<Question<'a>>,
-    rulings: &'a Rulings,
-}
-
-impl<'a> Context<'a> {
-    pub fn new(findings: &'a Findings<'a>, rulings: &'a Rulings) -> Result<Self> {
-        let criteria = findings.output.spec.criteria.iter();
-        let each = criteria
-            .flat_map(|one| (0..one.check.len()).map(move |at| Question::new(findings, one, at)));
-        Ok(Self {
-            questions: each.collect::<Result<_>>()?,
-            rulings,
-        })
+/// Each check of the spec, in its order, with the outcome of each of its cases.
+pub fn apply_all<'s: 'a, 'a>(
+    spec: &'s Spec,
+    findings: &'a Findings<'a>,
+    rulings: &Rulings,
+) -> Result<Vec<Applied<'s>>> {
+    let places = spec
+        .criteria
+        .iter()
+        .flat_map(|one| (0..one.check.len()).map(move |at| (one, at)));
+    let all: Vec<Question> = places
+        .clone()
+        .map(|(one, at)| Question::new(findings, one, at))
+        .try_collect()?;
+    let applied = places.map(|(criterion, at)| Applied {
+        criterion,
+        check: &criterion.check[at],
+        cases: Vec::new(),
+    });
+    let mut applied: Vec<Applied> = applied.collect();
+    // A refusal is told from good input, and good input that the program gets wrong teaches nothing.
+    for is_refusal in [false, true] {
+        let cases = applied.iter().flat_map(|one| &one.cases);
+        let wrong = cases.filter(|(_, one)| one.is_lost() || one.is_unsure());
+        let mishandled = wrong.map(|(case, _)| *case).collect();
+        for (one, question) in applied.iter_mut().zip(&all) {
+            if one.check.is_refusal() == is_refusal {
+                one.cases = apply(question, &all, rulings, &mishandled)?;
+                tracing::debug!(criterion = %one.criterion.id, cases = ?one.cases, "checked");
+            }
+        }
     }
+    Ok(applied)
 }
 
-/// The outcome of each case of the check `at`. Some check was lost in the `mishandled` cases.
-pub fn apply(
-    context: &Context,
-    at: usize,
+/// The outcome of each case of `question`. Some check was lost in the `mishandled` cases.
+fn apply<'a>(
+    question: &'a Question<'a>,
+    all: &'a [Question<'a>],
+    rulings: &Rulings,
     mishandled: &BTreeSet<usize>,
 ) -> Result<Vec<(usize, CheckOutcome)>> {
-    let (all, question) = (&context.questions[..], &context.questions[at]);
     let Question {
         criterion,
         check,
@@ -81,7 +98,7 @@ pub fn apply(
             let good = refuses::GoodInput::learn(first.output, unlike, mishandled);
             each(&|view| Ok(refuses::outcome(&good, view, check)))
         }
-        _ => each(&|view| by_itself(context, question, view)),
+        _ => each(&|view| by_itself(question, all, rulings, view)),
     };
     let settle = |(view, judged): (&ReplyView, Checked)| {
         let outcome = judged
@@ -155,9 +172,14 @@ fn inapplicable(view: &ReplyView, check: &Check) -> Result<Option<CheckOutcome>,
 }
 
 /// The outcome of a check that learns nothing from its other cases' replies.
-fn by_itself(context: &Context, question: &Question, view: &ReplyView) -> Checked {
+fn by_itself(
+    question: &Question,
+    all: &[Question],
+    rulings: &Rulings,
+    view: &ReplyView,
+) -> Checked {
     use Assertion::*;
-    let (all, check) = (&context.questions[..], question.check);
+    let check = question.check;
     let unless_fixed =
         |outcome: CheckOutcome| fixed_text::unless_by_accident(question, all, view, outcome);
     match &check.assertion {
@@ -202,7 +224,7 @@ fn by_itself(context: &Context, question: &Question, view: &ReplyView) -> Checke
         } => task::returns(view, returns, *tolerance, *any_order),
         Throws { throws } => task::throws(view, throws),
         PassesTest { passes_test } => task::passes_test(view, passes_test),
-        Checker { checker: command } => Ok(checker::outcome(view, command, context.rulings)),
+        Checker { checker: command } => Ok(checker::outcome(view, command, rulings)),
         Number { .. } | Text { .. } | Says { .. } | Refuses { .. } | Varies { .. } => {
             unreachable!("judged over all the cases at once")
         }

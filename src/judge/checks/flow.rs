@@ -92,27 +92,14 @@ pub fn exit_code(view: &ReplyView, codes: &Expr) -> Checked {
 pub fn pauses(view: &ReplyView, pauses: &Pauses) -> Checked {
     let transcript = view.transcript();
     let (first, second) = (&*pauses.after, &*pauses.before);
-    let Some(earlier) = view
-        .located(first)
-        .candidates()
-        .first()
-        .map(|reading| reading.spans())
-    else {
+    let spans = |reader| Some(view.located(reader).candidates().first()?.spans());
+    let Some(earlier) = spans(first) else {
         return Ok(not_found(view, first));
     };
-    let Some(later) = view
-        .located(second)
-        .candidates()
-        .first()
-        .map(|reading| reading.spans())
+    let answer = spans(second).into_iter().flatten().min();
+    let (Some(top), Some(bottom), Some(answer)) =
+        (earlier.iter().min(), earlier.iter().max(), answer)
     else {
-        return Ok(not_found(view, second));
-    };
-    let (Some(top), Some(bottom), Some(&answer)) = (
-        earlier.iter().min(),
-        earlier.iter().max(),
-        later.iter().min(),
-    ) else {
         return Ok(not_found(view, second));
     };
     let (first, second) = (noun(view, first), noun(view, second));

@@ -18,4 +18,4 @@ mod says;
 mod task;
 mod text;
 
-pub use apply::{Context, apply};
+pub use apply::apply_all;

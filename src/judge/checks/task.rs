@@ -1,5 +1,7 @@
 //! Checks on what became of a call or a unit test.
 
+use itertools::Itertools;
+
 use crate::files::File;
 use crate::judge::outcome::{CheckOutcome, Checked, Failure};
 use crate::judge::scope::ReplyView;
@@ -28,19 +30,11 @@ fn failure(view: &ReplyView, expected: impl Into<String>) -> Failure {
         .as_ref()
         .unwrap_or(&TaskResult::Unfinished);
     let what = view.case().subject();
-    let said = shortened(
-        &result
-            .to_string()
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" "),
-        LONGEST,
-    );
-    let said = if result.value().is_some() {
-        shortened(&result.to_string(), LONGEST)
-    } else {
-        said
+    let said = match result.value() {
+        Some(_) => result.to_string(),
+        None => result.to_string().split_whitespace().join(" "),
     };
+    let said = shortened(&said, LONGEST);
     let why = match (
         result,
         view.transcript().ending,
@@ -242,7 +236,7 @@ fn in_junit_xml(xml: &str, name: &str) -> CheckOutcome {
                 .unwrap_or_default();
             return fail(format!(
                 "the test `{own}` failed: {}",
-                message.split_whitespace().collect::<Vec<_>>().join(" ")
+                message.split_whitespace().join(" ")
             ));
         }
         if child("skipped").is_some()

@@ -15,20 +15,22 @@ use crate::text::has_letters;
 impl Search<'_> {
     /// A doubt, if `right` and the number of another check stand in each other's places.
     pub(super) fn out_of_order(&self, trial: &Trial, right: &Candidate) -> Option<CheckOutcome> {
+        let computed = trial
+            .ranked
+            .iter()
+            .filter(|one| !one.number().slot.is_copy());
+        // Equal numbers leave open which is whose.
+        let own = computed.clone().filter(|one| trial.is_right(one));
+        own.exactly_one()
+            .ok()
+            .filter(|one| one.number() == right.number())?;
         self.others.iter().find_map(|&other| {
             other.numbers_for(trial.view).filter(|all| all.len() == 1)?;
             let is_theirs = |one: &&Candidate| {
                 let mut askers = self.record(one).answers.iter();
                 askers.any(|&asker| std::ptr::eq(asker, other))
             };
-            // Equal numbers leave open which is whose.
-            let theirs = trial.ranked.iter().filter(is_theirs).exactly_one().ok()?;
-            trial
-                .ranked
-                .iter()
-                .filter(|one| trial.is_right(one) && one.standing >= right.standing)
-                .exactly_one()
-                .ok()?;
+            let theirs = computed.clone().filter(is_theirs).exactly_one().ok()?;
             let mut both = [(self.question, right), (other, theirs)];
             both.sort_by_key(|(_, one)| one.number().span);
             let (checks, numbers) = (both.map(|one| one.0), both.map(|one| one.1));
@@ -78,16 +80,15 @@ fn named_order([one, other]: [&Question; 2], words: &[String]) -> Ordering {
 
 /// The order of their numbers in the model solution's reply, or else that of the spec.
 fn usual_order(trial: &Trial, checks: [&Question; 2]) -> Ordering {
-    let model = trial.view.in_model().map(|model| model.answer());
-    let [one, other] = checks.map(|check| {
-        let wanted = check.numbers_for(trial.view).and_then(|all| all.first());
-        let in_model = model.zip(wanted).and_then(|(model, wanted)| {
-            let right = model.numbers().filter(|one| wanted.accepts(one));
-            right
-                .max_by_key(|one| !one.slot.is_copy())
-                .map(|one| one.span)
-        });
-        (in_model, check.criterion.line, check.position)
-    });
-    one.cmp(&other)
+    let in_model = |check: &Question| {
+        let wanted = check.numbers_for(trial.view)?.first()?;
+        let numbers = trial.view.in_model()?.answer().numbers();
+        let right = numbers.filter(|one| !one.slot.is_copy() && wanted.accepts(one));
+        Some(right.exactly_one().ok()?.span)
+    };
+    let [one, other] = checks.map(|check| (check.criterion.line, check.position));
+    match checks.map(in_model) {
+        [Some(one), Some(other)] => one.cmp(&other),
+        _ => one.cmp(&other),
+    }
 }

@@ -1,10 +1,9 @@
 //! A reply that has no list of the wanted numbers: wrong, or only set in a way that we did not read.
 
-use itertools::Itertools;
-
 use super::Listing;
 use crate::judge::checks::questions::SAY_HOW_EXACT;
 use crate::judge::outcome::{CheckOutcome, Failure};
+use crate::output::lists;
 use crate::output::numbers::Number;
 use crate::output::tolerance::Expected;
 
@@ -54,21 +53,17 @@ impl Listing<'_> {
             among(vec![own], "it mixes other answers in among", advice)
         };
         let in_several_replies = || {
-            let whole = self.view.whole().numbers();
-            let own = whole.filter(|one| {
-                let is_in_prompt = self.view.transcript().typed_at(one.span.line).is_some();
-                !(one.slot.is_copy() || one.slot.is_input || is_in_prompt)
+            let is_own = |one: &&Number| {
+                !one.slot.is_copy() && self.view.transcript().typed_at(one.span.line).is_none()
+            };
+            let lists = lists::find(self.view.whole());
+            let spread = lists.iter().filter(|list| {
+                list.lines().contains(&self.reply.first) && *list.lines().start() < self.reply.first
             });
-            let by_part = own
-                .into_group_map_by(|one| one.slot.part)
-                .into_iter()
-                .sorted_by_key(|(part, _)| *part);
-            let spread = by_part.map(|(_, all)| all).filter(|all| {
-                (all[0].span.line + 1..=all[all.len() - 1].span.line).contains(&self.reply.first)
-            });
+            let own = spread.map(|list| list.items.iter().filter(is_own).collect());
             let advice = "Set `after = \"all\"` if they may come between the questions.";
             among(
-                spread.collect(),
+                own.collect(),
                 "it shows them between its questions:",
                 advice,
             )

@@ -778,6 +778,10 @@ fn a_refusal_may_be_silent_or_go_back_but_may_not_crash() {
                 "a = ask('Width? ') * ask('Height? ')\nif a < 0: print('Bad size'); all[0]\nprint(a)",
                 "review",
             ),
+            (
+                "a = ask('Width? ') * ask('Height? ')\nprint('Area' if a > 0 else 'Mirrored area', a)",
+                "review",
+            ),
             ("print(ask('Side? ') * ask('Side? '))", "failed"),
         ],
     );

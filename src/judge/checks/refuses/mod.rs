@@ -93,13 +93,26 @@ pub fn outcome(good: &GoodInput, view: &ReplyView, check: &Check) -> CheckOutcom
     let suspect = (objection.or(reply.written().next().filter(|_| leaves_loop)))
         .filter(|line| good.is_suspect && earlier().all(|own| own.template != line.template));
 
-    let is_wrong_answer =
-        |line: &Line| good.wrong_answers.contains(&*line.template) && objection.is_none();
+    // As in `Part-time pay: 48`, where good input brings `Pay: 300`.
+    let is_like_answer = |line: &Line| {
+        let is_named_alike = |answer: &&str| {
+            let mut own = line.template.split(' ');
+            answer.split(' ').all(|word| own.any(|own| own == word))
+        };
+        let has_value = line
+            .numbers
+            .iter()
+            .any(|one| !one.slot.is_copy() && !one.slot.is_input);
+        good.wrong_answers.contains(&*line.template)
+            || has_value && good.answers.iter().any(is_named_alike)
+    };
     let message = match good
         .usual
         .message_in(reply, view.typed(), about, step.next.is_some())
     {
-        Message::Found(span) if is_wrong_answer(reply.line(span.line)) => Message::LikeAnswer(span),
+        Message::Found(span) if objection.is_none() && is_like_answer(reply.line(span.line)) => {
+            Message::LikeAnswer(span)
+        }
         message => message,
     };
     // Words alone may be a remark, so they only raise a doubt about a message.

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use crate::judge::checks::fixed_text::{is_one_answer, places};
 use crate::judge::checks::questions::{NAME_IT, Question};
 use crate::judge::outcome::{CheckOutcome, Failure, listed};
@@ -30,6 +32,7 @@ pub fn doubt(
     doubt
         .flatten()
         .or_else(|| given_twice(question, all, view, wanted))
+        .or_else(|| list_runs_on(question, view, wanted))
 }
 
 /// A doubt, if the reply offers something else in the answer's place: after an `or`, or in a line
@@ -179,6 +182,32 @@ fn runs_on(question: &Question, view: &ReplyView, wanted: &[String]) -> Option<C
             .at([span])
             .doubt("Set `anywhere = true` if more words do no harm."),
     )
+}
+
+/// A doubt, if a list ends with one more word that is set as its items are: after a comma, or on a
+/// line of its own that not every reply has.
+fn list_runs_on(question: &Question, view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
+    let is_list = !question.phrases.values().map(Vec::len).all_equal();
+    let ending = wanted.last_chunk::<2>().filter(|_| is_list)?.join(" ");
+    let extra = |view: &ReplyView| {
+        let (terms, places) = places_in(view, std::slice::from_ref(&ending));
+        let end = places.last()?.end;
+        let (last, next) = (&terms[end - 1], terms.get(end)?);
+        let line = view.answer().line(next.span.line);
+        let is_wording = question.views.iter().all(|other| {
+            let mut lines = other.answer().lines.iter();
+            lines.any(|own| own.text == line.text)
+        });
+        let is_item = next.signs == last.signs
+            && line.text.trim_end().to_lowercase().ends_with(&next.text)
+            && (next.signs == "," || next.signs.starts_with('\n') && !is_wording);
+        (is_item && has_letters(&next.text)).then(|| next.clone())
+    };
+    let term = extra(view).filter(|_| view.in_model().and_then(|model| extra(&model)).is_none())?;
+    let expected = listed(wanted.iter().map(|one| quoted(one)), ", ");
+    let found = format!("its list may go on with {}", quoted(&term.text));
+    let failure = Failure::new(expected, found).at([term.span]);
+    Some(failure.doubt("Set `anywhere = true` if more items do no harm."))
 }
 
 /// A doubt, if the phrase and that of another check stand under each other's words.

@@ -65,6 +65,13 @@ fn are_unlabelled(trial: &Trial, [first, second]: [&Candidate; 2]) -> bool {
 fn named_order([one, other]: [&Question; 2], words: &[String]) -> Ordering {
     let has_joint = JOINING.has_any(words);
     let cuts = (1..words.len()).filter(|&at| !has_joint || JOINING.has(&words[at]));
+    // `Two roots` is one name, and not `two` followed by `roots`.
+    let cuts = cuts.filter(|&at| {
+        [one, other].iter().all(|check| {
+            let is_named = |part| check.asked.is_named(part);
+            !is_named(words) || is_named(&words[..at]) || is_named(&words[at..])
+        })
+    });
     let fit = |first: &Question, second: &Question| {
         let claims = cuts.clone().map(|at| {
             let (head, tail) = words.split_at(at);

@@ -838,3 +838,64 @@ fn a_rounded_answer_is_not_taken_for_a_fixed_one() {
     let report = report(folder.path().join("s.toml"), folder.path().join("p.py"));
     assert_eq!(report["criteria"][0]["status"], "passed");
 }
+
+#[test]
+fn a_question_that_is_skipped_after_a_number_is_not_helped_by_one_line() {
+    let top = "dialogue.all.input = [2, 'Volvo', 1987]";
+    let start = "count, _, rest = input('How many? ').partition(' ')\nprint('Make? ', end='')";
+    assert_statuses(
+        &spec(top, &[("it", "{ text = ['Volvo', '1987'] }")]),
+        start,
+        &[
+            ("print(input(), int(input('Year? ')))", "passed"),
+            ("print(rest, int(input('Year? ')))", "failed"),
+        ],
+    );
+}
+
+#[test]
+fn a_number_in_a_label_or_a_prompt_is_no_item_of_a_list() {
+    assert_statuses(
+        &spec(SIDES, &[("it", "{ numbers = '[w, h, h, w]' }")]),
+        "w, h = input(), input()\ndef show(a, b): print('Side 1 is', a, 'and side 2 is', b)",
+        &[
+            ("show(w, h); show(h, w)", "passed"),
+            ("show(w, h); show(w, h)", "failed"),
+        ],
+    );
+    let top = "dialogue.all = { input = '{{ all }}', cases = [\
+        { all = [3, 8, 5], squares = [9, 64, 25] }, { all = [7, 4, 6], squares = [49, 16, 36] }] }";
+    assert_statuses(
+        &spec(top, &[("it", "{ numbers = 'squares', after = 'all' }")]),
+        "def ask(prompt):\n for row in '123': print(int(input(prompt(row))) ** 2)",
+        &[
+            ("ask(lambda row: 'Next? ')", "passed"),
+            ("ask(lambda row: row)", "review"),
+        ],
+    );
+}
+
+#[test]
+fn two_equal_answers_may_be_chance() {
+    let top = "dialogue.all = { input = '{{ n }}', cases = [{ n = 40 }, { n = 43 }] }";
+    let spec =
+        spec(top, &[("it", "{ number = 'n / 5' }")]).replace("points", "split = 'cases'\npoints");
+    let status = |program| report_on(&spec, program)["criteria"][0]["status"].clone();
+    assert_eq!(status("print(int(input()) // 5)"), "partial");
+    assert_eq!(status("input(); print(8)"), "failed");
+}
+
+#[test]
+fn an_echo_in_capitals_is_no_message_and_bad_input_is_bad_in_every_case() {
+    let spec = "format = 1\n\
+        [[criterion]]\nid = 'good'\npoints = 1\ninput = 'maria'\ncheck = [{ ends = true }]\n\
+        [[criterion]]\nid = 'bad'\npoints = 1\ninput = ['root', 'maria']\ncheck = [{ message = true, after = 1 }]\n\
+        [[criterion]]\nid = 'locks'\npoints = 1\ninput = ['root', 'admin']\ncheck = [{ text = 'locked' }]";
+    let complains = |program: &str| report_on(spec, program)["criteria"][1]["status"].clone();
+    let right = "if input('User? ') == 'root' and input('Taken. Another? ') == 'admin': print('Taken. Locked')";
+    assert_eq!(complains(right), "passed");
+    assert_eq!(
+        complains("print('Welcome,', input('User? ').upper())"),
+        "failed"
+    );
+}

@@ -235,7 +235,13 @@ impl Examination<'_> {
                         .any(|(case, run)| run.ending.is_none() && ahead[case].ended())
                 }
                 // One line for all the input only blurs the replies of a program that does not mind.
-                None => strategy.one_line != self.strategy.one_line && show_same(trial, so_far),
+                None => {
+                    strategy.one_line != self.strategy.one_line
+                        && (show_same(trial, so_far)
+                            || trial.iter().any(|(case, run)| {
+                                strategies::skips_a_question(&so_far[case], run)
+                            }))
+                }
             },
         )
     }

@@ -1,6 +1,6 @@
 //! Doing nothing earns nothing: a program that is silent, only echoes, or always shows the same.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
 
@@ -9,6 +9,9 @@ use super::outcome::{Applied, CheckOutcome, Outcomes};
 use super::reply::has_different_inputs;
 use crate::run::Transcript;
 use crate::spec::{After, Assertion, Check};
+
+/// With at most this many runs, a program may show the same in all of them by chance.
+const FEW_RUNS: usize = 3;
 
 /// What a program does over all its runs.
 struct Conduct {
@@ -72,6 +75,10 @@ fn shows_a_fault(outcomes: &Outcomes, runs: &Runs, conduct: &Conduct) -> bool {
     exits_at_once || has_loss && (has_different_inputs(outcomes.spec, runs) || conduct.is_silent)
 }
 
+fn may_be_chance(runs: &Runs, conduct: &Conduct) -> bool {
+    runs.len() <= FEW_RUNS && !conduct.is_silent && runs.values().all(|run| !run.was_cut_short())
+}
+
 fn is_claim(check: &Check) -> bool {
     matches!(check.assertion, Assertion::That { .. }) && check.after != After::Line(0)
 }
@@ -95,8 +102,10 @@ fn could_be_luck(outcomes: &Outcomes, one: &Applied) -> bool {
 pub fn may_be_lucky(outcomes: &Outcomes) -> bool {
     let runs = outcomes.dialogue_runs();
     let is_constant = || {
-        Some(Conduct::of(&runs))
-            .is_some_and(|conduct| conduct.is_constant && !shows_a_fault(outcomes, &runs, &conduct))
+        Some(Conduct::of(&runs)).is_some_and(|conduct| {
+            conduct.is_constant
+                && (may_be_chance(&runs, &conduct) || !shows_a_fault(outcomes, &runs, &conduct))
+        })
     };
     outcomes
         .checks
@@ -131,16 +140,15 @@ impl Inertness {
                     && !answers_well
                     && !conduct.follows_input
         };
-        let is_vacuous = if shows_a_fault(outcomes, &runs, &conduct) {
+        // Whether it shows the same for other input too, although a right program would not.
+        let contrasts = on_contrasts();
+        let further = contrasts.iter().take(1).flat_map(|own| own.runs.values());
+        let is_constant =
+            Conduct::of(&runs.values().chain(further).copied().enumerate().collect()).is_constant;
+        let is_chance = conduct.is_constant && !is_constant && may_be_chance(&runs, &conduct);
+        let is_vacuous = if !is_chance && shows_a_fault(outcomes, &runs, &conduct) {
             outcomes.checks.iter().map(is_accident).collect()
         } else {
-            // It shows the same for other input too, although a right program would not.
-            let contrasts = on_contrasts();
-            let all = runs
-                .values()
-                .chain(contrasts.iter().take(1).flat_map(|own| own.runs.values()));
-            let is_constant =
-                Conduct::of(&all.copied().enumerate().collect::<BTreeMap<_, _>>()).is_constant;
             let ignores_input = |(at, one): (usize, &Applied)| {
                 is_constant
                     && could_be_luck(outcomes, one)

@@ -9,9 +9,9 @@ use super::reply::is_end_marker;
 use crate::output::prompts::{menu_key, named_keys};
 use crate::output::template;
 use crate::output::vocabulary::ASKS_NAME;
-use crate::run::{Aside, InputStrategy, LateAnswer, OneLine, Transcript};
+use crate::run::{Aside, InputStrategy, LateAnswer, OneLine, Transcript, Turn};
 use crate::spec::{Assertion, Check};
-use crate::text::words;
+use crate::text::{has_letters, words};
 
 /// The most keys that are tried from a program's prompts, and from a menu.
 const MOST_KEYS: usize = 6;
@@ -158,6 +158,23 @@ fn ways_to_join(outcomes: &Outcomes) -> Vec<OneLine> {
         longest > way.first + way.last + 1 && may_be_stuck && !takes_apart(way.first)
     });
     ways
+}
+
+/// Whether a number alone brings the same next question as that number `joined` with a text. The
+/// program then takes the rest of the number's line for the text, as `getline` after `cin >>` does.
+pub fn skips_a_question(apart: &Transcript, joined: &Transcript) -> bool {
+    let mut turns = apart.turns.iter().zip(&joined.turns).enumerate();
+    turns
+        .find(|(_, (own, other))| own.typed != other.typed)
+        .is_some_and(|(turn, (own, other))| {
+            let has_text = |turn: &Turn| turn.typed.as_deref().is_some_and(has_letters);
+            let prompt = joined.prompt(turn);
+            !has_text(own)
+                && has_text(other)
+                && turn + 1 < joined.turns.len()
+                && !prompt.is_empty()
+                && prompt == apart.prompt(turn)
+        })
 }
 
 /// What might bring a late answer from a program that took all its input and still waits.

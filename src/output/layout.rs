@@ -83,7 +83,7 @@ fn echoed_texts<'a>(pages: &[Page<'a>]) -> HashMap<&'a str, Vec<&'a str>> {
             let given = page.given_before(index).iter().rev().take(ECHOED_LINES);
             let texts = given.map(|(_, text)| text.trim());
             let texts: Vec<&str> = texts
-                .filter(|text| has_letters(text) && line.contains(text))
+                .filter(|text| has_letters(text) && !places_of(text, line).is_empty())
                 .collect();
             let known = echoed.entry(line).or_insert_with(|| texts.clone());
             known.retain(|text| texts.contains(text));
@@ -92,10 +92,19 @@ fn echoed_texts<'a>(pages: &[Page<'a>]) -> HashMap<&'a str, Vec<&'a str>> {
     echoed
 }
 
+/// Where `text` stands in `line`. Unless it is a mere key, its capitals may have changed.
+fn places_of(text: &str, line: &str) -> Vec<Range<usize>> {
+    let place = |(at, _)| at..at + text.len();
+    let (lower, wanted) = (line.to_ascii_lowercase(), text.to_ascii_lowercase());
+    match text.len() > 2 {
+        true => lower.match_indices(&wanted).map(place).collect(),
+        false => line.match_indices(text).map(place).collect(),
+    }
+}
+
 /// The first place where `text` stands in `line` as whole words.
 fn place_of(text: &str, line: &str) -> Option<Range<usize>> {
-    let mut places = line.match_indices(text).map(|(at, _)| at..at + text.len());
-    places.find(|place| {
+    places_of(text, line).into_iter().find(|place| {
         !line[..place.start].ends_with(char::is_alphanumeric)
             && !line[place.end..].starts_with(char::is_alphanumeric)
     })

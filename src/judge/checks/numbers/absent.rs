@@ -53,12 +53,12 @@ impl Listing<'_> {
             among(vec![own], "it mixes other answers in among", advice)
         };
         let in_several_replies = || {
-            let is_own = |one: &&Number| {
-                !one.slot.is_copy() && self.view.transcript().typed_at(one.span.line).is_none()
-            };
-            let lists = lists::find(self.view.whole());
+            let is_own = |one: &&Number| !one.slot.is_copy() && !self.is_in_prompt(one);
+            let whole = self.view.whole();
+            let lists = lists::find(whole);
             let spread = lists.iter().filter(|list| {
-                list.lines().contains(&self.reply.first) && *list.lines().start() < self.reply.first
+                let (first, last) = list.lines().into_inner();
+                whole.line(first).turn < whole.line(last).turn && last >= self.reply.first
             });
             let own = spread.map(|list| list.items.iter().filter(is_own).collect());
             let advice = "Set `after = \"all\"` if they may come between the questions.";

@@ -7,7 +7,7 @@ use super::questions::Question;
 use crate::judge::outcome::{CheckOutcome, Checked, Failure, listed};
 use crate::judge::scope::ReplyView;
 use crate::output::lists::{self, List};
-use crate::output::numbers::{Notation, Number, SHORTEST_LIST, in_line};
+use crate::output::numbers::{Notation, Number, SHORTEST_LIST, Source, in_line};
 use crate::output::prompts::menu_key;
 use crate::output::tolerance::Expected;
 use crate::output::{Passage, Span};
@@ -86,7 +86,10 @@ impl Listing<'_> {
             .iter()
             .map(Vec::as_slice)
             .filter(|items| self.is_wanted(items));
-        let parts = self.stretches([&self.computed, &shown].into_iter().chain(&lists));
+        // A fixed number may be part of a label, as in `Number 1 = 20`.
+        let mut varying = shown.clone();
+        varying.retain(|one| one.slot.source != Source::Fixed);
+        let parts = self.stretches([&self.computed, &shown, &varying].into_iter().chain(&lists));
         let mut matches: Vec<&[&Number]> = whole.chain(parts).take(MOST_SHOWN).collect();
         if matches.is_empty() {
             return self.in_another_form().unwrap_or_else(|| self.differs());
@@ -139,6 +142,11 @@ impl Listing<'_> {
             .iter()
             .filter_map(|other| other.numbers_for(self.view));
         theirs.flatten().any(|wanted| wanted.accepts(number))
+    }
+
+    /// Whether something was typed on the line of `number`, which may then only count the questions.
+    fn is_in_prompt(&self, number: &Number) -> bool {
+        self.view.file.is_none() && self.view.transcript().typed_at(number.span.line).is_some()
     }
 
     /// Whether the program worked `list` out, and the other checks do not account for it.

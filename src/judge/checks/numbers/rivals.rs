@@ -64,6 +64,9 @@ impl Listing<'_> {
             }
         };
         let is_beside = first.line < last.line && extra.iter().all(|one| self.is_anothers(one));
+        let is_beside = is_beside
+            || extra.iter().any(|one| self.is_in_prompt(one))
+                && !items.iter().any(|one| self.is_in_prompt(one));
         let failure = self.failure(BUT_ALSO, &extra);
         Some(
             match matches!(extra[..], [one] if is_set_apart(one)) || is_beside {

@@ -70,8 +70,18 @@ impl<'a> GoodInput<'a> {
             .copied()
             .filter(|&case| !is_bad(case))
             .collect();
+        let bad_starts = bad_starts(output);
+        let lengths: HashSet<usize> = bad_starts.iter().map(|(_, lines)| lines.len()).collect();
+        let starts_well = |case: &usize| {
+            let mut starts = lengths
+                .iter()
+                .map(|&lines| start(&spec.cases[*case], lines));
+            !starts.any(|start| bad_starts.contains(&start))
+        };
         if !unlike.is_empty() {
             good = output.cases_of(unlike);
+        } else if good.iter().any(starts_well) {
+            good.retain(starts_well);
         }
         let is_suspect = good.iter().all(|case| mishandled.contains(case));
         let wrong = good.iter().filter(|case| mishandled.contains(case));
@@ -186,6 +196,31 @@ impl<'a> GoodInput<'a> {
         }
         learnt
     }
+}
+
+/// The arguments of `case`, and its first `lines` of input.
+fn start(case: &Case, lines: usize) -> (&[String], Vec<&str>) {
+    (
+        &case.args,
+        case.input
+            .iter()
+            .take(lines)
+            .map(|line| &*line.text)
+            .collect(),
+    )
+}
+
+/// The input that some check wants refused before its case is over. Another case may start so too.
+fn bad_starts<'a>(output: &ProgramOutput<'a>) -> HashSet<(&'a [String], Vec<&'a str>)> {
+    let spec = output.spec;
+    let starts = spec.cases.iter().flat_map(|case| {
+        spec.checks_of(case)
+            .filter_map(move |check| match check.after {
+                After::Line(line @ 1..) if check.is_refusal() => Some(start(case, line as usize)),
+                _ => None,
+            })
+    });
+    starts.collect()
 }
 
 /// The prompts that take just one line, and then lead on, in most of the `good` cases that reach them.

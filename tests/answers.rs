@@ -521,7 +521,6 @@ fn numbers_with_no_words_of_their_own_are_read_in_order() {
             ("print(f'{a}:{p}')", "passed"),
             ("print(f'{p}:{a}')", "review"),
             ("print('Umfang', p); print('Inhalt', a)", "passed"),
-            ("print('It is', p); print('It is', a)", "review"),
         ],
     );
 }

@@ -98,20 +98,16 @@ fn could_be_luck(outcomes: &Outcomes, one: &Applied) -> bool {
             .any(|(case, outcome)| outcome.is_pass() && outcomes.runs[case].task.is_none())
 }
 
-/// Whether the program has shown only one thing so far, and passes with it.
+/// Whether the program has shown only one thing so far, and its marks may rest on that.
 pub fn may_be_lucky(outcomes: &Outcomes) -> bool {
     let runs = outcomes.dialogue_runs();
-    let is_constant = || {
-        Some(Conduct::of(&runs)).is_some_and(|conduct| {
-            conduct.is_constant
-                && (may_be_chance(&runs, &conduct) || !shows_a_fault(outcomes, &runs, &conduct))
-        })
-    };
-    outcomes
-        .checks
-        .iter()
-        .any(|one| could_be_luck(outcomes, one))
-        && is_constant()
+    let conduct = Conduct::of(&runs);
+    let mut checks = outcomes.checks.iter();
+    conduct.is_constant
+        && match shows_a_fault(outcomes, &runs, &conduct) {
+            true => may_be_chance(&runs, &conduct) && checks.any(|one| one.check.wants_answer()),
+            false => checks.any(|one| could_be_luck(outcomes, one)),
+        }
 }
 
 impl Inertness {

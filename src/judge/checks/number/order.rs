@@ -49,7 +49,7 @@ impl Search<'_> {
     }
 }
 
-/// Whether no word stands between the two numbers, or each has the same.
+/// Whether no word stands between the two numbers, or above them.
 fn are_unlabelled(trial: &Trial, [first, second]: [&Candidate; 2]) -> bool {
     let (from, to) = (first.number().span, second.number().span);
     let reply = trial.view.whole().part(from.line..to.line + 1);
@@ -58,7 +58,7 @@ fn are_unlabelled(trial: &Trial, [first, second]: [&Candidate; 2]) -> bool {
         (from..to).contains(&term.span) && has_letters(&term.text) && !JOINING.has(&term.text)
     });
     let has_heading = !has_letters(reply.line(to.line).text) && !second.words.is_empty();
-    first.words == second.words || !is_worded && !has_heading
+    !is_worded && !has_heading
 }
 
 /// The order in which `words` name the two checks, as `the area and the perimeter` does.

@@ -5,9 +5,9 @@ mod good_input;
 use super::missing::stopped_early;
 use crate::judge::outcome::{CheckOutcome, Failure};
 use crate::judge::scope::ReplyView;
-use crate::output::Line;
 use crate::output::classes::MOST_LINES;
 use crate::output::message::{Message, objects};
+use crate::output::{Line, template};
 use crate::spec::{After, Assertion, Check};
 use crate::text::quoted;
 use good_input::Step;
@@ -95,16 +95,17 @@ pub fn outcome(good: &GoodInput, view: &ReplyView, check: &Check) -> CheckOutcom
 
     // As in `Part-time pay: 48`, where good input brings `Pay: 300`.
     let is_like_answer = |line: &Line| {
-        let is_named_alike = |answer: &&str| {
-            let mut own = line.template.split(' ');
-            answer.split(' ').all(|word| own.any(|own| own == word))
-        };
-        let has_value = line
+        let computed = line
             .numbers
             .iter()
-            .any(|one| !one.slot.is_copy() && !one.slot.is_input);
-        good.wrong_answers.contains(&*line.template)
-            || has_value && good.answers.iter().any(is_named_alike)
+            .filter(|one| !one.slot.is_copy() && !one.slot.is_input);
+        let mut labels = computed.map(|one| template(&one.gap));
+        let is_longer_name = |label: String| {
+            good.answers
+                .iter()
+                .any(|name| label.ends_with(&format!(" {name}")))
+        };
+        good.wrong_answers.contains(&*line.template) || labels.any(is_longer_name)
     };
     let message = match good
         .usual

@@ -8,8 +8,8 @@ use ipnet::IpNet;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
+use super::extension::Extension;
 use super::file::{AssignmentEntry, AttemptRule, CourseText, text_of};
-use super::store::Extension;
 use crate::export::students_spec;
 use crate::lms::parse_time;
 use crate::spec::Spec;

@@ -4,6 +4,7 @@
 
 mod assignment;
 mod backup;
+mod extension;
 mod file;
 mod gradebook;
 mod grading;
@@ -29,6 +30,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, ensure};
 
 pub use assignment::Assignment;
+pub use extension::Extension;
 pub use file::{FILE, LtiSettings, OidcSettings, is_course};
 pub use gradebook::TermGradebook;
 pub use grading::Machine;
@@ -38,7 +40,7 @@ pub use secret::random_hex;
 pub use settings::CourseSettings;
 pub use standing::StudentStanding;
 pub use start::{init, sample};
-pub use store::{Extension, HandIn, NewHandIn, NotTaken, Preview, Request, Store};
+pub use store::{HandIn, NewHandIn, NotTaken, Preview, Request, Store};
 
 use crate::batch::Review;
 use crate::parallel::locked;

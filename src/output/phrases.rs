@@ -132,6 +132,11 @@ pub fn places(
     starts.map(|(at, _)| at..at + phrase.len()).collect()
 }
 
+/// The `terms` that say `phrase`, at each place where they do.
+pub fn saying(terms: &[Term], phrase: &str) -> Vec<Range<usize>> {
+    places(terms, &of_phrase(phrase), Term::says)
+}
+
 /// Whether a negation stands before the phrase at `place`, or a no answers it. The terms of other
 /// phrases deny nothing.
 pub fn is_denied(terms: &[Term], place: &Range<usize>, is_phrase: impl Fn(usize) -> bool) -> bool {

@@ -7,18 +7,10 @@ use jiff::Timestamp;
 use rusqlite::params;
 
 use super::{Store, time_of};
+use crate::course::extension::Extension;
 
 /// Stands in the place of a student's id for the batch as a whole, once it has run to its end.
 pub const WHOLE_CLASS: &str = "";
-
-/// More time or further attempts, for one student on one assignment.
-#[derive(Debug, Clone)]
-pub struct Extension {
-    pub due: Option<Timestamp>,
-    /// Attempts beyond the assignment's limit.
-    pub attempts: u32,
-    pub by: String,
-}
 
 impl Store {
     /// Gives one person's extensions, or everyone's, by assignment and person.

@@ -18,7 +18,7 @@ use jiff::Timestamp;
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
 
-pub use assignments::{Extension, WHOLE_CLASS};
+pub use assignments::WHOLE_CLASS;
 pub use hand_ins::{HandIn, NewHandIn, NotTaken, Preview};
 pub use lms::LmsMember;
 pub use requests::Request;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::questions::Question;
 use crate::judge::outcome::{CheckOutcome, Failure};
 use crate::judge::scope::ReplyView;
-use crate::output::phrases::{self, Term};
+use crate::output::phrases;
 use crate::output::vocabulary::NEGATIONS;
 use crate::output::{Line, Passage};
 use crate::spec::{After, Assertion, Need, with_regex};
@@ -63,10 +63,6 @@ fn is_same_formula(one: &Question, other: &Question) -> bool {
     !paths(one).is_empty() && paths(one) == paths(other)
 }
 
-pub fn places(terms: &[Term], phrase: &str) -> Vec<Range<usize>> {
-    phrases::places(terms, &phrases::of_phrase(phrase), Term::says)
-}
-
 /// The outcome, if the phrases stand only in lines that are always shown, and should depend on the input.
 fn in_fixed_text(question: &Question, view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
     let is_pattern = matches!(question.check.assertion, Assertion::Regex { .. });
@@ -82,7 +78,9 @@ fn in_fixed_text(question: &Question, view: &ReplyView, wanted: &[String]) -> Op
                 .collect();
         }
         let terms = phrases::terms(passage);
-        let places = wanted.iter().flat_map(|phrase| places(&terms, phrase));
+        let places = wanted
+            .iter()
+            .flat_map(|phrase| phrases::saying(&terms, phrase));
         places
             .flat_map(|place| &terms[place])
             .map(|term| term.span.line)
@@ -140,7 +138,7 @@ fn beside_rival(
     let (answer, terms) = (view.answer(), phrases::terms(view.answer()));
     let own: Vec<_> = wanted
         .iter()
-        .flat_map(|phrase| places(&terms, phrase))
+        .flat_map(|phrase| phrases::saying(&terms, phrase))
         .collect();
     let first = own.first()?;
     let is_wanted_here = |phrase: &String| {
@@ -170,7 +168,7 @@ fn beside_rival(
         .filter(|(_, phrase)| seen.insert(*phrase) && !is_wanted_here(phrase))
         .take(MOST_RIVALS);
     rivals.find_map(|(asker, rival)| {
-        let theirs = places(&terms, rival);
+        let theirs = phrases::saying(&terms, rival);
         let failure = |verb: &str, place: &Range<usize>| {
             Failure::new(quoted(&wanted[0]), format!("it {verb} {}", quoted(rival)))
                 .at(phrases::span(&terms[place.clone()]))
@@ -210,7 +208,7 @@ fn beside_rival(
         })?;
         if view
             .in_model()
-            .is_some_and(|model| !places(&phrases::terms(model.whole()), rival).is_empty())
+            .is_some_and(|model| !phrases::saying(&phrases::terms(model.whole()), rival).is_empty())
         {
             return None;
         }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::fixed_text::places;
 use crate::judge::play::view_for;
 use crate::judge::reading::{candidates, class_of};
 use crate::judge::scope::{Findings, ReplyView};
@@ -154,7 +153,7 @@ impl<'a> Question<'a> {
         let texts = self.views.iter().filter_map(|view| {
             let (model, wanted) = (view.in_model()?.answer(), self.phrases.get(&view.index)?);
             let terms = phrases::terms(model);
-            let place = places(&terms, wanted.first()?).pop()?;
+            let place = phrases::saying(&terms, wanted.first()?).pop()?;
             Some(labels::of_span(model, phrases::span(&terms[place])?, &[]))
         });
         let is_text = matches!(self.check.assertion, Assertion::Text { .. });

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use crate::judge::checks::fixed_text::{is_one_answer, places};
+use crate::judge::checks::fixed_text::is_one_answer;
 use crate::judge::checks::questions::{NAME_IT, Question};
 use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::scope::ReplyView;
@@ -122,7 +122,10 @@ fn given_twice(
 /// The terms of the reply, and each place of one of `phrases` among them.
 fn places_in(view: &ReplyView, phrases: &[String]) -> (Vec<Term>, Vec<Range<usize>>) {
     let terms = phrases::terms(view.answer());
-    let all = phrases.iter().flat_map(|one| places(&terms, one)).collect();
+    let all = phrases
+        .iter()
+        .flat_map(|one| phrases::saying(&terms, one))
+        .collect();
     (terms, all)
 }
 

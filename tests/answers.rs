@@ -676,8 +676,9 @@ fn a_margin_before_a_picture_goes_to_a_person_unless_the_spec_settles_it() {
     let start = "def draw(margin):\n for row in range(1, int(input()) + 1): print(' ' * margin(row) + '*' * row)";
     for (option, expected) in [
         ("", "review"),
+        (", margin = false", "failed"),
         (", only = true", "failed"),
-        (", anywhere = true", "passed"),
+        (", margin = true", "passed"),
     ] {
         let rows = "{% for row in range(1, n + 1) %}{{ '*' * row }}\\n{% endfor %}";
         assert_statuses(

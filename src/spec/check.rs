@@ -21,7 +21,7 @@ define_checks! {
         /// The reply holds each of these phrases, in any letter case and spacing.
         Text(text: Text) { called: Names, any_order: bool, anywhere: bool, need: Need },
         /// The reply holds these lines, letter for letter, but for spaces at their ends.
-        Exact(exact: Text) { any_order: bool, only: bool, anywhere: bool },
+        Exact(exact: Text) { any_order: bool, only: bool, margin: Option<bool> },
         /// The reply matches this regular expression.
         Regex(regex: Text),
         /// The `file`, or a piped output, has the bytes of this file; "solution" for those that the model solution writes.
@@ -80,8 +80,10 @@ define_checks! {
         any_order: bool,
         /// With `numbers` or `exact`: the reply holds nothing more of that kind, its prompt aside.
         only: bool,
-        /// With `number`, `numbers`, `text` or `that`: any place in the reply will do, even beside other answers. With `exact`: any margin.
+        /// With `number`, `numbers`, `text` or `that`: any place in the reply will do, even beside other answers.
         anywhere: bool,
+        /// With `exact`: whether the same spaces may stand before every line. Without it, a person decides.
+        margin: Option<bool>,
         /// With `cells`: the value at `row` and `column`, which count from 0.
         equal: Option<Expr>,
         /// With `same`: the dialogue whose case with the same variables is compared.

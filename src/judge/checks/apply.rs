@@ -188,11 +188,11 @@ fn by_itself(
             exact,
             any_order,
             only,
-            anywhere,
+            margin,
         } => {
             let text = view.strings_of(exact)?.join("\n");
             Ok(unless_fixed(exact::outcome(
-                view, &text, *any_order, *only, *anywhere,
+                view, &text, *any_order, *only, *margin,
             )))
         }
         Regex { regex } => text::regex(view, &view.strings_of(regex)?.join("\n")).map(unless_fixed),

@@ -27,14 +27,14 @@ pub fn outcome(
     text: &str,
     any_order: bool,
     only: bool,
-    anywhere: bool,
+    allows_margin: Option<bool>,
 ) -> CheckOutcome {
     let outcome = lines(view, text, any_order, only);
     let CheckOutcome::Fail(failure) = &outcome else {
         return outcome;
     };
     // A margin before every line may be a matter of taste, or a loop that runs once too often.
-    let is_picture = text.trim().contains('\n') && !only;
+    let may_move = allows_margin.unwrap_or(text.trim().contains('\n') && !only);
     let indent = |line: &str| line.len() - line.trim_start().len();
     let first = text
         .lines()
@@ -52,10 +52,10 @@ pub fn outcome(
     };
     match margins
         .take(LEADING_LINES)
-        .filter(|_| is_picture || anywhere)
+        .filter(|_| may_move)
         .find_map(moved)
     {
-        Some((_, pass)) if anywhere => pass,
+        Some((_, pass)) if allows_margin.is_some() => pass,
         Some((margin, _)) => {
             let found = format!(
                 "its lines are right, but each starts {} too far in",
@@ -66,7 +66,7 @@ pub fn outcome(
                 ..failure.clone()
             }
             .resting_on(("margin", margin))
-            .doubt("Set `anywhere = true` if a margin does no harm, or `only = true` if it does.")
+            .doubt("Say with `margin = true` or `margin = false` whether that is allowed.")
         }
         None => outcome,
     }

@@ -45,11 +45,8 @@ pub fn doubt(
         .iter()
         .filter(|&(&other, _)| !spec.is_refused(other));
     let good: Vec<&Transcript> = good.map(|(_, run)| *run).collect();
-    let usual: HashSet<String> = (good.iter().flat_map(|run| &run.lines))
-        .map(|line| template(line))
-        .collect();
-    let is_new = |line: &&String| has_letters(&template(line)) && !usual.contains(&template(line));
-    if let Some(line) = sequel.lines.iter().skip(run.lines.len()).find(is_new) {
+    let later = sequel.lines.get(run.lines.len()..).unwrap_or_default();
+    if let Some(line) = first_new(later, &good) {
         let found = format!(
             "it goes on, and says {} only after further input",
             quoted(line)
@@ -70,6 +67,18 @@ pub fn doubt(
         .doubt("Give the case one more value, and check the answer.");
     }
     outcome
+}
+
+/// The first of `lines` with words that none of the `good` runs shows.
+fn first_new<'a>(lines: &'a [String], good: &[&Transcript]) -> Option<&'a String> {
+    if lines.is_empty() {
+        return None;
+    }
+    let usual = good.iter().flat_map(|run| &run.lines);
+    let usual: HashSet<String> = usual.map(|line| template(line)).collect();
+    lines
+        .iter()
+        .find(|line| has_letters(&template(line)) && !usual.contains(&template(line)))
 }
 
 /// The template of the prompt at which `run` still waits.

@@ -107,8 +107,8 @@ pub fn is_end_marker(case: &Case, at: usize) -> bool {
     let line = &case.input[at];
     let looks_like_one =
         matches!(&*line.text, "" | "0" | "-1") || END_MARKERS.has(&fold(&line.text));
-    let follows_values = case.input.iter().any(|line| !line.literal);
-    at > 0 && at + 1 == case.input.len() && line.literal && (looks_like_one || follows_values)
+    let follows_values = || case.input.iter().any(|line| !line.literal);
+    at > 0 && at + 1 == case.input.len() && line.literal && (looks_like_one || follows_values())
 }
 
 /// The lines of the case's piped input, if that is text.

@@ -34,7 +34,9 @@ pub fn outcome(
         return outcome;
     };
     // A margin before every line may be a matter of taste, or a loop that runs once too often.
-    let may_move = allows_margin.unwrap_or(text.trim().contains('\n') && !only);
+    if !allows_margin.unwrap_or(text.trim().contains('\n') && !only) {
+        return outcome;
+    }
     let indent = |line: &str| line.len() - line.trim_start().len();
     let first = text
         .lines()
@@ -50,11 +52,7 @@ pub fn outcome(
         let moved = lines(view, String::from_iter(moved).trim_end(), any_order, only);
         moved.is_pass().then_some((margin, moved))
     };
-    match margins
-        .take(LEADING_LINES)
-        .filter(|_| may_move)
-        .find_map(moved)
-    {
+    match margins.take(LEADING_LINES).find_map(moved) {
         Some((_, pass)) if allows_margin.is_some() => pass,
         Some((margin, _)) => {
             let found = format!(

@@ -59,7 +59,7 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
         let found = "it does not end with an exit code";
         return Ok(CheckOutcome::Fail(failure(found.into())));
     }
-    if let Some(span) = other_match(view, &scope, claim, holding > 0).filter(|_| !anywhere) {
+    if !anywhere && let Some(span) = other_match(view, &scope, claim, holding > 0) {
         let found = "the pattern matches in several places, and not all are right";
         return Ok(failure(found.into())
             .at([span])

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use minijinja::Value;
 
 use super::missing::not_found;
@@ -296,9 +297,8 @@ impl<'a> Classes<'a> {
         let others = self
             .of_class(SAYS_NO)
             .filter(|one| one.wording != own.wording);
-        let sentences: BTreeSet<_> = others
-            .map(|one| one.mention().filter(|said| said.is_plain).map(Mention::key))
-            .collect();
+        let mut sentences =
+            others.map(|one| one.mention().filter(|said| said.is_plain).map(Mention::key));
         self.is_verdict()
             && own.class == SAYS_NO
             && own
@@ -308,7 +308,7 @@ impl<'a> Classes<'a> {
                 .lines
                 .iter()
                 .any(|line| COMPLAINTS.has_any(&words(line.text)))
-            && matches!(Vec::from_iter(sentences)[..], [Some((_, SAYS_NO))])
+            && matches!(sentences.all_equal_value(), Ok(Some((_, SAYS_NO))))
     }
 
     fn says_only(&self, class: &str) -> bool {

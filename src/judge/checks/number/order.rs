@@ -37,14 +37,17 @@ impl Search<'_> {
             if trial.is_right(theirs) || !are_unlabelled(trial, numbers) {
                 return None;
             }
-            let order = named_order(checks, &numbers[0].words).then(usual_order(trial, checks));
+            let order =
+                named_order(checks, &numbers[0].words).then_with(|| usual_order(trial, checks));
+            if order != Ordering::Greater {
+                return None;
+            }
             let shown = numbers.map(Candidate::number);
             let found = format!("it may give {} in the wrong order", written(&shown));
             let failure = self.failure(trial, found, &shown);
             let failure =
                 failure.resting_on((numbers.map(|one| &one.words), &checks[0].criterion.id));
-            (order == Ordering::Greater)
-                .then(|| failure.doubt("Set `anywhere = true` if the order is free."))
+            Some(failure.doubt("Set `anywhere = true` if the order is free."))
         })
     }
 }

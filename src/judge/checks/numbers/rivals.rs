@@ -64,12 +64,11 @@ impl Listing<'_> {
             }
         };
         let is_beside = first.line < last.line && extra.iter().all(|one| self.is_anothers(one));
-        let is_beside = is_beside
-            || extra.iter().any(|one| self.is_in_prompt(one))
-                && !items.iter().any(|one| self.is_in_prompt(one));
+        let counts_questions = extra.iter().any(|one| self.is_in_prompt(one))
+            && !items.iter().any(|one| self.is_in_prompt(one));
         let failure = self.failure(BUT_ALSO, &extra);
         Some(
-            match matches!(extra[..], [one] if is_set_apart(one)) || is_beside {
+            match matches!(extra[..], [one] if is_set_apart(one)) || is_beside || counts_questions {
                 true => failure.doubt("Set `anywhere = true` if more numbers do no harm."),
                 false => CheckOutcome::Fail(failure),
             },

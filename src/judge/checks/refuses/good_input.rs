@@ -60,9 +60,6 @@ impl<'a> GoodInput<'a> {
         mishandled: &BTreeSet<usize>,
     ) -> Self {
         let spec = output.spec;
-        let is_asked = |case: usize, is_wanted: fn(&Check) -> bool| {
-            spec.checks_of(&spec.cases[case]).any(is_wanted)
-        };
         let is_bad = |case| spec.is_refused(case);
         let mut good: Vec<usize> = output
             .runs
@@ -122,7 +119,9 @@ impl<'a> GoodInput<'a> {
                 !check.is_passive()
                     && (check.after == After::All || run.turn_of(check.after) == last)
             });
-            let should_end = is_asked(case, |check| matches!(check.assertion, Assertion::Ends {}))
+            let should_end = spec
+                .checks_of(own)
+                .any(|check| matches!(check.assertion, Assertion::Ends {}))
                 || !is_read && (0..own.input.len()).any(|at| is_end_marker(own, at));
             let last = last.filter(|_| should_end && run.ended() && !is_bad(case));
             for turn in run.steps().chain(run.steps().next().is_none().then_some(0)) {
@@ -148,8 +147,7 @@ impl<'a> GoodInput<'a> {
                             .numbers()
                             .all(|one| one.slot.is_copy() || one.slot.is_input)
                 };
-                let is_retry = is_retry
-                    || asks_just_once && spec.checks_of(&spec.cases[case]).any(should_retry);
+                let is_retry = is_retry || asks_just_once && spec.checks_of(own).any(should_retry);
                 let is_bad = is_retry || run.turns[turn].step.is_some_and(is_refused);
                 let only_quits = Some(turn) == last && !is_read;
                 if good.binary_search(&case).is_ok() && !is_bad && !only_quits {

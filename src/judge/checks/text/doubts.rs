@@ -197,13 +197,12 @@ fn list_runs_on(question: &Question, view: &ReplyView, wanted: &[String]) -> Opt
         let end = places.last()?.end;
         let (last, next) = (&terms[end - 1], terms.get(end)?);
         let line = view.answer().line(next.span.line);
-        let is_wording = question.views.iter().all(|other| {
-            let mut lines = other.answer().lines.iter();
-            lines.any(|own| own.text == line.text)
-        });
+        let shows_it =
+            |other: &ReplyView| other.answer().lines.iter().any(|own| own.text == line.text);
+        let is_wording = || question.views.iter().all(shows_it);
         let is_item = next.signs == last.signs
             && line.text.trim_end().to_lowercase().ends_with(&next.text)
-            && (next.signs == "," || next.signs.starts_with('\n') && !is_wording);
+            && (next.signs == "," || next.signs.starts_with('\n') && !is_wording());
         (is_item && has_letters(&next.text)).then(|| next.clone())
     };
     let term = extra(view).filter(|_| view.in_model().and_then(|model| extra(&model)).is_none())?;

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -52,6 +53,26 @@ def press(page, keys):
             page.keyboard.press("Escape")
         page.keyboard.type(text)
     expect(page.locator("body[aria-busy]")).to_have_count(0)
+
+
+def go_by(control):
+    """Clicks, and waits for the next page with its scripts. The next step would otherwise race them."""
+    with control.page.expect_navigation():
+        control.click()
+
+
+@contextmanager
+def scripts_held_back(page):
+    """Loads the page again as over a slow connection: its scripts come when the block ends."""
+    held, is_over = [], False
+    page.route("**/*.js", lambda route: route.continue_() if is_over else held.append(route))
+    with page.expect_request("**/*.js"):
+        page.reload(wait_until="commit")
+    yield
+    is_over = True
+    for route in held:
+        route.continue_()
+    page.wait_for_load_state()
 
 
 def hand_in(folder, programs, *options, spec=SPEC):

@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import jwt
 import pytest
-from conftest import ENVIRONMENT, GRADE, PATIENCE_MS, PROJECT, SPEC
+from conftest import ENVIRONMENT, GRADE, PATIENCE_MS, PROJECT, SPEC, go_by
 from open_edx import OpenEdx, new_key
 from playwright.sync_api import expect
 
@@ -113,12 +113,6 @@ def reload_until(page, text: str) -> None:
     wait_until(lambda: page.reload() and text in page.locator("body").inner_text())
 
 
-def go_by(control) -> None:
-    """Clicks, and waits for the next page. A reload would otherwise cut it off."""
-    with control.page.expect_navigation():
-        control.click()
-
-
 def new_page(browser, url: str):
     context = browser.new_context()
     context.set_default_timeout(PATIENCE_MS)
@@ -133,6 +127,7 @@ def launch(browser, lms: OpenEdx, user: str):
     with page.context.expect_page() as opened:
         page.frame_locator("iframe").get_by_role("link", name="Open in a new window").click()
     expect(opened.value.locator("#course")).to_contain_text(lms.people[user][0])
+    opened.value.wait_for_load_state()
     return opened.value
 
 
@@ -146,7 +141,7 @@ def mark(page, lms_id: str, points: str) -> None:
     """Marks `style` from the assignment's page, and comes back to it."""
     staff_page = page.url
     page.get_by_role("link", name=lms_id).click()
-    page.get_by_role("link", name="Mark", exact=True).click()
+    go_by(page.get_by_role("link", name="Mark", exact=True))
     page.get_by_role("link", name="style").first.click()
     expect(page.locator("#rubric .selected")).to_contain_text("style")
     page.locator("#mark [name=points]").fill(points)
@@ -377,7 +372,7 @@ def walk_through_sample(student, instructor, width: int) -> None:
             page.screenshot(path=f"{folder}/{name}-{width}.png", full_page=True)
 
     def follow(page, link: str, heading: str, name: str) -> None:
-        page.get_by_role("link", name=link).first.click()
+        go_by(page.get_by_role("link", name=link).first)
         expect(page.locator("h1")).to_contain_text(heading)
         look(page, name)
 

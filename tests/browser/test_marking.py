@@ -2,7 +2,7 @@
 
 import json
 
-from conftest import CLASS, hand_in, press
+from conftest import CLASS, hand_in, press, scripts_held_back
 from playwright.sync_api import expect
 
 
@@ -49,6 +49,16 @@ def test_rubric_items_points_and_undo(marker):
         kim.get_by_role("link", name="grades.csv").click()
     rows = download.value.path().read_text().splitlines()[1:]
     assert [row.split(",")[-1] for row in rows] == ["5.5", "3.5", "2.5", "0"]
+
+
+def test_a_mark_that_is_sent_before_the_script_has_come_stays_in_its_form(marker):
+    page = marker("Kim")
+    press(page, "n")
+    with scripts_held_back(page):
+        page.locator("#mark [name=points]").fill("3")
+        page.locator("#save-mark").click()
+    page.locator("#save-mark").click()
+    expect(page.locator(".total")).to_have_text("5 / 6")
 
 
 def test_a_lost_connection_shows_and_loses_nothing(marker):

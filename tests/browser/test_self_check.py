@@ -1,5 +1,6 @@
 """A student checks a program."""
 
+from conftest import go_by, scripts_held_back
 from playwright.sync_api import expect
 
 CORRECT = "print(2 * int(input()))"
@@ -7,7 +8,7 @@ CORRECT = "print(2 * int(input()))"
 
 def test_pasted_code_and_a_folder_on_a_phone(course, serve, visit):
     page = visit(serve("--spec", course / "twice.toml", "magic"), width=390)
-    page.get_by_role("link", name="Twice a number").click()
+    go_by(page.get_by_role("link", name="Twice a number"))
     check = page.get_by_role("button", name="Check")
     check.click()
     expect(page.get_by_role("alert")).to_contain_text("Choose your files")
@@ -58,6 +59,15 @@ def test_the_place_in_line_is_shown_and_leaving_frees_it(course, serve, visit, t
 def send_file(page, name, text):
     page.locator("#files").set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
     page.get_by_role("button", name="Check").click()
+
+
+def test_a_file_that_is_chosen_before_the_script_has_come_is_sent(course, serve, visit):
+    page = visit(serve("--spec", course / "twice.toml"))
+    with scripts_held_back(page):
+        page.locator("#files").set_input_files({"name": "twice.py", "mimeType": "text/plain", "buffer": CORRECT.encode()})
+    expect(page.locator("#chosen")).to_have_text("twice.py")
+    page.get_by_role("button", name="Check").click()
+    expect(page.locator(".score strong")).to_have_text("2")
 
 
 def test_the_first_time_out_is_shown_at_once_and_stopping_frees_the_server(course, serve, visit, tmp_path):

@@ -152,12 +152,17 @@ form.addEventListener("submit", async (event) => {
   for (const button of buttons) button.disabled = false;
 });
 
+/** @param {HTMLInputElement} input */
+function takeFiles(input) {
+  choose([...(input.files ?? [])].map(fromFile));
+  // Emptied, so that choosing the same file again counts as a change.
+  input.value = "";
+}
+
 for (const input of all("input[type=file]", HTMLInputElement)) {
-  input.addEventListener("change", () => {
-    choose([...(input.files ?? [])].map(fromFile));
-    // Emptied, so that choosing the same file again counts as a change.
-    input.value = "";
-  });
+  input.addEventListener("change", () => takeFiles(input));
+  // On a slow connection, a student may choose before this script has come.
+  if (input.files?.length) takeFiles(input);
 }
 
 code.addEventListener("input", () => choose([]));

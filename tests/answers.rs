@@ -2,39 +2,8 @@
 
 mod common;
 
+use common::one_liners::{MEASURES, RANKS, SCORES, SIDES, assert_statuses, report_on, spec};
 use common::{folder_with, report};
-
-/// A spec with one dialogue, `all`, and a criterion for each id with its checks.
-fn spec(top: &str, criteria: &[(&str, &str)]) -> String {
-    let criteria = criteria.iter().map(|(id, checks)| {
-        format!("[[criterion]]\nid = '{id}'\npoints = 1\ndialogue = 'all'\ncheck = [{checks}]\n")
-    });
-    format!("format = 1\n{top}\n{}", String::from_iter(criteria))
-}
-
-fn report_on(spec: &str, program: &str) -> serde_json::Value {
-    let folder = folder_with(&[("spec.toml", spec), ("p.py", program)]);
-    report(folder.path().join("spec.toml"), folder.path().join("p.py"))
-}
-
-/// Each example is the end of a Python program, with the worst status of its criteria.
-fn assert_statuses(spec: &str, start: &str, examples: &[(&str, &str)]) {
-    for (end, expected) in examples {
-        let report = report_on(spec, &format!("{start}\n{end}\n"));
-        let criteria = report["criteria"].as_array().unwrap();
-        let worst = ["failed", "review", "passed"]
-            .iter()
-            .find_map(|status| criteria.iter().find(|one| one["status"] == *status))
-            .unwrap();
-        assert_eq!(worst["status"], *expected, "{end}: {}", worst["message"]);
-    }
-}
-
-const SCORES: &str = "dialogue.all = { input = '{{ rows }}', cases = [\
-    { rows = 'Ines 71 Omar 94 Petra 58', high = 'Omar', low = 'Petra' },\
-    { rows = 'Ravi 92 Sofia 37 Tomas 61', high = 'Ravi', low = 'Sofia' }] }";
-const RANKS: &str = "given = input().split()\nrows = list(zip(given[::2], given[1::2]))\n\
-    low, middle, high = [name for name, _ in sorted(rows, key=lambda row: row[1])]";
 
 #[test]
 fn a_name_that_is_picked_from_the_input_must_stand_out() {
@@ -144,36 +113,6 @@ fn an_article_is_no_letter() {
             ],
         );
     }
-}
-
-#[test]
-fn two_lists_may_be_under_each_others_words() {
-    let top = "dialogue.all = { input = \"{{ all | join(' ') }}\", cases = [{ all = [3, 8, 5, 12, 7] }, { all = [10, 21, 33, 6] }] }";
-    let criteria = [
-        ("even", "{ numbers = \"all | select('even') | list\" }"),
-        ("odd", "{ numbers = \"all | select('odd') | list\" }"),
-    ];
-    let start = "all = list(map(int, input().split()))\nodd = [n for n in all if n % 2]\neven = [n for n in all if n not in odd]";
-    assert_statuses(
-        &spec(top, &criteria),
-        start,
-        &[
-            ("print('Odd:', *odd); print('Even:', *even)", "passed"),
-            ("print('Odd:', *even); print('Even:', *odd)", "review"),
-            (
-                "[print(n, 'is', 'even' if n % 2 else 'odd') for n in all]",
-                "review",
-            ),
-        ],
-    );
-    assert_statuses(
-        &spec(top, &[("it", "{ numbers = 'all' }")]),
-        start,
-        &[(
-            "[print(f'Pupil {at + 1}: score {n}, grade', 'AB'[n % 2]) for at, n in enumerate(all)]",
-            "passed",
-        )],
-    );
 }
 
 #[test]
@@ -345,36 +284,6 @@ fn a_verdict_or_a_choice_is_read_by_its_plain_words() {
 }
 
 #[test]
-fn a_name_on_another_checks_number_is_no_pass() {
-    let top = "dialogue.all = { each.n = [36, 19], input = '{{ n }}' }";
-    let criteria = [
-        ("rooms", "{ number = 'n + 50', called = 'rooms' }"),
-        ("taken", "{ number = 'n * 2', called = 'occupied' }"),
-        ("free", "{ number = '50 - n', called = 'empty' }"),
-    ];
-    let spec = spec(top, &criteria);
-    let start = "n = int(input())\ndef show(a, b): print(f'{n + 50} rooms\\n{a} occupied rooms\\n{b} vacancies')";
-    let report = report_on(&spec, &format!("{start}\nshow(50 - n, n * 2)"));
-    assert_ne!(report["criteria"][1]["status"], "passed");
-    assert_statuses(&spec, start, &[("show(n * 2, 50 - n)", "passed")]);
-}
-
-#[test]
-fn the_start_of_a_line_tells_two_numbers_of_one_name_apart() {
-    let top = "dialogue.all = { each.n = [36, 19], input = '{{ n }}' }";
-    let checks =
-        "{ number = 'n * 3', called = 'even mean' }, { number = 'n * 7', called = 'odd mean' }";
-    assert_statuses(
-        &spec(top, &[("it", checks)]),
-        "n = int(input())\ndef show(a, b): print(f'Even count: 4, mean: {a}\\nOdd count: 5, mean: {b}')",
-        &[
-            ("show(n * 3, n * 7)", "passed"),
-            ("show(n * 7, n * 3)", "failed"),
-        ],
-    );
-}
-
-#[test]
 fn what_may_be_the_answer_in_another_form_is_not_lost() {
     let top = "dialogue.all = { each.n = [36, 19], input = '{{ n }}' }";
     for (check, end) in [
@@ -436,13 +345,14 @@ fn a_dialogue_that_ends_well_may_have_bad_input_on_the_way() {
 }
 
 #[test]
-fn a_missing_value_is_no_word_for_the_one_answer_that_is_left() {
+fn an_unknown_word_for_the_one_answer_that_is_left_goes_to_a_person() {
     let top = "dialogue.all = { input = '{{ n }}', cases = [{ n = 0, day = 'Saturday' }, { n = 1, day = 'Sunday' }, { n = 2, day = 'Monday' }] }";
     assert_statuses(
         &spec(top, &[("it", "{ says = 'day' }")]),
         "def say(first): print('It is', [first, 'Sunday', 'Monday'][int(input())])",
         &[
-            ("say('Sabbath')", "passed"),
+            ("say('Sabbath')", "review"),
+            ("say('Doomsday')", "review"),
             ("say('null')", "review"),
             ("say('')", "review"),
         ],
@@ -496,106 +406,6 @@ fn a_wrong_reply_costs_no_other_criterion_that_shares_its_words() {
         assert_eq!(report["criteria"][1]["status"], status, "{names}");
         assert_ne!(report["criteria"][0]["status"], "passed", "{names}");
     }
-}
-
-const SIDES: &str = "dialogue.all = { input = ['{{ w }}', '{{ h }}'], cases = [\
-    { w = 3, h = 7 }, { w = 10, h = 12 }, { w = 5, h = 9 }] }";
-const MEASURES: &str = "w, h = int(input()), int(input())\na, p = w * h, 2 * (w + h)";
-
-#[test]
-fn numbers_with_no_words_of_their_own_are_read_in_order() {
-    let checks = [
-        ("area", "{ number = 'w * h', called = 'area' }"),
-        ("edge", "{ number = '2 * (w + h)', called = 'perimeter' }"),
-    ];
-    assert_statuses(
-        &spec(SIDES, &checks),
-        MEASURES,
-        &[
-            ("print('The area and perimeter are', a, 'and', p)", "passed"),
-            ("print('The perimeter and area are', p, 'and', a)", "passed"),
-            ("print('The area and perimeter are', p, 'and', a)", "review"),
-            ("print('(perimeter, area) =', (p, a))", "passed"),
-            ("print('(perimeter, area) =', (a, p))", "review"),
-            ("print('Area and perimeter:', p, a, sep='\\n')", "review"),
-            ("print(f'{a}:{p}')", "passed"),
-            ("print(f'{p}:{a}')", "review"),
-            ("print('Umfang', p); print('Inhalt', a)", "passed"),
-        ],
-    );
-}
-
-#[test]
-fn the_headings_of_a_table_reach_its_last_row() {
-    let table = "print('Room   Edge   Area'); print('Hall  ', f'{p:4}  ', f'{a:4}')\n\
-        def total(edge, area): print('Total ', f'{edge:4}  ', f'{area:4}')";
-    assert_statuses(
-        &spec(
-            SIDES,
-            &[("it", "{ number = 'w * h + 9', called = 'total area' }")],
-        ),
-        &format!("{MEASURES}\n{table}"),
-        &[
-            ("total(p + 12, a + 9)", "passed"),
-            ("total(a + 9, p + 12)", "review"),
-        ],
-    );
-}
-
-#[test]
-fn an_ordinal_or_a_negation_tells_two_labels_apart() {
-    let top = "dialogue.all = { input = '{{ all }}', cases = [\
-        { all = '70 20 90 66 81', a = 90, b = 81 }, { all = '95 10 33 58', a = 95, b = 58 }] }";
-    let checks = [
-        ("top", "{ number = 'a', called = 'largest' }"),
-        ("next", "{ number = 'b', called = 'second largest' }"),
-    ];
-    assert_statuses(
-        &spec(top, &checks),
-        "*_, b, a = sorted(map(int, input().split()))",
-        &[
-            (
-                "print('2nd largest:', b); print('1st largest:', a)",
-                "passed",
-            ),
-            (
-                "print('2nd largest:', a); print('1st largest:', b)",
-                "failed",
-            ),
-        ],
-    );
-    let checks = [
-        ("adults", "{ number = 'w * h', called = 'adult' }"),
-        ("minors", "{ number = '2 * (w + h)', called = 'minor' }"),
-    ];
-    let say = |one, other| format!("print({one}, 'are adults'); print({other}, 'are not adults')");
-    let spec = spec(SIDES, &checks);
-    let adults =
-        |end| report_on(&spec, &format!("{MEASURES}\n{end}"))["criteria"][0]["status"].clone();
-    assert_eq!(adults(say('a', 'p')), "passed");
-    assert_eq!(adults(say('p', 'a')), "review");
-}
-
-#[test]
-fn a_swap_is_lost_only_by_the_names_that_the_spec_has() {
-    let criteria = [
-        ("full-price", "{ number = '10 * w', called = 'regular' }"),
-        ("due", "{ number = '4 * w', called = 'total' }"),
-    ];
-    assert_statuses(
-        &spec(SIDES, &criteria),
-        MEASURES,
-        &[
-            (
-                "print('Total:', 10 * w); print('Regular:', 4 * w)",
-                "failed",
-            ),
-            (
-                "print('Total:', 10 * w); print('Reduced price:', 4 * w)",
-                "review",
-            ),
-        ],
-    );
 }
 
 #[test]
@@ -713,7 +523,7 @@ fn a_complaint_or_a_report_is_no_word_for_an_answer() {
         &spec(top, &[("it", "{ says = 'it' }")]),
         "n = int(input())\ndef say(mild): print('Too cold' if n < 10 else 'Too hot' if n > 30 else mild)",
         &[
-            ("say('Just right')", "passed"),
+            ("say('Just right')", "review"),
             ("say(f'That makes {n * 1.8 + 32} F')", "review"),
         ],
     );
@@ -897,5 +707,269 @@ fn an_echo_in_capitals_is_no_message_and_bad_input_is_bad_in_every_case() {
     assert_eq!(
         complains("print('Welcome,', input('User? ').upper())"),
         "failed"
+    );
+}
+
+#[test]
+fn the_one_answer_that_is_left_passes_with_a_word_of_its_phrase() {
+    let top = "read.kind.choice = { light = 'too light', fine = 'ideal weight', heavy = 'too heavy' }\n\
+        dialogue.all = { input = '{{ n }}', cases = [{ n = 0, k = 'light' }, { n = 1, k = 'fine' }, { n = 2, k = 'heavy' }] }";
+    assert_statuses(
+        &spec(top, &[("it", "{ says = 'k', choices = 'kind' }")]),
+        "def say(own): print(['Your weight: too light', own, 'Your weight: too heavy'][int(input())])",
+        &[
+            ("say('Your weight is ideal')", "passed"),
+            ("say('Your weight is not ideal')", "review"),
+            ("say('Your weight is alarming')", "review"),
+        ],
+    );
+}
+
+#[test]
+fn a_pattern_that_matches_twice_goes_to_a_person_where_there_is_no_solution() {
+    let top = format!("read.time.regex = '(\\d+):00'\n{SIDES}");
+    let twice = "print(f'{a}:00 or {w + h}:00')";
+    for (keys, expected) in [("", "review"), (", anywhere = true", "passed")] {
+        let check = format!("{{ that = 'time | int == w + h'{keys} }}");
+        assert_statuses(
+            &spec(&top, &[("it", &check)]),
+            MEASURES,
+            &[(twice, expected)],
+        );
+    }
+}
+
+#[test]
+fn a_list_of_any_length_has_no_word_that_is_set_as_an_item() {
+    let top = "dialogue.all = { input = '{{ all }}', cases = [\
+        { all = 'pear fig plum', sorted = ['fig', 'pear', 'plum'] },\
+        { all = 'oak elm ash', sorted = ['ash', 'elm', 'oak'] }] }";
+    assert_statuses(
+        &spec(top, &[("it", "{ text = '{{ sorted }}' }")]),
+        "all = sorted(input().split())",
+        &[
+            ("print('Sorted:', *all)", "passed"),
+            ("print(*all, 'are in order')", "passed"),
+            (
+                "print(*all[:2], sep=', ', end=' and '); print(all[2])",
+                "passed",
+            ),
+            ("print('Sorted', *all, 'Done', sep='\\n')", "passed"),
+            ("print(*all, None)", "review"),
+            ("print(*all, 'null', sep=', ')", "review"),
+            ("print(['null'] + all)", "review"),
+            ("print(*all[:2], 'null', all[2], sep=', ')", "review"),
+        ],
+    );
+}
+
+#[test]
+fn several_texts_have_no_second_answer_beside_them() {
+    let top = "dialogue.all = { input = '{{ n }}', cases = [\
+        { n = 0, off = '8:15', on = '9:40' }, { n = 1, off = '10:05', on = '11:30' }] }";
+    assert_statuses(
+        &spec(
+            top,
+            &[
+                ("off", "{ text = '{{ off }}' }"),
+                ("both", "{ text = ['{{ off }}', '{{ on }}'] }"),
+            ],
+        ),
+        "n = int(input())\nprint('It leaves at', ['8:15', '10:05'][n], 'to arrive at', ['9:40', '11:30'][n])",
+        &[("", "passed")],
+    );
+    assert_statuses(
+        &spec(top, &[("both", "{ text = ['{{ off }}', '{{ on }}'] }")]),
+        "n = int(input())\nprint('It leaves at', ['8:15', '10:05'][n], 'to arrive at', ['9:40', '11:30'][n])",
+        &[("if n == 0: print('10:05, to arrive at 11:30')", "review")],
+    );
+}
+
+#[test]
+fn an_echo_is_no_answer_where_the_spec_has_other_capitals_or_signs() {
+    let top = "dialogue.all = { input = '{{ user }}', cases = [\
+        { user = 'ada.vance', name = 'Ada Vance' }, { user = 'bo.okoro', name = 'Bo Okoro' }] }";
+    assert_statuses(
+        &spec(top, &[("it", "{ text = '{{ name }}' }")]),
+        "user = input()\nname = user.replace('.', ' ').title()",
+        &[
+            ("print(user, 'is', name)", "passed"),
+            ("print('Your name is', user)", "review"),
+        ],
+    );
+}
+
+#[test]
+fn a_row_that_is_looked_up_is_an_answer_though_every_run_shows_the_table() {
+    let top = "dialogue.all = { input = ['{{ code }}', ''], cases = [\
+        { code = 'H', name = 'Hydrogen' }, { code = 'Li', name = 'Lithium' }] }";
+    assert_statuses(
+        &spec(top, &[("it", "{ text = '{{ name }}', after = 1 }")]),
+        "names = dict(H='Hydrogen', He='Helium', Li='Lithium')\n\
+         def show(*codes): [print(code, 'is', names[code]) for code in codes]\n\
+         def ask(answer): [answer(code) for code in iter(lambda: input('Symbol? '), '')]",
+        &[
+            ("show(*names); ask(show)", "passed"),
+            ("ask(show); show(*names)", "passed"),
+            ("show(*names); ask(lambda code: None)", "failed"),
+            ("ask(lambda code: show(*names))", "failed"),
+        ],
+    );
+}
+
+#[test]
+fn a_fraction_or_a_list_that_is_shown_twice_is_not_lost() {
+    assert_statuses(
+        &spec(SIDES, &[("it", "{ number = 'w * h / 2' }")]),
+        MEASURES,
+        &[
+            ("print(f'Area: {a}/2')", "review"),
+            ("print(f'Area: {a}/3')", "failed"),
+        ],
+    );
+    assert_statuses(
+        &spec(
+            SIDES,
+            &[("it", "{ numbers = '[w * h, 2 * w * h, 3 * w * h]' }")],
+        ),
+        &format!("{MEASURES}\ndef show(times): [print('Area:', a * n) for n in times]"),
+        &[
+            ("show([1, 2, 3, 1, 2, 3])", "review"),
+            ("show([1, 2, 3, 4, 5, 6])", "failed"),
+        ],
+    );
+}
+
+#[test]
+fn a_rate_leads_to_the_answer() {
+    let top = "dialogue.all = { input = '{{ n }}', cases = [{ n = 500, b = 50 }, { n = 800, b = 80 }, { n = 2000, b = 300 }] }";
+    assert_statuses(
+        &spec(top, &[("it", "{ number = 'b' }")]),
+        "n = int(input())\nrate = 10 if n < 1000 else 15",
+        &[(
+            "print(f'You get {rate}%, that is {n * rate / 100}')",
+            "passed",
+        )],
+    );
+}
+
+#[test]
+fn a_question_of_the_programs_own_is_found_though_it_takes_half_of_a_line() {
+    let top = "dialogue.all = { input = '{{ x }}', each.x = [500, 18.5] }";
+    assert_statuses(
+        &spec(top, &[("it", "{ number = '2 * x' }")]),
+        "times, _, rest = input('How many times? ').partition('.')",
+        &[(
+            "print('Twice:', 2 * float(rest or input('Weight? ')))",
+            "passed",
+        )],
+    );
+}
+
+#[test]
+fn a_program_may_open_with_two_questions_or_want_commas() {
+    assert_statuses(
+        &spec(SIDES, &[("it", "{ number = 'w * h' }")]),
+        "def ask(prompt): return int(input(prompt))",
+        &[
+            (
+                "print('Hello', input('User? '), len(input('Password? ')) > 0); print(ask('Width? ') * ask('Height? '))",
+                "passed",
+            ),
+            (
+                "w, h = input('Width, height: ').split(','); print(int(w) * int(h))",
+                "passed",
+            ),
+            (
+                "w, h = input('Width, height: ').split(','); print(int(w) + int(h))",
+                "failed",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_status_is_an_answer_though_the_opening_has_the_same() {
+    let top = "dialogue.all = { input = ['5', '-5', '0'] }";
+    assert_statuses(
+        &spec(top, &[("it", "{ text = '0/100', after = 2 }")]),
+        "def run(step):\n n = 0\n while add := int(input(f'Level: {n}/100\\n> ')): n = step(n, add)",
+        &[
+            ("run(lambda n, add: n + add)", "passed"),
+            ("run(lambda n, add: n + abs(add))", "failed"),
+        ],
+    );
+}
+
+#[test]
+fn what_a_person_might_take_for_the_answer_is_not_lost() {
+    let top = "dialogue.all = { input = '{{ n }}', cases = [{ n = 3, it = 'triangle' }, { n = 5, it = 'pentagon' }] }";
+    assert_statuses(
+        &spec(top, &[("it", "{ text = '{{ it }}' }")]),
+        "n = int(input())",
+        &[
+            ("print('triangulo' if n == 3 else 'pentagono')", "review"),
+            ("print('square' if n == 3 else 'pentagon')", "failed"),
+        ],
+    );
+    let picture = r#"{ exact = "{{ '*' * n }}\n{{ '#' * n }}" }"#;
+    assert_statuses(
+        &spec(top, &[("it", picture)]),
+        "n = int(input())\ndef draw(title): print(title, '*' * n, '#' * n, sep='\\n')",
+        &[
+            ("draw('One way'); draw('Another way')", "review"),
+            ("draw('One way'); print('#' * n)", "failed"),
+        ],
+    );
+    let notes = "{ numbers = '[n * 2, 50, n * 3, 10]', any_order = true, anywhere = true }";
+    assert_statuses(
+        &spec(top, &[("it", notes)]),
+        "n = int(input())",
+        &[
+            ("print(n * 2, 'of 50, 0 of 20,', n * 3, 'of 10')", "review"),
+            ("print(n * 2, 'of 50, 0 of 20,', n * 4, 'of 10')", "failed"),
+        ],
+    );
+}
+
+#[test]
+fn an_answer_of_several_words_is_no_complaint_and_another_checks_phrase_is_a_second_answer() {
+    let spec = |rest: &str| {
+        format!(
+            "format = 1\n{rest}\n[[criterion]]\nid = 'name'\npoints = 1\ninput = '{{{{ n }}}}'\n\
+             cases = [{{ n = 3, it = 'triangle' }}, {{ n = 4, it = 'square' }}]\ncheck = [{{ text = '{{{{ it }}}}' }}]"
+        )
+    };
+    let names = "n = int(input())\nnames = {3: 'triangle', 4: 'square'}";
+    assert_statuses(
+        &spec("[[criterion]]\nid = 'bad'\npoints = 1\ninput = 11\ncheck = [{ message = true }]"),
+        names,
+        &[
+            (
+                "print('The shape is a', names.get(n, 'mystery, sorry'))",
+                "passed",
+            ),
+            (
+                "print('The shape is a', names.get(n, f'polygon with {n} sides'))",
+                "review",
+            ),
+        ],
+    );
+    assert_statuses(
+        &spec(
+            "[[criterion]]\nid = 'between'\npoints = 1\ninput = 0\ncheck = [{ text = ['circle', 'triangle'] }]\n\
+               [[criterion]]\nid = 'ends'\npoints = 1\ninput = 9\ncheck = [{ ends = true }]",
+        ),
+        names,
+        &[
+            (
+                "print(names.get(n, 'Between a circle and a triangle' * (n == 0)))",
+                "passed",
+            ),
+            (
+                "print('Beyond a circle' * (n < 9)); print(names.get(n, 'and short of a triangle' * (n == 0)))",
+                "review",
+            ),
+        ],
     );
 }

@@ -520,7 +520,7 @@ fn a_number_in_words_passes_beside_others_in_digits() {
 #[test]
 fn a_crash_is_none_of_several_answers() {
     let keys = "cases = [{ n = 1, kind = 'odd' }, { n = 2, kind = 'even' }]\ninput = '{{ n }}'\ncheck = [{ says = 'kind' }]";
-    for (ending, expected) in [("exit", "passed"), ("kill -SEGV $$", "failed")] {
+    for (ending, expected) in [("exit", "review"), ("kill -SEGV $$", "failed")] {
         let script =
             format!("read x; if [ $x = 1 ]; then echo It is odd; else echo Paired; {ending}; fi");
         assert_eq!(status(keys, &script), expected);

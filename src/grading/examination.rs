@@ -11,7 +11,7 @@ use super::runner::{Recorded, Runner, all_cases, as_runs};
 use crate::error::GradeError;
 use crate::judge::{self, Contrasts, Observations, Outcomes, Tally, strategies};
 use crate::report::{CriterionResult, RunLog};
-use crate::run::{Aside, InputStrategy, LateAnswer, TaskResult};
+use crate::run::{InputStrategy, LateAnswer, TaskResult};
 use crate::source::Sources;
 
 /// A program may be stuck at this many different steps.
@@ -170,11 +170,7 @@ impl Examination<'_> {
             let trial = self.runner.run(&cases, &strategy)?;
             let tally = self.tally(&trial)?;
             tracing::debug!(?strategy, ?tally, "tried another input strategy");
-            // Only a right answer shows that a guess was typed at the right question.
-            let is_guess = strategy
-                .aside
-                .as_ref()
-                .is_some_and(|aside| aside.key == Aside::GUESS);
+            let is_guess = strategy.aside.as_ref().is_some_and(|aside| aside.is_guess);
             if tally.beats(best.0)
                 && (!is_guess || tally.answers_more_than(best.0))
                 && !self.hides_a_fault(&strategy, &trial, &so_far)?

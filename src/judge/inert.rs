@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
 
+use super::fixed_lines::has_different_inputs;
 use super::observations::Runs;
 use super::outcome::{Applied, CheckOutcome, Outcomes};
-use super::reply::has_different_inputs;
 use crate::run::Transcript;
 use crate::spec::{After, Assertion, Check};
 
@@ -183,14 +183,16 @@ fn reply(run: &Transcript, turn: usize) -> impl Iterator<Item = &str> {
         .filter(|line| !line.is_empty())
 }
 
-/// The different things that the run said, with or without its echoes of the input.
-fn shown(run: &Transcript, with_echo: bool) -> BTreeSet<String> {
+/// The different replies that the run gave, with or without their echoes of the input.
+fn shown(run: &Transcript, with_echo: bool) -> BTreeSet<BTreeSet<String>> {
     let typed: HashSet<String> = run.typed().into_iter().collect();
     let is_own = |word: &&str| {
         with_echo || !typed.contains(word.trim_matches([',', '.', ':', '!', '"', '\'']))
     };
     let turns = std::iter::once(0).chain(run.steps());
-    let lines = turns.flat_map(|turn| reply(run, turn));
-    let lines = lines.map(|line| line.split_whitespace().filter(is_own).join(" "));
-    lines.filter(|line| !line.is_empty()).collect()
+    let said = |turn| -> BTreeSet<String> {
+        let lines = reply(run, turn).map(|line| line.split_whitespace().filter(is_own).join(" "));
+        lines.filter(|line| !line.is_empty()).collect()
+    };
+    turns.map(said).filter(|lines| !lines.is_empty()).collect()
 }

@@ -3,6 +3,7 @@
 mod checker;
 mod checks;
 mod excerpt;
+mod fixed_lines;
 mod inert;
 mod judgement;
 mod late_refusal;

@@ -23,10 +23,9 @@ pub fn asides(outcomes: &Outcomes) -> Vec<(usize, Aside)> {
         let run = outcomes.runs[&case];
         let shown = run.lines[run.turns[turn - 1].lines.clone()].iter();
         let named = shown.flat_map(|line| named_keys(line)).take(2);
-        let aside = |key| Aside {
-            prompt: template(run.prompt(turn - 1)),
+        let aside = |key: String| Aside {
             before: run.turns[turn].typed.clone(),
-            key,
+            ..Aside::new(template(run.prompt(turn - 1)), &key)
         };
         asides.extend(
             named
@@ -39,12 +38,7 @@ pub fn asides(outcomes: &Outcomes) -> Vec<(usize, Aside)> {
         .iter()
         .find_map(|case| Some((*case, own_question(outcomes.runs[case])?)))
     {
-        let aside = |key: &str| Aside {
-            prompt: template(prompt),
-            before: None,
-            key: key.to_owned(),
-        };
-        asides.extend(["y", "1"].map(|key| (case, aside(key))));
+        asides.extend(["y", "1"].map(|key| (case, Aside::new(template(prompt), key))));
     }
     asides
 }

@@ -400,10 +400,6 @@ fn parcels(faults: Vec<Fault>) -> impl Strategy<Value = Parcels> {
                 fault,
             },
         )
-        // Nothing but a person can tell two unknown labels apart.
-        .prop_filter("a label is known", |one| {
-            one.fault != Fault::SwappedLabels || one.labels[0].contains("cost")
-        })
 }
 
 fn second_costs() -> Vec<Fault> {

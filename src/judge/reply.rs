@@ -1,14 +1,17 @@
 //! A program's runs with their layout, and the part of one run that a check reads.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use itertools::Itertools;
 use minijinja::Value;
 
+use super::fixed_lines::FixedLines;
 use super::observations::Runs;
 use super::values;
 use crate::output::numbers::{self, Notation, Number};
+use crate::output::prompts::menu_key;
 use crate::output::vocabulary::END_MARKERS;
-use crate::output::{Layout, Page, Passage};
+use crate::output::{Layout, Line, Page, Passage};
 use crate::run::Transcript;
 use crate::spec::{After, Case, Spec, file_name_in};
 use crate::text::fold;
@@ -21,8 +24,7 @@ pub struct ProgramOutput<'a> {
     pages: HashMap<(usize, Option<&'a str>), usize>,
     /// For each case, the first that gives the program the same. Criteria often repeat their cases.
     pub twins: HashMap<usize, usize>,
-    /// The lines that every run shows letter for letter, if the runs were given different input.
-    fixed_lines: HashSet<&'a str>,
+    fixed_lines: FixedLines<'a>,
 }
 
 impl<'a> ProgramOutput<'a> {
@@ -33,21 +35,6 @@ impl<'a> ProgramOutput<'a> {
             .into_iter()
             .flat_map(|(spec, runs)| pages(spec, runs));
         all.extend(further.map(|(_, page)| page));
-        let lines = |run: &&'a Transcript| {
-            run.lines
-                .iter()
-                .map(|line| line.trim())
-                .collect::<HashSet<_>>()
-        };
-        let shown = runs.values().filter(|run| run.task.is_none());
-        let fixed_lines = has_different_inputs(spec, runs).then(|| {
-            let mut shown = shown;
-            let first = shown.next().map(lines).unwrap_or_default();
-            shown.fold(first, |common, run| {
-                let own = run.lines.iter().map(|line| line.trim());
-                own.filter(|line| common.contains(line)).collect()
-            })
-        });
         let mut firsts = HashMap::new();
         let twins = runs.keys().map(|&index| {
             let case = &spec.cases[index];
@@ -69,13 +56,8 @@ impl<'a> ProgramOutput<'a> {
             runs: runs.clone(),
             layout: Layout::learn(&all),
             pages: keys.into_iter().zip(0..).collect(),
-            fixed_lines: fixed_lines.unwrap_or_default(),
+            fixed_lines: FixedLines::of(spec, runs),
         }
-    }
-
-    /// Whether the program shows this line whatever the input.
-    pub fn always_shows(&self, line: &str) -> bool {
-        self.fixed_lines.contains(line.trim())
     }
 
     /// The cases of `dialogues` that were run.
@@ -92,14 +74,6 @@ impl<'a> ProgramOutput<'a> {
             file: None,
         }
     }
-}
-
-/// Whether the runs of the program itself, calls and tests aside, were not all given the same.
-pub fn has_different_inputs(spec: &Spec, runs: &Runs) -> bool {
-    let own = runs.iter().filter(|(_, run)| run.task.is_none());
-    let mut cases = own.map(|(&case, _)| &spec.cases[case]);
-    let first = cases.next();
-    first.is_some_and(|first| cases.any(|other| !other.is_given_same_as(first)))
 }
 
 /// Whether the line `at` of `case` is its last, and only says that no more values come.
@@ -157,6 +131,11 @@ impl<'a> Reply<'a> {
         self.output.runs[&self.index]
     }
 
+    /// Whether the program shows this line whatever the input.
+    pub fn always_shows(&self, line: &Line) -> bool {
+        self.output.fixed_lines.contains(self.index, line)
+    }
+
     /// The name that the check's `file` has in this case.
     pub fn file_name(&self) -> Option<String> {
         let file = self.file?;
@@ -208,9 +187,23 @@ impl<'a> Reply<'a> {
             };
             passage.without_repeat_of(self.screen().part(start..lines.end))
         });
-        earlier
+        let rest = earlier
             .min_by_key(|rest| rest.lines.len())
-            .unwrap_or(passage)
+            .unwrap_or(passage);
+        // An answer may repeat an earlier line: a status, or the last row of a table in the opening.
+        let only_line = passage
+            .written()
+            .collect_tuple()
+            .map(|(line, _prompt)| line.index);
+        let is_answer = |line: &&Line| {
+            menu_key(line.text).is_none() && line.numbers.iter().any(|one| !one.slot.is_copy())
+                || self.output.fixed_lines.is_looked_up(self.index, line)
+                    && only_line == Some(line.index)
+        };
+        let mut again = passage.part(rest.end()..passage.end()).written();
+        again
+            .rfind(is_answer)
+            .map_or(rest, |line| passage.before(line.index + 1))
     }
 
     /// The case's arguments and lines of input.

@@ -6,12 +6,12 @@ use itertools::Itertools;
 use super::out_of_step;
 use super::outcome::{Applied, CheckOutcome, Outcomes};
 use super::reply::is_end_marker;
-use crate::output::prompts::{menu_key, named_keys};
+use crate::output::prompts::{is_pause, menu_key, named_keys, offers_another_round, yes_of};
 use crate::output::template;
 use crate::output::vocabulary::ASKS_NAME;
 use crate::run::{Aside, InputStrategy, LateAnswer, OneLine, Transcript, Turn};
 use crate::spec::{Assertion, Check};
-use crate::text::{has_letters, words};
+use crate::text::{fold, has_letters, words};
 
 /// The most keys that are tried from a program's prompts, and from a menu.
 const MOST_KEYS: usize = 6;
@@ -35,6 +35,16 @@ pub fn strategies(outcomes: &Outcomes, current: &InputStrategy) -> Vec<InputStra
     }
     let runs = outcomes.dialogue_runs();
     let Some(sample) = runs.values().next().filter(|_| is_stuck(outcomes)) else {
+        // An echo may pass for a wrong answer, in a program that has not come to its answer.
+        let lost = outcomes.cases().filter(|(_, outcome)| outcome.is_lost());
+        let mut lost = lost.filter_map(|(case, _)| runs.get(case));
+        for aside in lost
+            .find(|run| asks_anew(run))
+            .into_iter()
+            .flat_map(|run| guesses(run))
+        {
+            add(&|strategy| strategy.aside = Some(aside.clone()));
+        }
         return strategies.into_iter().collect();
     };
     if runs
@@ -61,20 +71,14 @@ pub fn strategies(outcomes: &Outcomes, current: &InputStrategy) -> Vec<InputStra
     for line in openings(sample) {
         add(&|strategy| strategy.opening = Some(line.clone()));
     }
-    for prompt in single_questions(sample) {
-        let (before, key) = (None, Aside::GUESS.to_owned());
-        let aside = Aside {
-            prompt,
-            before,
-            key,
-        };
+    for aside in guesses(sample) {
         add(&|strategy| strategy.aside = Some(aside.clone()));
     }
     strategies.into_iter().collect()
 }
 
-/// Whether, for some check, most runs showed nothing to judge or did not take their input.
-/// A program that takes the first line for a name is as good as stuck.
+/// Whether, for some check, most runs showed nothing to judge or did not take their input, or one
+/// did and the rest are lost. A program that takes the first line for a name is as good as stuck.
 fn is_stuck(outcomes: &Outcomes) -> bool {
     let is_stuck = |(case, outcome): &&(usize, CheckOutcome)| {
         let run = outcomes.runs[case];
@@ -87,7 +91,18 @@ fn is_stuck(outcomes: &Outcomes) -> bool {
                 || outcome.is_lost() && (!run.took_all_input || lost_a_line() || is_silent()))
     };
     let mut checks = outcomes.checks.iter().filter(|one| wants_reply(one.check));
-    checks.any(|Applied { cases, .. }| 2 * cases.iter().filter(is_stuck).count() > cases.len())
+    checks.any(|Applied { cases, .. }| {
+        let stuck = cases.iter().filter(is_stuck).count();
+        2 * stuck > cases.len() || stuck > 0 && cases.iter().all(|(_, one)| one.is_lost())
+    })
+}
+
+/// Whether `run` waits at a question that it has not asked before, and that offers no next round.
+fn asks_anew(run: &Transcript) -> bool {
+    let (prompts, last) = (prompts(run), run.prompt(run.turns.len() - 1));
+    run.ending.is_none()
+        && prompts.iter().filter(|&one| *one == template(last)).count() == 1
+        && !(is_pause(last) || offers_another_round(last) || yes_of(last).is_some())
 }
 
 /// Whether every working program gives `check` something to judge.
@@ -140,6 +155,7 @@ fn ways_to_join(outcomes: &Outcomes) -> Vec<OneLine> {
         first,
         last,
         most: usize::MAX,
+        joint: " ",
     };
     let mut ways = vec![all_but(0, 0), all_but(0, 1), all_but(1, 0), all_but(1, 1)];
     // After a pair or a triple, further lines may answer a program that asks again.
@@ -152,6 +168,17 @@ fn ways_to_join(outcomes: &Outcomes) -> Vec<OneLine> {
             .into_iter()
             .filter(|way| longest > way.most),
     );
+    let shown = runs
+        .values()
+        .take(1)
+        .flat_map(|run| &run.lines[..run.own_end()]);
+    if shown
+        .into_iter()
+        .any(|line| line.contains(',') || fold(line).contains("comma"))
+    {
+        let with_commas = |way: &OneLine| OneLine { joint: ",", ..*way };
+        ways.extend(Vec::from_iter(ways.iter().map(with_commas)));
+    }
     ways.retain(|way| {
         let may_be_stuck = ends_early
             || outcomes.spec.input_strategy.is_some() && way.first == 0 && way.most == usize::MAX;
@@ -209,9 +236,9 @@ fn asks_for_one_more(run: &Transcript) -> bool {
         && matches!(&prompts[..], [.., before, last] if before == last)
 }
 
-/// The questions that `run` asks just once, if it still waits when its input is used
-/// up. One of them may be the program's own, and have taken a line that was meant for the next.
-fn single_questions(run: &Transcript) -> Vec<String> {
+/// Guesses for the questions that `run` asks just once, if it still waits when its input is used up.
+/// One may be the program's own, or the first few, and have taken a line that was meant for the next.
+fn guesses(run: &Transcript) -> Vec<Aside> {
     let prompts = prompts(run);
     let counts = prompts.iter().counts();
     let answered = prompts
@@ -219,7 +246,13 @@ fn single_questions(run: &Transcript) -> Vec<String> {
         .dropping_back(1)
         .filter(|_| run.ending.is_none());
     let single = answered.filter(|prompt| counts[prompt] == 1 && !prompt.is_empty());
-    single.take(MOST_QUESTIONS).cloned().collect()
+    let single: Vec<String> = single.take(MOST_QUESTIONS).cloned().collect();
+    let first_few = (2..=single.len()).map(|count| &single[..count]);
+    single
+        .chunks(1)
+        .chain(first_few)
+        .map(Aside::guess)
+        .collect()
 }
 
 /// The template of the last line of each turn.

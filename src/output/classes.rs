@@ -9,7 +9,7 @@ use super::phrases::{self, Term};
 use super::prompts::{is_farewell, is_pause};
 use super::span::Span;
 use super::vocabulary::{COMPARING, EMPTY, JOINING, NEGATIONS};
-use crate::text::has_letters;
+use crate::text::{has_letters, misspells};
 
 /// A reply is read up to this many lines, and each line up to this many terms; more are a flood.
 pub const MOST_LINES: usize = 500;
@@ -105,7 +105,7 @@ pub fn choices(replies: &[Passage], choices: &[(&str, &[String])]) -> Vec<Locate
     let rule = |term: &Term, word: &str| {
         term.says(word)
             || term.has_unit(word)
-            || !spelt.contains(word) && term.misspells(word) && !is_known(&term.text)
+            || !spelt.contains(word) && misspells(&term.text, word) && !is_known(&term.text)
     };
     let other_of_two = |class: &str| match choices {
         [(a, _), (b, _)] => Some(if class == *a { *b } else { *a }),

@@ -39,7 +39,7 @@ pub fn of(line: &Line, above: Option<&Line>) -> Vec<Vec<String>> {
         for (at, number) in numbers.iter().enumerate() {
             match answers.contains(&at) {
                 true => words[at].clone_from(&reaching[at]),
-                false if !number.slot.is_copy() => words[at].clear(),
+                false if !is_given(number) => words[at].clear(),
                 false => {}
             }
         }
@@ -113,12 +113,21 @@ fn is_part_of_label(line: &Line, tokens: &[Token], at: usize) -> bool {
     let number = &line.numbers[at];
     let qualifies = || {
         let before = tokens[..number.tokens.start].last()?;
-        let gap = &tokens[number.tokens.end..line.numbers.get(at + 1)?.tokens.start];
+        let next = line
+            .numbers
+            .get(at + 1)
+            .filter(|next| next.slot.source != Source::Fixed)?;
+        let gap = &tokens[number.tokens.end..next.tokens.start];
         let assigns = |one: &Token| one.is_sign(":=") || ASSIGNING.has_token(one);
         let is_led = before.is_sign("(") || QUALIFYING.has_token(before);
         Some(is_led && breaks(gap).is_none() && gap.iter().any(assigns))
     };
-    number.slot.is_copy() || qualifies() == Some(true)
+    let leads_on = number.slot.is_same_item && at + 1 < line.numbers.len();
+    number.slot.is_copy() || leads_on || qualifies() == Some(true)
+}
+
+fn is_given(number: &Number) -> bool {
+    number.slot.is_copy() || number.slot.is_same_item
 }
 
 /// Shares the words of a line among the numbers with the indices `among`.
@@ -166,6 +175,11 @@ fn bind(line: &Line, tokens: &[Token], among: &[usize]) -> Vec<Vec<String>> {
     words
 }
 
+/// Whether a clause ends in the `gap` between two numbers.
+pub fn parts_clauses(gap: &str) -> bool {
+    breaks(&tokens(gap)).is_some()
+}
+
 /// Where the first clause of `gap` ends and where its last begins, if it has several.
 fn breaks(gap: &[Token]) -> Option<(usize, usize)> {
     let is_break = |&at: &usize| {
@@ -181,11 +195,24 @@ fn breaks(gap: &[Token]) -> Option<(usize, usize)> {
                 .get(at + 1)
                 .is_some_and(|next| next.text.starts_with(char::is_numeric))
             && gap[at - 1].text.starts_with(char::is_numeric);
-        (gap[at].is_sign(",;|│(") || ends_sentence && is_spaced || JOINING.has_token(&gap[at]))
-            && !is_among_digits
+        // The bracket of `coin(s)` is inside a word.
+        let is_in_word = at > 0 && gap[at - 1].is_word() && gap[at - 1].touches(&gap[at]);
+        let opens = gap[at].is_sign("(") && !is_in_word;
+        let ends_clause = gap[at].is_sign(",;|│") || ends_sentence && is_spaced;
+        (ends_clause || opens || joins(gap, at)) && !is_among_digits
     };
     let first = (0..gap.len()).find(is_break)?;
     Some((first, (0..gap.len()).rfind(is_break)? + 1))
+}
+
+/// Whether the token `at` is an `and`. A lone letter may as well be a name, as in `y = 2`.
+fn joins(gap: &[Token], at: usize) -> bool {
+    let is_among_words = || match gap.get(at + 1) {
+        Some(next) => next.is_word(),
+        None => at > 0 && gap[at - 1].is_word(),
+    };
+    // Folded, the `e` that joins would be the `é` that assigns.
+    JOINING.has_token(&gap[at]) || matches!(gap[at].text, "e" | "y") && is_among_words()
 }
 
 /// The words and the fixed numbers of `part`.
@@ -277,6 +304,10 @@ mod tests {
             ("Max:\n9", "9"),
             ("Found min at 3 then max at 7", "7"),
             ("O max dos 5 valores é igual a 9", "9"),
+            ("O max é o 7 e o menor foi 3", "7"),
+            ("Há 9 nota(s) de max", "9"),
+            ("x = 1 max y = 9", "9"),
+            ("Got 3 7\nMax: 3 + 7 = 9", "3 9"),
             ("GRADE  MAX\nB        9", "9"),
             ("NAME  MIN  MAX\nAda     1    2\nAll     5    9", "9"),
             ("Max: 9 or maybe 8", "9 8"),

@@ -11,7 +11,7 @@ use super::located::Located;
 use super::numbers::{Number, Source};
 use super::prompts::menu_key;
 use super::vocabulary::{ANSWERS, EMPTY, EXTREMES, NEGATIONS, ORDINALS, TRACING, Words};
-use crate::text::{Token, is_unspaced, tokens};
+use crate::text::{Token, is_unspaced, misspells, rest_after, tokens};
 
 /// Only this many last slots of a reply are candidates, which bounds the work.
 const MOST_CANDIDATES: usize = 64;
@@ -19,6 +19,8 @@ const MOST_CANDIDATES: usize = 64;
 const MOST_ANSWERS: usize = 4;
 /// A word of the spec's `called` counts as much as this many that are only near the question.
 const NAME_WEIGHT: i32 = 4;
+/// Words that begin with this many letters in common are akin.
+const SHARED_START: usize = 5;
 
 /// The words of a slot, and whether it has just one value in a reply.
 type Form = (Vec<String>, bool);
@@ -32,6 +34,8 @@ pub struct Asked {
     needs_name: bool,
     /// Words of the criterion's title and id, and those that the model solution has beside its own.
     hints: Vec<String>,
+    /// The words of the names, and those of the model solution.
+    labels: Vec<String>,
     /// The words of all that the model solution works out in a reply, and which of it is the answer.
     models: HashSet<(Vec<Form>, usize)>,
 }
@@ -84,19 +88,19 @@ fn folded(phrase: &str) -> Vec<String> {
     tokens.iter().filter(is_term).map(Token::folded).collect()
 }
 
-/// Whether the `shown` word is `word`, or goes on from it as `minimum` does from `min`.
+/// Whether the `shown` word is `word`, perhaps misspelt, or goes on from it as `minimum` does from `min`.
 fn fits(word: &str, shown: &str) -> bool {
     let stem = word
         .strip_suffix('s')
         .filter(|stem| stem.len() > 2)
         .unwrap_or(word);
     let may_go_on = word.len() > 2 && !word.starts_with(char::is_numeric);
-    shown == word
-        || ORDINALS
-            .iter()
-            .any(|same| same.has(word) && same.has(shown))
+    ORDINALS
+        .iter()
+        .any(|same| same.has(word) && same.has(shown))
         || shown == "%" && word.starts_with("percent")
-        || may_go_on && shown.starts_with(stem)
+        || rest_after(shown, stem).is_some_and(|rest| may_go_on || rest.is_empty())
+        || misspells(shown, word)
         || word.starts_with(is_unspaced) && shown.contains(word)
 }
 
@@ -105,13 +109,14 @@ impl Asked {
         let mut asked = Self {
             names: names.iter().map(|name| folded(name)).collect(),
             needs_name,
+            labels: names.iter().flat_map(|name| folded(name)).collect(),
             ..Self::default()
         };
         asked.hint(titles.iter().flat_map(|title| folded(title)));
         asked
     }
 
-    pub fn hint(&mut self, words: impl Iterator<Item = String>) {
+    fn hint(&mut self, words: impl Iterator<Item = String>) {
         for word in words.filter(|word| !EMPTY.has(word)) {
             if !self
                 .hints
@@ -123,9 +128,28 @@ impl Asked {
         }
     }
 
+    /// Learns the `words` that the model solution has beside its answer.
+    pub fn label(&mut self, words: &[String]) {
+        self.hint(words.iter().cloned());
+        self.labels = self.labels.iter().chain(words).unique().cloned().collect();
+    }
+
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// How many of `words` begin as one of its labels does, as `mercurio` does for `mercury`.
+    pub fn cognates(&self, words: &[String]) -> i32 {
+        let is_cognate = |word: &&String| {
+            let start = word.get(..SHARED_START);
+            start.is_some_and(|start| self.labels.iter().any(|own| own.starts_with(start)))
+        };
+        words.iter().filter(is_cognate).count() as i32
+    }
+
     /// Learns from a reply of the model solution, whose answer is the candidate `at`.
     pub fn follow(&mut self, candidates: &[Candidate], at: usize) {
-        self.hint(candidates[at].words.iter().cloned());
+        self.label(&candidates[at].words);
         let (words, slots) = worked_out(candidates);
         let own = slots
             .iter()
@@ -322,13 +346,15 @@ pub fn workings(replies: &[Vec<Candidate>], inputs: &[Vec<f64>]) -> HashSet<(usi
             .collect();
         for (at, result) in numbers.iter().enumerate() {
             let earlier = &numbers[at + 1..];
-            // An instalment leads to the total through their number, which was given.
+            // An instalment or a rate leads to the result through a number that was given.
             let inputs = inputs.iter().take(2 * MOST_ANSWERS).enumerate();
             for (a, (position, &y)) in earlier.iter().cartesian_product(inputs) {
                 let fits = |value: f64| (value - result.value).abs() < ROUNDING * y.abs().max(1.0);
                 let is_step = replies.len() > 1 && a.slot.part != result.slot.part && y.abs() > 1.0;
                 let ways = u8::from(is_step && fits(a.value * y))
-                    | u8::from(is_step && (y / a.value - result.value).abs() < ROUNDING) << 1;
+                    | u8::from(is_step && (y / a.value - result.value).abs() < ROUNDING) << 1
+                    | u8::from(is_step && (a.value * y / 100.0 - result.value).abs() < ROUNDING)
+                        << 2;
                 *holds
                     .entry([a.slot.id, usize::MAX - position, result.slot.id])
                     .or_insert(ways) &= ways;

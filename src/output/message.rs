@@ -51,14 +51,16 @@ impl<'a> Usual<'a> {
         }
     }
 
-    /// Whether `line` is an answer's sentence with another word in the answer's place, or with none.
+    /// Whether `line` is an answer's sentence with other words in the answer's place, or with none.
     fn is_like_answer(&self, line: &Line) -> bool {
         let varies = |frame: (&str, &str)| {
             self.frames.get(&frame).is_some_and(|words| words.len() > 1)
                 && (frame != ("", "") || line.numbers.is_empty())
         };
+        // What follows a sentence's start may be of any length: `The shape is a polygon of 11 sides`.
+        let starts_alike = |before: &str| before.contains(' ') && varies((before, ""));
         !line.text.trim_end().ends_with('?')
-            && (frames(&line.template).any(|(frame, _)| varies(frame))
+            && (frames(&line.template).any(|(frame, _)| varies(frame) || starts_alike(frame.0))
                 || varies((&line.template, "")))
     }
 

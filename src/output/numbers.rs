@@ -43,6 +43,8 @@ pub struct Slot {
     pub source: Source,
     /// It always holds some number of the input.
     pub is_input: bool,
+    /// That is always the same item, so it may be a second echo.
+    pub is_same_item: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -5,14 +5,10 @@ use std::ops::Range;
 use super::line::{Line, Passage};
 use super::span::Span;
 use super::vocabulary::{EMPTY, NEGATIONS, NO};
-use crate::text::{Kind, Token, is_apostrophe, tokens};
+use crate::text::{Kind, Token, is_akin, is_apostrophe, rest_after, tokens};
 
-/// A word of this many letters is still known with one of them wrong.
-const SHORTEST_MISSPELT: usize = 5;
 /// As a whole phrase it is a letter, such as a grade, and no article.
 const CAPITAL_A: &str = "A";
-/// It stands for a letter with an accent in a source that is not UTF-8.
-const LOST_LETTER: char = char::REPLACEMENT_CHARACTER;
 /// Longer text is not looked for in pieces, which bounds the work.
 const LONGEST_IN_PIECES: usize = 100;
 
@@ -36,20 +32,13 @@ impl Term {
         if wanted == CAPITAL_A {
             return self.text == "a" && !self.is_article;
         }
-        if self.text.contains(LOST_LETTER) {
-            let is_same = |(own, wanted): (char, char)| {
-                own == wanted || own == LOST_LETTER && wanted.is_alphabetic()
-            };
-            return self.text.chars().count() == wanted.chars().count()
-                && self.text.chars().zip(wanted.chars()).all(is_same);
-        }
         let is_count =
             wanted.bytes().all(|digit| digit.is_ascii_digit()) && !wanted.starts_with('0');
         let text = match is_count {
             true => self.text.trim_start_matches('0'),
             false => &self.text,
         };
-        let Some(rest) = text.strip_prefix(wanted) else {
+        let Some(rest) = rest_after(text, wanted) else {
             return false;
         };
         let zeros = rest
@@ -76,15 +65,6 @@ impl Term {
         })
     }
 
-    /// Whether it is `wanted` with one letter wrong.
-    pub fn misspells(&self, wanted: &str) -> bool {
-        wanted.chars().count() >= SHORTEST_MISSPELT
-            && self.text.len().abs_diff(wanted.len()) <= 2
-            && !(self.text.chars().chain(wanted.chars())).any(char::is_numeric)
-            && self.text.chars().next() == wanted.chars().next()
-            && strsim::osa_distance(&self.text, wanted) == 1
-    }
-
     /// Whether a person might take it for `wanted`: misspelt, cut short, or run into its neighbour.
     pub fn resembles(&self, wanted: &str) -> bool {
         let (text, is_number) = (&self.text, wanted.ends_with(char::is_numeric));
@@ -98,7 +78,7 @@ impl Term {
             false if wanted.len() < 3 || text.len() < 3 => {
                 self.says(wanted) || self.has_unit(wanted)
             }
-            false => self.misspells(wanted) || text.contains(wanted) || wanted.starts_with(text),
+            false => is_akin(text, wanted) || text.contains(wanted) || wanted.starts_with(text),
         }
     }
 }
@@ -247,19 +227,7 @@ fn term_end(tokens: &[Token], at: usize) -> usize {
     let digits_after = |at: usize| touching(at).filter(|next| next.kind == Kind::Digits);
     let follows_term = at > 0 && tokens[at - 1].kind != Kind::Sign && touching(at - 1).is_some();
     let is_minus = tokens[at].is_sign("-−–") && digits_after(at).is_some() && !follows_term;
-    // Only beside a Latin letter does it stand for just one.
-    let is_lost_letter = |at: usize| {
-        let before = at
-            .checked_sub(1)
-            .filter(|&before| touching(before).is_some());
-        let mut beside = before
-            .map(|before| &tokens[before])
-            .into_iter()
-            .chain(touching(at));
-        tokens[at].text.starts_with(LOST_LETTER)
-            && beside.any(|one| one.is_word() && one.text.is_ascii())
-    };
-    if tokens[at].kind == Kind::Sign && !is_minus && !is_lost_letter(at) {
+    if tokens[at].kind == Kind::Sign && !is_minus {
         return at;
     }
     let mut last = at;
@@ -270,9 +238,7 @@ fn term_end(tokens: &[Token], at: usize) -> usize {
         };
         let is_in_number =
             tokens[last].kind == Kind::Digits && digits_after(last + 1).is_some_and(joins);
-        if next.is_unspaced()
-            || next.kind == Kind::Sign && !is_in_number && !is_lost_letter(last + 1)
-        {
+        if next.is_unspaced() || next.kind == Kind::Sign && !is_in_number {
             break;
         }
         last += 1;

@@ -221,6 +221,7 @@ fn find_sources(pages: &mut [Vec<Line>], given: &[&[(usize, &str)]], slots: usiz
             echoed.extend(common.echoes.iter().take(2));
             number.slot.source = *sources[number.slot.id].get_or_insert(source);
             number.slot.is_input = common.is_input;
+            number.slot.is_same_item = !common.echoes.is_empty();
         }
     }
 }

@@ -182,9 +182,7 @@ fn lone_character(tokens: &[Token], at: usize, any: bool) -> Option<char> {
     let before = tokens[..at].last().filter(|before| before.touches(token));
     let after = tokens.get(at + 1).filter(|after| token.touches(after));
     let joins = |other: Option<&Token>| {
-        other.is_some_and(|other| {
-            other.kind != Kind::Sign && !other.is_unspaced() || other.is_sign("\u{fffd}")
-        })
+        other.is_some_and(|other| other.kind != Kind::Sign && !other.is_unspaced())
     };
     let is_set_apart = before.is_none_or(|before| before.is_sign(":='\"(["))
         && after.is_none_or(|after| after.is_sign(".!'\")]"));

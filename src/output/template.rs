@@ -1,7 +1,7 @@
 //! What makes two lines "the same line": their words, whatever values stand between them.
 
 use super::vocabulary::{AGREEING, NO_VALUES};
-use crate::text::{Kind, Token, tokens};
+use crate::text::{Kind, LOST_LETTER, Token, tokens};
 
 /// The most words of a part that is seen to repeat, as a prompt with no newline does.
 const LONGEST_REPEAT: usize = 20;
@@ -28,7 +28,7 @@ pub fn of_tokens(line: &str, tokens: &[Token]) -> String {
         words.truncate(end - repeated.unwrap_or(0));
     }
     // Text in another encoding has lost its letters, but not its shape.
-    let garbled = line.split(|c| c != '\u{fffd}');
+    let garbled = line.split(|c| c != LOST_LETTER);
     words.extend(garbled.filter(|run| run.len() > 3).map(str::to_owned));
     if !words.is_empty() {
         return words.join(" ");

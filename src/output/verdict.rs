@@ -7,7 +7,7 @@ use super::line::{Line, Passage};
 use super::located::Located;
 use super::phrases::{self, Term};
 use super::vocabulary::{COMPLAINTS, CONJUNCTIONS, EMPTY, GLAD, NEGATIONS, NO, SORRY, YES};
-use crate::text::{is_unspaced, words};
+use crate::text::{is_unspaced, misspells, words};
 
 pub const SAYS_YES: &str = "true";
 pub const SAYS_NO: &str = "false";
@@ -235,7 +235,7 @@ fn names(term: &Term, word: &str) -> bool {
     let is_glued =
         |(before, _): (&str, &str)| matches!(before, "" | "is" | "a" | "no" | "non" | "not" | "un");
     term.says(word)
-        || term.misspells(word)
+        || misspells(&term.text, word)
         || word.len() > 2
             && !word.starts_with(is_unspaced)
             && term.text.split_once(word).is_some_and(is_glued)

@@ -27,6 +27,8 @@ pub struct OneLine {
     pub last: usize,
     /// The most lines that are joined.
     pub most: usize,
+    /// What stands between the values.
+    pub joint: &'static str,
 }
 
 /// How to get the answer of a program that gives it late.
@@ -42,19 +44,36 @@ impl LateAnswer {
     pub const PROBES: [Self; 2] = [Self::Ahead("987654"), Self::Ahead("-987653")];
 }
 
-/// A line for a question of the program's own.
+/// A line for questions of the program's own.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Aside {
-    /// The template of the question.
-    pub prompt: String,
+    /// The templates of the questions.
+    pub prompts: Vec<String>,
     /// If given, it is typed only where the question was just answered and the case has this line next.
     pub before: Option<String>,
     pub key: String,
+    /// Nothing suggests the key, so only a right answer shows that it did no harm.
+    pub is_guess: bool,
 }
 
 impl Aside {
-    /// It suits a question for a name or a number, and spoils any answer that is worked out from it.
-    pub const GUESS: &str = "7";
+    pub fn new(prompt: String, key: &str) -> Self {
+        Self {
+            prompts: vec![prompt],
+            before: None,
+            key: key.to_owned(),
+            is_guess: false,
+        }
+    }
+
+    /// 7 suits a question for a name or a number, and spoils any answer that is worked out from it.
+    pub fn guess(prompts: &[String]) -> Self {
+        Self {
+            prompts: prompts.to_vec(),
+            is_guess: true,
+            ..Self::new(String::new(), "7")
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -92,12 +111,17 @@ impl Script {
             _ => line.text.clone(),
         });
         let mut lines: Vec<(String, usize)> = texts.zip(1..).collect();
-        if let Some(OneLine { first, last, most }) = strategy.one_line
+        if let Some(OneLine {
+            first,
+            last,
+            most,
+            joint,
+        }) = strategy.one_line
             && lines.len() > first + last + 1
         {
             let end = (lines.len() - last).min(first.saturating_add(most));
             let texts: Vec<String> = lines.drain(first..end).map(|(text, _)| text).collect();
-            lines.insert(first, (texts.join(" "), end));
+            lines.insert(first, (texts.join(joint), end));
         }
         Self {
             lines,

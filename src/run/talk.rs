@@ -184,12 +184,12 @@ impl Talk<'_> {
             return Some(opening.clone());
         }
         if let Some(aside) = &self.script.strategy.aside
-            && self.asides.is_empty()
-            && template(prompt) == aside.prompt
+            && self.asides.len() < aside.prompts.len()
+            && aside.prompts.contains(&template(prompt))
             && aside
                 .before
                 .as_ref()
-                .is_none_or(|before| before == line && self.is_asked_again(&aside.prompt))
+                .is_none_or(|before| before == line && self.is_asked_again(&template(prompt)))
         {
             return Some(aside.key.clone());
         }

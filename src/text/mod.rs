@@ -1,10 +1,12 @@
 //! Words and columns in a line of output.
 
+mod spelling;
 mod token;
 
 use unicode_width::UnicodeWidthChar;
 
-pub use token::{Kind, Token, fold, is_apostrophe, is_unspaced, tokens, words};
+pub use spelling::{is_akin, misspells, rest_after};
+pub use token::{Kind, LOST_LETTER, Token, fold, is_apostrophe, is_unspaced, tokens, words};
 
 pub fn has_letters(text: &str) -> bool {
     text.chars().any(char::is_alphabetic)

@@ -4,6 +4,9 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_width::UnicodeWidthChar;
 
+/// It stands for a letter with an accent in a source that is not UTF-8.
+pub const LOST_LETTER: char = char::REPLACEMENT_CHARACTER;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     /// Letters, with any apostrophes between them.
@@ -63,7 +66,10 @@ pub fn tokens(line: &str) -> Vec<Token<'_>> {
     while let Some((offset, first)) = characters.next() {
         let start = column;
         column += first.width().unwrap_or(0);
+        // Only beside a Latin letter does it stand for just one.
+        let is_latin = |&(_, next): &(usize, char)| next.is_ascii_alphabetic();
         let kind = match first {
+            LOST_LETTER if characters.peek().is_some_and(is_latin) => Kind::Word,
             _ if first.is_whitespace() => continue,
             _ if first.is_ascii_digit() => Kind::Digits,
             _ if first.is_alphabetic() => Kind::Word,
@@ -73,6 +79,7 @@ pub fn tokens(line: &str) -> Vec<Token<'_>> {
         let goes_on = |&(at, c): &(usize, char)| match kind {
             Kind::Digits => c.is_ascii_digit(),
             Kind::Word if is_apostrophe(c) => line[at + c.len_utf8()..].starts_with(is_letter),
+            Kind::Word if c == LOST_LETTER => !is_unspaced(first),
             Kind::Word => is_letter(c) || is_combining_mark(c),
             Kind::Sign => false,
         };
@@ -139,6 +146,7 @@ mod tests {
             ("Isn’t it 2.5?", "Isn’t|it|2|.|5|?"),
             ("'r' a5", "'|r|'|a|5"),
             ("n은 3개", "n|은|3|개"),
+            ("�ltimo s�o ��", "�ltimo|s�o|�|�"),
         ] {
             let texts: Vec<&str> = tokens(line).iter().map(|token| token.text).collect();
             assert_eq!(texts.join("|"), expected);

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test file uses a different part")]
 
+pub mod one_liners;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -279,11 +279,8 @@ fn finished(view: &ReplyView, check: &Check, outcome: CheckOutcome) -> CheckOutc
 /// What the reply says, without the lines that the program shows whatever the input.
 fn own_words(view: &ReplyView) -> String {
     let mut lines: Vec<&Line> = view.answer().written().collect();
-    if lines
-        .iter()
-        .any(|line| !view.output.always_shows(line.text))
-    {
-        lines.retain(|line| !view.output.always_shows(line.text));
+    if lines.iter().any(|line| !view.always_shows(line)) {
+        lines.retain(|line| !view.always_shows(line));
     }
     let words = |line: &Line| match phrases::joined(&phrases::of_line(line)) {
         none if none.is_empty() => line.template.clone(),

@@ -33,8 +33,14 @@ pub fn outcome(
     let CheckOutcome::Fail(failure) = &outcome else {
         return outcome;
     };
+    let is_picture = text.trim().contains('\n') && !only;
+    let twice = format!("{0}\n{0}", text.trim_matches('\n'));
+    if is_picture && lines(view, &twice, true, false).is_pass() {
+        let failure = Failure::new(&failure.expected, "it shows the right lines twice");
+        return failure.doubt("Set `only = true` if nothing else may be shown.");
+    }
     // A margin before every line may be a matter of taste, or a loop that runs once too often.
-    if !allows_margin.unwrap_or(text.trim().contains('\n') && !only) {
+    if !allows_margin.unwrap_or(is_picture) {
         return outcome;
     }
     let indent = |line: &str| line.len() - line.trim_start().len();
@@ -86,7 +92,8 @@ fn lines(view: &ReplyView, text: &str, any_order: bool, only: bool) -> CheckOutc
             let is_banner = || {
                 let top = used.iter().min().map_or(0, |top| *top);
                 let mut between = view.answer().part(*line..top).lines.iter();
-                view.output.always_shows(text) && between.any(|line| has_letters(line.text))
+                view.always_shows(view.answer().line(*line))
+                    && between.any(|line| has_letters(line.text))
             };
             !used.contains(line) && !is_blank(text) && (only || is_alike(text) && !is_banner())
         };

@@ -97,8 +97,8 @@ pub fn that(view: &ReplyView, claim: &Expr, anywhere: bool) -> Checked {
     }
 }
 
-/// An earlier match of a `regex` reader with which the claim comes out otherwise. A last match that
-/// `holds` stands, unless the model solution shows that a reply has just one.
+/// An earlier match of a `regex` reader with which the claim comes out otherwise. The last match
+/// stands where the model solution has several too.
 fn other_match(view: &ReplyView, scope: &Bindings, claim: &Expr, holds: bool) -> Option<Span> {
     scope.located.iter().find_map(|&(name, _)| {
         let Reader::Regex(pattern) = &view.spec().readers[name] else {
@@ -109,12 +109,12 @@ fn other_match(view: &ReplyView, scope: &Bindings, claim: &Expr, holds: bool) ->
             .and_then(|model| matches(pattern, model.answer()).ok());
         let has_one = in_model.map(|all| all.iter().all(|one| one.0 == all[0].0));
         let differs = |&(text, span): &(&str, Span)| {
-            !view.output.always_shows(view.whole().line(span.line).text)
+            !view.always_shows(view.whole().line(span.line))
                 && scope.holds_with(claim, name, text.into()) != holds
         };
         let all = matches(pattern, view.answer())
             .ok()
-            .filter(|_| has_one.unwrap_or(!holds))?;
+            .filter(|_| has_one != Some(false))?;
         Some(all.into_iter().rev().take(MOST_MATCHES).find(differs)?.1)
     })
 }

@@ -30,8 +30,9 @@ pub fn unless_by_accident(
     else {
         return outcome;
     };
-    let rival =
-        || is_one_answer(question, wanted).then(|| beside_rival(question, all, view, wanted))?;
+    let is_text = matches!(question.check.assertion, Assertion::Text { .. });
+    let has_rivals = is_text || is_one_answer(question, wanted);
+    let rival = || has_rivals.then(|| beside_rival(question, all, view, wanted))?;
     in_fixed_text(question, view, wanted)
         .or_else(rival)
         .unwrap_or(outcome)
@@ -49,18 +50,6 @@ pub fn is_one_answer(question: &Question, phrases: &[String]) -> bool {
         | Assertion::Exact { .. } => matches!(phrases, [one] if !one.trim().contains('\n')),
         _ => false,
     }
-}
-
-/// Whether two criteria ask for the same thing, each in cases of its own.
-fn is_same_formula(one: &Question, other: &Question) -> bool {
-    let paths = |question: &Question| -> Vec<String> {
-        let formulas = question.check.formulas().into_iter();
-        formulas
-            .flat_map(|one| one.names())
-            .map(str::to_owned)
-            .collect()
-    };
-    !paths(one).is_empty() && paths(one) == paths(other)
 }
 
 /// The outcome, if the phrases stand only in lines that are always shown, and should depend on the input.
@@ -90,7 +79,7 @@ fn in_fixed_text(question: &Question, view: &ReplyView, wanted: &[String]) -> Op
     let first = answer.line(*lines.first()?).text;
     if !lines
         .iter()
-        .all(|&line| view.output.always_shows(answer.line(line).text))
+        .all(|&line| view.always_shows(answer.line(line)))
     {
         return None;
     }
@@ -118,8 +107,8 @@ fn in_fixed_text(question: &Question, view: &ReplyView, wanted: &[String]) -> Op
     }
     // A heading may stand even where nothing comes under it.
     let below = answer.part(lines[0] + 1..answer.end()).content().next();
-    let is_heading = first.trim_end().ends_with(':')
-        && below.is_some_and(|line| !view.output.always_shows(line.text));
+    let is_heading =
+        first.trim_end().ends_with(':') && below.is_some_and(|line| !view.always_shows(line));
     is_rare_in_model.then(|| match is_heading {
         true => {
             Failure::new(quoted(&wanted[0]), found).doubt("Ask for what stands under the heading.")
@@ -148,11 +137,16 @@ fn beside_rival(
             .filter_map(|other| other.phrases.get(other.case_like(view)?));
         here.any(|phrases| phrases.contains(phrase))
     };
+    let alike: Vec<&Question> = all
+        .iter()
+        .filter(|other| question.asks_alike(other))
+        .collect();
+    let is_alike = |other: &Question| alike.iter().any(|&one| std::ptr::eq(one, other));
     let asked = std::iter::once(question)
         .chain(all)
+        .filter(|other| other.check.wants_answer())
         .flat_map(|other| other.phrases.values().map(move |phrases| (other, phrases)));
-    let asked = asked
-        .filter(|(other, phrases)| other.check.wants_answer() && is_one_answer(other, phrases));
+    let asked = asked.filter(|(other, phrases)| is_one_answer(other, phrases) || is_alike(other));
     let rivals =
         asked.flat_map(|(other, phrases)| phrases.iter().map(move |phrase| (other, phrase)));
     let line = |place: &Range<usize>| answer.line(terms[place.start].span.line);
@@ -161,7 +155,7 @@ fn beside_rival(
         phrases::joined(round.filter(|term| term.span.line == line(place).index))
     };
     let mut rivals: Vec<_> = rivals.collect();
-    rivals.sort_by_key(|(asker, _)| !is_same_formula(asker, question));
+    rivals.sort_by_key(|(asker, _)| !is_alike(asker));
     let mut seen = std::collections::HashSet::new();
     let mut rivals = rivals
         .into_iter()
@@ -186,8 +180,7 @@ fn beside_rival(
         {
             return Some(CheckOutcome::Fail(failure("says", &theirs[0])));
         }
-        let is_same_check =
-            std::ptr::eq(asker.check, question.check) || is_same_formula(asker, question);
+        let is_same_check = std::ptr::eq(asker.check, question.check) || is_alike(asker);
         let is_parallel = |place: &Range<usize>| {
             line(place).index != line(first).index && frame(place) == frame(first)
         };
@@ -203,7 +196,7 @@ fn beside_rival(
             let is_word = rival.starts_with(char::is_alphabetic)
                 && (rival.len() > 1 || !is_before_word && line(place).index == line(first).index);
             is_own
-                && !view.output.always_shows(line(place).text)
+                && !view.always_shows(line(place))
                 && (is_parallel(place) || is_same_check && (is_word || place.len() > 1))
         })?;
         if view

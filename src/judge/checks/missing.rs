@@ -71,9 +71,7 @@ pub fn not_found(view: &ReplyView, reader: &str) -> CheckOutcome {
         Reader::Regex(pattern)
             if !view.findings.readings.has_found(reader)
                 && words(pattern).iter().any(|word| word.len() > 3)
-                && answer
-                    .content()
-                    .any(|line| !view.output.always_shows(line.text)) =>
+                && answer.content().any(|line| !view.always_shows(line)) =>
         {
             failure.doubt("Add the program's words to the reader's `regex`.")
         }

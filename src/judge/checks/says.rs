@@ -13,12 +13,11 @@ use crate::judge::reading::{Reading, class_of, with_unread};
 use crate::judge::reply::Reply;
 use crate::judge::scope::ReplyView;
 use crate::output::classes::{self, Mention};
-use crate::output::numbers::Source;
 use crate::output::phrases::{self, Term};
 use crate::output::verdict::{SAYS_NO, SAYS_YES};
-use crate::output::vocabulary::{COMPLAINTS, NEGATIONS, NO_VALUES};
+use crate::output::vocabulary::{COMPLAINTS, EMPTY, NEGATIONS};
 use crate::output::{Line, Located};
-use crate::spec::{Assertion, Check, Expr, Reader};
+use crate::spec::{Assertion, Expr, Reader};
 use crate::text::{quoted, words};
 
 /// A phrase that is added to the spec has at most this many words.
@@ -54,8 +53,6 @@ pub struct Classes<'a> {
     cases: &'a BTreeMap<usize, Vec<String>>,
     /// The templates of what it says to input that it should refuse.
     refusals: BTreeSet<&'a str>,
-    /// The same for all input whose answer no check asks for.
-    elsewhere: BTreeSet<&'a str>,
 }
 
 impl<'a> Classes<'a> {
@@ -130,21 +127,13 @@ impl<'a> Classes<'a> {
                 },
             )
         });
-        let templates = |is_wanted: fn(&Check) -> bool| {
-            let views = all
-                .iter()
-                .filter(|one| is_wanted(one.check))
-                .flat_map(|one| &one.views);
-            let views = views.filter(|view| !inputs.contains(&view.output.twins[&view.index]));
-            views
-                .flat_map(|view| view.answer().content())
-                .map(|line| &*line.template)
-                .collect()
-        };
+        let refused = all.iter().filter(|one| one.check.is_refusal());
+        let refusals = (refused.flat_map(|one| &one.views))
+            .filter(|view| !inputs.contains(&view.output.twins[&view.index]))
+            .flat_map(|view| view.answer().content());
         Self {
             reader,
-            refusals: templates(Check::is_refusal),
-            elsewhere: templates(|_| true),
+            refusals: refusals.map(|line| &*line.template).collect(),
             examples: examples.collect(),
             cases: &question.phrases,
         }
@@ -318,47 +307,51 @@ impl<'a> Classes<'a> {
             .all(|one| one.class == class)
     }
 
-    /// Whether the program names every other answer rightly, and has one sentence of its own for this.
+    /// Whether the program names every other answer rightly, and for this has a word that only its
+    /// name or phrases have, as `Your weight is ideal` has of `ideal weight`.
     fn is_the_only_one_left(&'a self, own: &'a Example) -> bool {
-        let others: BTreeSet<&str> = self
-            .examples
-            .values()
-            .map(|one| &*one.class)
-            .filter(|class| *class != own.class)
-            .collect();
-        let name = phrases::of_phrase(&own.class);
-        let objects = own.lines.iter().any(|line| {
-            let terms = phrases::of_line(line);
-            let is_denied = |place| phrases::is_denied(&terms, &place, |_| false);
-            COMPLAINTS.has_any(&words(line.text))
-                || phrases::places(&terms, &name, Term::says)
-                    .into_iter()
-                    .any(is_denied)
-        });
-        let theirs = self.examples.values().filter(|one| one.class != own.class);
-        let theirs = theirs.flat_map(|one| &one.lines);
-        // A line with a value is no remark if theirs have none, or if other input brings it too.
-        let has_value = |line: &&Line| {
-            line.numbers
-                .iter()
-                .any(|one| one.slot.source != Source::Fixed)
+        let theirs = || self.examples.values().filter(|one| one.class != own.class);
+        let words_of = |class: &str| -> Vec<String> {
+            let phrases = match self.reader {
+                Some((_, Reader::Choice(choices))) => choices.get(class),
+                _ => None,
+            };
+            let all = phrases.into_iter().flat_map(|all| all.iter());
+            all.map(String::as_str)
+                .chain([class])
+                .flat_map(words)
+                .collect()
         };
-        let is_report = own.lines.iter().all(|line| {
-            has_value(line)
-                && (!theirs.clone().any(has_value) || self.elsewhere.contains(&*line.template))
-        });
-        // The other answers' sentence with a gap in it says nothing.
-        let theirs = theirs.flat_map(|line| phrases::of_line(line));
-        let theirs: BTreeSet<String> = theirs.map(|term| term.text).collect();
-        let is_word =
-            |term: &Term| term.text.starts_with(char::is_alphabetic) && !NO_VALUES.has(&term.text);
-        let mut terms = own.lines.iter().flat_map(|line| phrases::of_line(line));
+        let shown = theirs()
+            .flat_map(|one| &one.lines)
+            .flat_map(|line| words(line.text));
+        let taken: BTreeSet<String> = theirs()
+            .flat_map(|one| words_of(&one.class))
+            .chain(shown)
+            .collect();
+        let mut telling = words_of(&own.class);
+        let is_denial = NEGATIONS.has_any(&telling);
+        telling.retain(|word| !taken.contains(word) && !EMPTY.has(word));
+        let complains = |line: &&Line| {
+            let is_complaint = |word: &String| COMPLAINTS.has(word) && !telling.contains(word);
+            words(line.text).iter().any(is_complaint)
+        };
+        let hints = |line: &&Line| {
+            let terms = phrases::of_line(line);
+            let is_said = |at: usize| {
+                !taken.contains(&terms[at].text)
+                    && (is_denial || !phrases::is_denied(&terms, &(at..at + 1), |_| false))
+                    && telling
+                        .iter()
+                        .any(|word| terms[at].says(word) || terms[at].text.starts_with(word))
+            };
+            (0..terms.len()).any(is_said)
+        };
+        let others: BTreeSet<&str> = theirs().map(|one| &*one.class).collect();
         !others.is_empty()
-            && terms.any(|term| is_word(&term) && !theirs.contains(&term.text))
-            && !objects
-            && !is_report
-            && self
-                .of_class(&own.class)
+            && own.lines.iter().any(hints)
+            && !own.lines.iter().any(complains)
+            && (self.of_class(&own.class))
                 .all(|one| matches!(one.said, Located::One(Reading::Unread(..))))
             && others.iter().all(|other| {
                 self.of_class(other).any(|one| one.says(other))

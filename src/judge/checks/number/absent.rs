@@ -6,7 +6,7 @@ use crate::judge::outcome::{CheckOutcome, Failure};
 use crate::output::locate::{Candidate, Standing};
 use crate::output::numbers::{Number, Source};
 use crate::output::vocabulary::NUMBER_WORDS;
-use crate::output::{Span, phrases};
+use crate::output::{Line, Span, phrases};
 use crate::text::{has_letters, quoted};
 
 use super::{Search, Trial};
@@ -136,7 +136,7 @@ impl<'a> Search<'a> {
         )
     }
 
-    /// A doubt, if the number is shown digit by digit, or in groups.
+    /// A doubt, if the number is shown digit by digit, in groups, or as a fraction.
     fn in_pieces(&self, trial: &Trial) -> Option<CheckOutcome> {
         let numbers = trial.view.answer().numbers();
         let own: Vec<&Number> = numbers.filter(|one| !one.slot.is_copy()).collect();
@@ -144,10 +144,23 @@ impl<'a> Search<'a> {
         let is_it = own.len() > 1
             && own[1..].iter().all(|one| !one.follows_words())
             && trial.wanted.value().to_string() == digits.trim_start_matches('0');
-        let found = format!("it shows {} in pieces", trial.wanted);
-        is_it.then(|| {
-            (self.failure(trial, found, &own)).doubt("Say in the assignment how it is shown.")
-        })
+        let fraction = |line: &'a Line| {
+            let (over, under) = line.numbers.last_chunk().map(|[a, b]| (a, b))?;
+            let quotient = Number {
+                exact: (over.value / under.value).to_string(),
+                ..over.clone()
+            };
+            let is_it = under.gap.trim() == "/" && under.value != 0.0 && !over.slot.is_copy();
+            (is_it && trial.wanted.accepts(&quotient)).then(|| vec![over, under])
+        };
+        let mut lines = self.trials[&trial.view.index].view.answer().lines.iter();
+        let pieces = is_it.then_some(own).or_else(|| lines.find_map(fraction))?;
+        let failure = self.failure(
+            trial,
+            format!("it shows {} in pieces", trial.wanted),
+            &pieces,
+        );
+        Some(failure.doubt("Say in the assignment how it is shown."))
     }
 
     /// The outcome of a reply that may give the number as a word, or say that there is none.
@@ -160,9 +173,7 @@ impl<'a> Search<'a> {
             .flat_map(|other| other.view.answer().lines)
             .map(|line| line.text)
             .collect();
-        let is_own = |line: &&crate::output::Line| {
-            !usual.contains(line.text) && !trial.view.output.always_shows(line.text)
-        };
+        let is_own = |line: &&Line| !usual.contains(line.text) && !trial.view.always_shows(line);
         let lines = trial
             .view
             .answer()

@@ -2,7 +2,7 @@
 //! only if no rival has as good a claim.
 
 mod absent;
-mod order;
+mod pairs;
 mod rivals;
 
 use std::collections::{BTreeMap, HashSet};
@@ -316,22 +316,6 @@ impl<'a> Search<'a> {
 
     /// Adds the words of the slot `right` to the check, should a person find that it is the answer.
     fn teaching(&self, failure: Failure, right: &Candidate) -> Failure {
-        let key = if self.question.asked.needs_name() {
-            "label"
-        } else {
-            "called"
-        };
-        let path = [
-            "criterion",
-            &self.question.criterion.id,
-            "check",
-            &self.question.position.to_string(),
-            key,
-        ];
-        let own = right
-            .words
-            .iter()
-            .filter(|word| word.starts_with(char::is_alphanumeric));
         let is_telling = self
             .trials
             .values()
@@ -340,7 +324,8 @@ impl<'a> Search<'a> {
                 one.words != right.words
                     || self.record(one).is_always_right && one.agrees_with_itself()
             });
-        failure.teaching(&path, is_telling.then(|| listed(own, " ")))
+        let words = if is_telling { &right.words[..] } else { &[] };
+        self.question.teaching(failure, words)
     }
 
     fn labelled(&self) -> String {

@@ -2,9 +2,10 @@
 
 use crate::judge::checks::questions::{NAME_IT, Question, accepted};
 use crate::judge::outcome::CheckOutcome;
+use crate::output::labels::parts_clauses;
 use crate::output::locate::{Asked, Candidate, Standing};
 use crate::output::numbers::{Number, Source};
-use crate::output::vocabulary::{ALTERNATIVES, JOINING};
+use crate::output::vocabulary::ALTERNATIVES;
 use crate::text::{quoted, words};
 
 use super::{Search, Trial, written};
@@ -142,7 +143,7 @@ impl<'a> Search<'a> {
         let span = accepted(right, trial.wanted).unwrap_or(own).span;
         match right.agrees_with_itself() || is_closed || span.overlaps(right.numbers[0].span) {
             true => self
-                .out_of_order(trial, right)
+                .mixed_up(trial, right)
                 .unwrap_or(CheckOutcome::Pass(vec![span])),
             false if own.slot.is_usually_single || !is_sure => self.differs(trial, right),
             false => doubt(right.numbers.clone()),
@@ -191,8 +192,7 @@ impl<'a> Search<'a> {
                     .windows(2)
                     .find(|two| two.iter().all(|one| spans.contains(&one.span)))?;
                 let gap = words(&two[1].gap);
-                let is_open =
-                    !two[1].gap.contains([':', '=', ',', ';', '.']) && !JOINING.has_any(&gap);
+                let is_open = !two[1].gap.contains([':', '=']) && !parts_clauses(&two[1].gap);
                 (is_open && gap.len() > 1).then_some(gap)
             };
             let doubt = |failure| self.teaching(failure, right).doubt(NAME_IT);

@@ -1,10 +1,12 @@
 //! A reply that has no list of the wanted numbers: wrong, or only set in a way that we did not read.
 
+use bigdecimal::ToPrimitive;
+
 use super::Listing;
 use crate::judge::checks::questions::SAY_HOW_EXACT;
 use crate::judge::outcome::{CheckOutcome, Failure};
 use crate::output::lists;
-use crate::output::numbers::Number;
+use crate::output::numbers::{Number, overlap};
 use crate::output::tolerance::Expected;
 
 /// In rows that are not set alike, this many last columns are searched.
@@ -23,6 +25,15 @@ impl Listing<'_> {
         {
             let failure = self.failure("it shows them with no gaps:", &self.computed);
             return Some(failure.doubt("Say in the assignment how the numbers are set apart."));
+        }
+        let values = Vec::from_iter(self.wanted.iter().filter_map(|one| one.value().to_f64()));
+        let shown = Vec::from_iter(self.reply.numbers());
+        if self.anywhere
+            && self.any_order
+            && overlap(shown.iter().map(|one| one.value), &values) == values.len()
+        {
+            let failure = self.failure("it has them, with others in between:", &shown);
+            return Some(failure.doubt("Check each number by itself."));
         }
         let among = |sequences: Vec<Vec<&Number>>, found, advice| {
             let has_them = |all: &&Vec<&Number>| self.stretches([*all]).next().is_some();

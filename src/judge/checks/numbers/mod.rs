@@ -8,7 +8,6 @@ use crate::judge::outcome::{CheckOutcome, Checked, Failure, listed};
 use crate::judge::scope::ReplyView;
 use crate::output::lists::{self, List};
 use crate::output::numbers::{Notation, Number, SHORTEST_LIST, Source, in_line};
-use crate::output::prompts::menu_key;
 use crate::output::tolerance::Expected;
 use crate::output::{Passage, Span};
 use crate::spec::Assertion;
@@ -51,7 +50,7 @@ pub fn outcome<'a>(question: &'a Question, all: &'a [Question], view: &'a ReplyV
     if any_order {
         wanted.sort_by(|a, b| a.value().cmp(b.value()));
     }
-    let reply = without_menu(view);
+    let reply = view.answer();
     let listing = Listing {
         question,
         others: all
@@ -197,21 +196,6 @@ fn asks_for_echo(question: &Question) -> bool {
         };
         given.windows(wanted.len().max(1)).any(is_wanted)
     })
-}
-
-/// The reply without a menu or a prompt that is shown again. An answer may repeat an earlier one.
-fn without_menu<'a>(view: &ReplyView<'a>) -> Passage<'a> {
-    let passage = view.passage().unwrap_or_default();
-    let mut again = passage
-        .part(view.answer().end()..passage.end())
-        .lines
-        .iter();
-    let is_answer = |line: &&crate::output::Line| {
-        menu_key(line.text).is_none() && line.numbers.iter().any(|one| !one.slot.is_copy())
-    };
-    again
-        .rfind(is_answer)
-        .map_or(view.answer(), |line| passage.before(line.index + 1))
 }
 
 fn spans<'a>(numbers: &'a [&Number]) -> impl Iterator<Item = Span> + 'a {

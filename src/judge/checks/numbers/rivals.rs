@@ -1,8 +1,8 @@
 //! A reply that has the wanted numbers: whether they are all of its list, and its only list.
 
 use super::{Listing, spans};
-use crate::judge::checks::questions::{NAME_IT, Question};
-use crate::judge::outcome::{CheckOutcome, Failure};
+use crate::judge::checks::questions::Question;
+use crate::judge::outcome::CheckOutcome;
 use crate::judge::scope::ReplyView;
 use crate::output::Span;
 use crate::output::lists::{self, List};
@@ -66,9 +66,14 @@ impl Listing<'_> {
         let is_beside = first.line < last.line && extra.iter().all(|one| self.is_anothers(one));
         let counts_questions = extra.iter().any(|one| self.is_in_prompt(one))
             && !items.iter().any(|one| self.is_in_prompt(one));
+        let is_repeat = items.len() > 1 && self.is_wanted(&extra);
         let failure = self.failure(BUT_ALSO, &extra);
         Some(
-            match matches!(extra[..], [one] if is_set_apart(one)) || is_beside || counts_questions {
+            match matches!(extra[..], [one] if is_set_apart(one))
+                || is_beside
+                || counts_questions
+                || is_repeat
+            {
                 true => failure.doubt("Set `anywhere = true` if more numbers do no harm."),
                 false => CheckOutcome::Fail(failure),
             },
@@ -77,7 +82,7 @@ impl Listing<'_> {
 
     /// A doubt, if the `items` and the list of another check stand under each other's words.
     fn swapped(&self, items: &[&Number]) -> Option<CheckOutcome> {
-        let (found, span) = self.others.iter().find_map(|other| {
+        self.others.iter().find_map(|other| {
             let wanted = other.numbers_for(self.view).filter(|all| all.len() > 1)?;
             let is_their_list = |list: &&List| {
                 let mut pairs = wanted.iter().zip(&list.items);
@@ -86,14 +91,9 @@ impl Listing<'_> {
             let theirs = start(&Vec::from_iter(
                 &self.lists.iter().find(is_their_list)?.items,
             ));
-            self.question
-                .swapped_with(other, self.view, [&[start(items)], &[theirs]])
-        })?;
-        Some(
-            Failure::new(self.expecting(), found)
-                .at([span])
-                .doubt(NAME_IT),
-        )
+            let spans = [&[start(items)][..], &[theirs]];
+            (self.question).swapped_with(other, self.view, spans, true, self.expecting())
+        })
     }
 
     /// A doubt, if another list has as good a claim as the `items`.

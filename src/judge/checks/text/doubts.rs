@@ -1,18 +1,18 @@
 //! A reply may have the right phrase, and yet not give it as its answer.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use itertools::Itertools;
 
 use crate::judge::checks::fixed_text::is_one_answer;
-use crate::judge::checks::questions::{NAME_IT, Question};
+use crate::judge::checks::questions::Question;
 use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::scope::ReplyView;
-use crate::output::Span;
 use crate::output::phrases::{self, Term};
-use crate::output::vocabulary::{ALTERNATIVES, COMPLAINTS, NEGATIONS};
-use crate::text::{has_letters, quoted, words};
+use crate::output::vocabulary::{ALTERNATIVES, COMPLAINTS, JOINING, NEGATIONS, ORDINALS};
+use crate::output::{Span, labels};
+use crate::text::{columns, has_letters, quoted, words};
 
 /// The words of this many places of a phrase are compared, which bounds the work.
 const MOST_PLACES: usize = 8;
@@ -31,6 +31,7 @@ pub fn doubt(
     let doubt = is_one_answer(question, wanted).then(of_one_answer);
     doubt
         .flatten()
+        .or_else(|| only_echoed(view, wanted))
         .or_else(|| given_twice(question, all, view, wanted))
         .or_else(|| list_runs_on(question, view, wanted))
 }
@@ -72,7 +73,7 @@ fn given_twice(
                 .filter(|one| one.span.overlaps(term.span));
             !is_answer(term)
                 && !known.contains(&term.text)
-                && !view.output.always_shows(line.text)
+                && !view.always_shows(line)
                 && !own.any(|one| numbers.iter().any(|wanted| wanted.accepts(one)))
         };
         let lines = || terms.chunk_by(|a, b| a.span.line == b.span.line);
@@ -105,8 +106,7 @@ fn given_twice(
         let answering = lines().filter(|line| line.iter().any(is_answer));
         answering.take(MOST_PLACES).find_map(in_place)
     };
-    let span =
-        second(view).filter(|_| view.in_model().and_then(|model| second(&model)).is_none())?;
+    let span = only_in_program(view, second)?;
     let found = format!(
         "it may give a second answer, in {}",
         quoted(view.answer().line(span.line).text)
@@ -151,6 +151,44 @@ fn denied(view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
     (!is_meant).then(|| failure.doubt("Use `says`, or put the negation in the phrase."))
 }
 
+/// A doubt, if a phrase stands only as it was typed, where the spec has other capitals or signs.
+fn only_echoed(view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
+    let is_given = |text: &str| view.given().any(|line| line.contains(text));
+    let mut own = wanted
+        .iter()
+        .filter(|one| has_letters(one) && !is_given(one));
+    own.find_map(|phrase| {
+        let span = only_in_program(view, |view| {
+            let (terms, places) = places_in(view, std::slice::from_ref(phrase));
+            let is_echo = |place: &Range<usize>| {
+                let span = phrases::span(&terms[place.clone()])?;
+                let line = view.answer().line(span.line);
+                let cells = columns(line.text).into_iter();
+                let own = cells.filter(|(at, _)| (span.start..span.end).contains(at));
+                let text: String = own.map(|(_, letter)| letter).collect();
+                let is_whole = phrases::of_phrase(&text).len() == place.len();
+                (is_whole && is_given(&text) && !view.always_shows(line)).then_some(span)
+            };
+            places
+                .iter()
+                .take(MOST_PLACES)
+                .map(is_echo)
+                .collect::<Option<Vec<Span>>>()?
+                .pop()
+        })?;
+        let line = quoted(view.answer().line(span.line).text);
+        let failure = Failure::new(
+            quoted(phrase),
+            format!("it has that only as it was typed, in {line}"),
+        );
+        Some(
+            failure
+                .at([span])
+                .doubt("Use `regex` if capitals and signs count, or else set `anywhere = true`."),
+        )
+    })
+}
+
 /// A doubt, if the answer goes on after a hyphen, or in a line of one word that only some replies have.
 fn runs_on(question: &Question, view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
     let rest = |view: &ReplyView| {
@@ -164,15 +202,14 @@ fn runs_on(question: &Question, view: &ReplyView, wanted: &[String]) -> Option<C
         let is_extra = next.span.line == last.span.line + 1
             && phrases::of_line(line).len() == 1
             && !line.text.contains('!')
-            && !view.output.always_shows(line.text)
+            && !view.always_shows(line)
             && question
                 .views
                 .iter()
                 .any(|other| lines(other) + 1 == lines(view));
         (is_joined || is_extra).then(|| (next.text.clone(), next.span))
     };
-    let (word, span) =
-        rest(view).filter(|_| view.in_model().and_then(|model| rest(&model)).is_none())?;
+    let (word, span) = only_in_program(view, rest)?;
     let failure = Failure::new(
         quoted(&wanted[0]),
         format!(
@@ -187,29 +224,85 @@ fn runs_on(question: &Question, view: &ReplyView, wanted: &[String]) -> Option<C
     )
 }
 
-/// A doubt, if a list ends with one more word that is set as its items are: after a comma, or on a
-/// line of its own that not every reply has.
+/// A doubt, if a list has one more word that is set as its items are: after a comma, between two
+/// items, or on a line of its own that not every reply has.
 fn list_runs_on(question: &Question, view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
-    let is_list = !question.phrases.values().map(Vec::len).all_equal();
-    let ending = wanted.last_chunk::<2>().filter(|_| is_list)?.join(" ");
     let extra = |view: &ReplyView| {
-        let (terms, places) = places_in(view, std::slice::from_ref(&ending));
-        let end = places.last()?.end;
-        let (last, next) = (&terms[end - 1], terms.get(end)?);
-        let line = view.answer().line(next.span.line);
-        let shows_it =
-            |other: &ReplyView| other.answer().lines.iter().any(|own| own.text == line.text);
-        let is_wording = || question.views.iter().all(shows_it);
-        let is_item = next.signs == last.signs
-            && line.text.trim_end().to_lowercase().ends_with(&next.text)
-            && (next.signs == "," || next.signs.starts_with('\n') && !is_wording());
-        (is_item && has_letters(&next.text)).then(|| next.clone())
+        let (terms, places) = places_in(view, wanted);
+        let items: BTreeMap<usize, usize> = places.iter().map(|one| (one.start, one.end)).collect();
+        let ends: HashSet<usize> = items.values().copied().collect();
+        let listed = items.keys().filter(|start| ends.contains(start));
+        let gaps: HashSet<&str> = listed.map(|&start| &*terms[start].signs).collect();
+        let is_item = |&at: &usize| {
+            let (term, next) = (&terms[at], terms.get(at + 1));
+            let line = view.answer().line(term.span.line);
+            let shows_it =
+                |other: &ReplyView| other.answer().lines.iter().any(|own| own.text == line.text);
+            let goes_on = items.contains_key(&(at + 1)) && gaps.contains(&*terms[at + 1].signs);
+            let ends_line = next.is_none_or(|next| next.span.line > line.index)
+                && !line.text.trim_end().ends_with([':', '?', '!']);
+            let is_set_so = match (ends.contains(&at), &*term.signs) {
+                (false, gap) if gap.contains([':', '[']) => goes_on,
+                (_, gap) if gap.starts_with('\n') => {
+                    ends_line
+                        && (goes_on || ends.contains(&at))
+                        && gaps.contains(gap)
+                        && !question.views.iter().all(shows_it)
+                }
+                (true, gap) => gaps.contains(gap) && (goes_on || ends_line),
+                (false, _) => false,
+            };
+            is_set_so && has_letters(&term.text) && !JOINING.has(&term.text)
+        };
+        let inside: HashSet<usize> = places.iter().cloned().flatten().collect();
+        let mut others = (0..terms.len()).filter(|at| !inside.contains(at));
+        others.find(is_item).map(|at| terms[at].clone())
     };
-    let term = extra(view).filter(|_| view.in_model().and_then(|model| extra(&model)).is_none())?;
+    let term = only_in_program(view, extra)?;
     let expected = listed(wanted.iter().map(|one| quoted(one)), ", ");
-    let found = format!("its list may go on with {}", quoted(&term.text));
+    let found = format!("its list may also have {}", quoted(&term.text));
     let failure = Failure::new(expected, found).at([term.span]);
     Some(failure.doubt("Set `anywhere = true` if more items do no harm."))
+}
+
+/// A doubt, if the phrases stand beside ranks that do not rise, as `Third` above `Second` does.
+/// The order in which they are shown then says nothing.
+pub fn ranked_otherwise(view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
+    let fall = |view: &ReplyView| {
+        let (terms, places) = places_in(view, wanted);
+        let spans = places.into_iter().take(MOST_PLACES);
+        let mut spans: Vec<Span> = spans.filter_map(|at| phrases::span(&terms[at])).collect();
+        spans.sort();
+        let ranked = spans.iter().filter_map(|&span| {
+            let words = labels::of_span(view.answer(), span, &spans);
+            let mut ranks = ORDINALS.iter().positions(|same| same.has_any(&words));
+            Some((ranks.next()?, span))
+        });
+        let ranked: Vec<_> = ranked.collect();
+        let fall = ranked.windows(2).find(|two| two[1].0 < two[0].0)?;
+        ranked
+            .iter()
+            .map(|one| one.0)
+            .all_unique()
+            .then_some(fall[1].1)
+    };
+    let span = only_in_program(view, fall)?;
+    let line = quoted(view.answer().line(span.line).text);
+    let expected = listed(wanted.iter().map(|one| quoted(one)), ", then ");
+    let failure = Failure::new(
+        expected,
+        format!("its ranks are out of order, as in {line}"),
+    );
+    Some(
+        failure
+            .at([span])
+            .doubt("Check each rank by itself, with a `called`."),
+    )
+}
+
+/// What `find` finds in the reply, unless it does so in the model solution's too.
+fn only_in_program<T>(view: &ReplyView, find: impl Fn(&ReplyView) -> Option<T>) -> Option<T> {
+    find(view).filter(|_| view.in_model().and_then(|model| find(&model)).is_none())
 }
 
 /// A doubt, if the phrase and that of another check stand under each other's words.
@@ -226,14 +319,13 @@ fn swapped(
             .collect()
     };
     let mut others = all.iter().filter(|other| question.is_beside(other));
-    let (found, span) = others.find_map(|other| {
+    others.find_map(|other| {
         let theirs = other.phrases.get(other.case_like(view)?)?;
         is_one_answer(other, theirs).then_some(())?;
-        question.swapped_with(other, view, [&spans(wanted), &spans(theirs)])
-    })?;
-    Some(
-        Failure::new(quoted(&wanted[0]), found)
-            .at([span])
-            .doubt(NAME_IT),
-    )
+        let is_given = |phrase: &String| view.given().any(|line| line.contains(phrase));
+        let of_one_kind = wanted.iter().chain(theirs).all(is_given) || question.asks_alike(other);
+        let spans = [&spans(wanted)[..], &spans(theirs)];
+        (wanted != theirs).then_some(())?;
+        question.swapped_with(other, view, spans, of_one_kind, quoted(&wanted[0]))
+    })
 }

@@ -30,6 +30,10 @@ pub fn outcome(question: &Question, all: &[Question], items: &Items, view: &Repl
         unreachable!("it is a `text` check");
     };
     let wanted = view.strings_of(text)?;
+    let is_ordered = need == Need::All && !any_order && !anywhere && wanted.len() > 1;
+    if is_ordered && let Some(doubt) = doubts::ranked_otherwise(view, &wanted) {
+        return Ok(doubt);
+    }
     let outcome = search(question, view, &wanted, need, any_order);
     let outcome = unless_by_accident(question, all, view, outcome);
     if !outcome.is_pass() || anywhere || !question.check.wants_answer() {
@@ -117,10 +121,7 @@ fn search(
         .flat_map(|phrase| phrases::of_phrase(phrase));
     let known: std::collections::HashSet<String> = known.collect();
     let is_slip = |term: &Term, word: &str| {
-        let is_usual = || {
-            view.output
-                .always_shows(view.whole().line(term.span.line).text)
-        };
+        let is_usual = || view.always_shows(view.whole().line(term.span.line));
         term.says(word) || term.resembles(word) && !known.contains(&term.text) && !is_usual()
     };
     let in_pieces = || {

@@ -1,11 +1,11 @@
-//! Numbers with no words of their own, as in `2:03:04`, are told apart by their order alone.
+//! Which of two right numbers is which: their words must show it or, as in `2:03:04`, their order.
 
 use std::cmp::Ordering;
 
 use itertools::Itertools;
 
 use super::{Search, Trial, written};
-use crate::judge::checks::questions::Question;
+use crate::judge::checks::questions::{NAME_IT, Question, WHICH_IS_WHICH};
 use crate::judge::outcome::CheckOutcome;
 use crate::output::locate::Candidate;
 use crate::output::phrases;
@@ -13,8 +13,8 @@ use crate::output::vocabulary::JOINING;
 use crate::text::has_letters;
 
 impl Search<'_> {
-    /// A doubt, if `right` and the number of another check stand in each other's places.
-    pub(super) fn out_of_order(&self, trial: &Trial, right: &Candidate) -> Option<CheckOutcome> {
+    /// A doubt, if `right` and the number of another check may stand in each other's places.
+    pub(super) fn mixed_up(&self, trial: &Trial, right: &Candidate) -> Option<CheckOutcome> {
         let computed = trial
             .ranked
             .iter()
@@ -25,7 +25,11 @@ impl Search<'_> {
             .ok()
             .filter(|one| one.number() == right.number())?;
         self.others.iter().find_map(|&other| {
-            other.numbers_for(trial.view).filter(|all| all.len() == 1)?;
+            other
+                .numbers
+                .values()
+                .all(|all| all.len() == 1)
+                .then_some(())?;
             let is_theirs = |one: &&Candidate| {
                 let mut askers = self.record(one).answers.iter();
                 askers.any(|&asker| std::ptr::eq(asker, other))
@@ -34,25 +38,37 @@ impl Search<'_> {
             let mut both = [(self.question, right), (other, theirs)];
             both.sort_by_key(|(_, one)| one.number().span);
             let (checks, numbers) = (both.map(|one| one.0), both.map(|one| one.1));
-            if trial.is_right(theirs) || !are_unlabelled(trial, numbers) {
-                return None;
-            }
-            let order =
-                named_order(checks, &numbers[0].words).then_with(|| usual_order(trial, checks));
-            if order != Ordering::Greater {
+            if trial.is_right(theirs) {
                 return None;
             }
             let shown = numbers.map(Candidate::number);
+            let failure = |found| {
+                let grounds = (numbers.map(|one| &one.words), &checks[0].criterion.id);
+                self.failure(trial, found, &shown).resting_on(grounds)
+            };
+            let is_labelled = !are_unlabelled(trial, numbers) && right.words != theirs.words;
+            if is_labelled {
+                let pairing = self.question.pairing(other, [&right.words, &theirs.words]);
+                if right.claim == i32::MAX || pairing == Ordering::Greater {
+                    return None;
+                }
+                if self.question.has_other_words_than(other) {
+                    let found = format!("it shows {}, and {WHICH_IS_WHICH}", written(&shown));
+                    return Some(self.teaching(failure(found), right).doubt(NAME_IT));
+                }
+            }
+            let order =
+                named_order(checks, &numbers[0].words).then_with(|| usual_order(trial, checks));
             let found = format!("it may give {} in the wrong order", written(&shown));
-            let failure = self.failure(trial, found, &shown);
-            let failure =
-                failure.resting_on((numbers.map(|one| &one.words), &checks[0].criterion.id));
-            Some(failure.doubt("Set `anywhere = true` if the order is free."))
+            (order == Ordering::Greater).then(|| match is_labelled {
+                true => self.teaching(failure(found), right).doubt(NAME_IT),
+                false => failure(found).doubt("Set `anywhere = true` if the order is free."),
+            })
         })
     }
 }
 
-/// Whether no word stands between the two numbers, or above them.
+/// Whether no word stands between the two numbers, and the second has none below or above.
 fn are_unlabelled(trial: &Trial, [first, second]: [&Candidate; 2]) -> bool {
     let (from, to) = (first.number().span, second.number().span);
     let reply = trial.view.whole().part(from.line..to.line + 1);
@@ -60,8 +76,8 @@ fn are_unlabelled(trial: &Trial, [first, second]: [&Candidate; 2]) -> bool {
     let is_worded = between.any(|term| {
         (from..to).contains(&term.span) && has_letters(&term.text) && !JOINING.has(&term.text)
     });
-    let has_heading = !has_letters(reply.line(to.line).text) && !second.words.is_empty();
-    !is_worded && !has_heading
+    let has_own_line = from.line < to.line || !has_letters(reply.line(to.line).text);
+    !(is_worded || has_own_line && !second.words.is_empty())
 }
 
 /// The order in which `words` name the two checks, as `the area and the perimeter` does.

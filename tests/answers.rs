@@ -1,4 +1,4 @@
-//! The rule of `docs/reading.md` for text, lists, signs and complaints, on programs of one line.
+//! The rule of `docs/reading.md` for text, lists and signs, on programs of one line.
 
 mod common;
 
@@ -200,90 +200,6 @@ fn an_answer_in_a_loop_or_a_second_grid_is_no_pass() {
 }
 
 #[test]
-fn a_reply_that_is_set_like_an_answer_is_no_complaint() {
-    let top = "dialogue.all.input = 9\n[[criterion]]\nid = 'day'\npoints = 1\ninput = '{{ n }}'\n\
-        cases = [{ n = 1, day = 'Monday' }, { n = 2, day = 'Tuesday' }]\ncheck = [{ text = '{{ day }}' }]";
-    assert_statuses(
-        &spec(top, &[("it", "{ message = true }")]),
-        "n = int(input())\ndef say(other): print('It is', {1: 'Monday', 2: 'Tuesday'}.get(n, other))",
-        &[
-            ("say('invalid')", "passed"),
-            ("say('Sunday')", "review"),
-            ("say(None)", "review"),
-            ("say('')", "review"),
-        ],
-    );
-    assert_statuses(
-        &spec(top, &[("it", "{ refuses = true }")]),
-        "n = int(input())\nif n > 2: print('No such day')\ndef say(): print('It is', ['Tuesday', 'Monday'][n % 2])",
-        &[("if n < 3: say()", "passed"), ("say()", "review")],
-    );
-}
-
-#[test]
-fn a_prompt_that_counts_shows_whether_a_value_was_taken() {
-    let top = "dialogue.all.input = [3, -2]\n[[criterion]]\nid = 'total'\npoints = 1\ninput = [3, 5, 9]\ncheck = [{ number = 17 }]";
-    let start = "def run(prompt, checks, complaint=''):\n  all = []\n  while len(all) < 3:\n\
-        \x20   n = int(input(prompt.format(len(all) + 1)))\n\
-        \x20   if n < 0 and checks: print(complaint)\n\
-        \x20   else: all.append(n)\n  print('Total', sum(all))";
-    assert_statuses(
-        &spec(top, &[("it", "{ refuses = true }")]),
-        start,
-        &[
-            ("run('Month {}? ', True)", "passed"),
-            ("run('Month {}? ', True, 'Zu klein')", "passed"),
-            ("run('Month {}? ', False)", "failed"),
-            ("run('Rain? ', False)", "failed"),
-            (
-                "all = []\nwhile len(all) < 3:\n  if (n := int(input('Rain? '))) >= 0: all.append(n); print('Noted')\nprint(sum(all))",
-                "passed",
-            ),
-        ],
-    );
-}
-
-#[test]
-fn a_verdict_or_a_choice_is_read_by_its_plain_words() {
-    let top = "dialogue.all = { each.n = [1, 2, 3, 4], input = '{{ n }}' }\n\
-        dialogue.yes.input = 6\ndialogue.no.input = 7\n\
-        read.v.verdict = { yes = 'yes', no = 'no', about = 'valid', opposite = 'invalid' }";
-    let start = "even = int(input()) % 2 == 0";
-    assert_statuses(
-        &spec(top, &[("it", "{ says = 'n % 2 == 0', choices = 'v' }")]),
-        start,
-        &[
-            ("print('Valid' if even else 'Invalid')", "passed"),
-            ("print('Invalid' if even else 'Valid')", "failed"),
-            (
-                "print('It is valid\\nIt is ' + ('valid' if even else 'not valid'))",
-                "failed",
-            ),
-        ],
-    );
-    let top = "dialogue.all = { each.n = [1, 2, 3, 4], input = '{{ n }}' }\n\
-        read.c.choice = { first = ['first', 'box 1'], second = ['second', 'box 2'] }";
-    assert_statuses(
-        &spec(
-            top,
-            &[(
-                "it",
-                "{ says = \"'second' if n % 2 else 'first'\", choices = 'c' }",
-            )],
-        ),
-        start,
-        &[
-            ("print('first:', even, 'second:', not even)", "passed"),
-            (
-                "print('The second is larger than box 1' if even else 'The first is larger than box 2')",
-                "review",
-            ),
-            ("print('not first' if even else 'It is box 2')", "review"),
-        ],
-    );
-}
-
-#[test]
 fn what_may_be_the_answer_in_another_form_is_not_lost() {
     let top = "dialogue.all = { each.n = [36, 19], input = '{{ n }}' }";
     for (check, end) in [
@@ -297,72 +213,6 @@ fn what_may_be_the_answer_in_another_form_is_not_lost() {
         let report = report_on(&spec(top, &[("it", check)]), &program);
         assert_ne!(report["criteria"][0]["status"], "failed", "{end}");
     }
-}
-
-#[test]
-fn silence_may_be_one_of_the_answers() {
-    let top = "dialogue.all = { each.fat = [10, 45, 20], input = '{{ fat }}' }\nread.c.choice.low = ['low']";
-    assert_statuses(
-        &spec(
-            top,
-            &[(
-                "it",
-                "{ says = \"'low' if fat < 30 else 'none'\", choices = 'c' }",
-            )],
-        ),
-        "fat = int(input())\nprint(fat, 'grams')",
-        &[
-            ("if fat < 30: print('Low in fat')", "passed"),
-            ("print('Low in fat')", "failed"),
-        ],
-    );
-}
-
-#[test]
-fn a_bad_answer_to_the_assignments_own_question_is_typed_there() {
-    assert_statuses(
-        &spec(
-            "dialogue.all.input = [25, 'X', 'N']",
-            &[("it", "{ refuses = true, after = 2 }, { ends = true }")],
-        ),
-        "",
-        &[(
-            "while True:\n  int(input('Age: '))\n  while (key := input('Continue? [Y/N] ')) not in ('Y', 'N'): print('Y or N, please')\n  if key == 'N': break",
-            "passed",
-        )],
-    );
-}
-
-#[test]
-fn a_dialogue_that_ends_well_may_have_bad_input_on_the_way() {
-    let top = "dialogue.all.input = -1\n[[criterion]]\nid = 'twice'\npoints = 1\ninput = '{{ all }}'\n\
-        cases = [{ all = [4] }, { all = [9] }, { all = [-5, 0, 7] }]\ncheck = [{ number = '2 * all[-1]' }]";
-    assert_statuses(
-        &spec(top, &[("it", "{ refuses = true }")]),
-        "def run(complaint):\n  while (n := int(input('Size: '))) < 1: print(complaint)\n  print(2 * n)",
-        &[("run('')", "passed"), ("run('Zu klein')", "passed")],
-    );
-}
-
-#[test]
-fn an_unknown_word_for_the_one_answer_that_is_left_goes_to_a_person() {
-    let top = "dialogue.all = { input = '{{ n }}', cases = [{ n = 0, day = 'Saturday' }, { n = 1, day = 'Sunday' }, { n = 2, day = 'Monday' }] }";
-    assert_statuses(
-        &spec(top, &[("it", "{ says = 'day' }")]),
-        "def say(first): print('It is', [first, 'Sunday', 'Monday'][int(input())])",
-        &[
-            ("say('Sabbath')", "review"),
-            ("say('Doomsday')", "review"),
-            ("say('null')", "review"),
-            ("say('')", "review"),
-        ],
-    );
-    let top = "dialogue.all = { input = '{{ n }}', cases = [{ n = 0, at = '8:15' }, { n = 1, at = '9:40' }] }";
-    assert_statuses(
-        &spec(top, &[("it", "{ text = '{{ at }}' }")]),
-        "n = int(input())\nprint('It leaves at', ['8:15', '9:40'][n])",
-        &[("", "passed"), ("if n == 0: print('9:40')", "review")],
-    );
 }
 
 #[test]
@@ -383,29 +233,6 @@ fn none_may_stand_for_zero_and_a_pause_may_hold_the_answer() {
             ),
         ],
     );
-}
-
-#[test]
-fn a_wrong_reply_costs_no_other_criterion_that_shares_its_words() {
-    let top = "dialogue.all = { each.n = [1, 2], input = '{{ n }}' }\n\
-        read.c.choice = { first = ['box 1'], second = ['box 2'], tie = ['same'] }\n\
-        [[criterion]]\nid = 'tie'\npoints = 1\ninput = 0\ncheck = [{ says = \"'tie'\", choices = 'c' }]";
-    let spec = spec(
-        top,
-        &[(
-            "it",
-            "{ says = \"'first' if n == 1 else 'second'\", choices = 'c' }",
-        )],
-    );
-    for (names, status) in [
-        ("'Box1', 'Box2'", "passed"),
-        ("'Links', 'Rechts'", "review"),
-    ] {
-        let program = format!("print([{names}][int(input()) // 2], 'wins')");
-        let report = report_on(&spec, &program);
-        assert_eq!(report["criteria"][1]["status"], status, "{names}");
-        assert_ne!(report["criteria"][0]["status"], "passed", "{names}");
-    }
 }
 
 #[test]
@@ -504,32 +331,6 @@ fn a_margin_before_a_picture_goes_to_a_person_unless_the_spec_settles_it() {
 }
 
 #[test]
-fn a_complaint_or_a_report_is_no_word_for_an_answer() {
-    let top = "read.even.verdict = { yes = 'yes', no = 'no', about = 'divisible' }\n\
-        dialogue.yes = { input = 4 }\ndialogue.no = { input = 7 }\n\
-        dialogue.all = { each.n = [-3], input = '{{ n }}' }";
-    assert_statuses(
-        &spec(top, &[("it", "{ says_no = 'even' }")]),
-        "def say(word, odd):\n n = int(input())\n print(odd if n < 0 else 'Not ' * (n % 2) + word)",
-        &[
-            ("say('divisible', 'Not divisible')", "passed"),
-            ("say('divisable', 'Not divisable')", "passed"),
-            ("say('divisible', 'Something is wrong')", "review"),
-        ],
-    );
-    let top = "dialogue.all = { input = '{{ n }}', cases = [\
-        { n = 3, it = 'cold' }, { n = 20, it = 'mild' }, { n = 22, it = 'mild' }, { n = 40, it = 'hot' }] }";
-    assert_statuses(
-        &spec(top, &[("it", "{ says = 'it' }")]),
-        "n = int(input())\ndef say(mild): print('Too cold' if n < 10 else 'Too hot' if n > 30 else mild)",
-        &[
-            ("say('Just right')", "review"),
-            ("say(f'That makes {n * 1.8 + 32} F')", "review"),
-        ],
-    );
-}
-
-#[test]
 fn a_letter_that_another_encoding_lost_may_be_any() {
     let top = "dialogue.all = { input = '{{ n }}', cases = [{ n = 0, day = 'terça' }, { n = 1, day = 'sábado' }] }";
     assert_statuses(
@@ -543,102 +344,6 @@ fn a_letter_that_another_encoding_lost_may_be_any() {
 }
 
 #[test]
-fn a_question_of_the_programs_own_is_answered_but_one_more_value_is_not_given() {
-    assert_statuses(
-        &spec(SIDES, &[("it", "{ number = 'w * h' }")]),
-        "def ask(prompt): return int(input(prompt))",
-        &[
-            (
-                "ask('Student number: '); print(ask('Width? ') * ask('Height? '))",
-                "passed",
-            ),
-            (
-                "w = ask('Width? '); ask('Floor: '); print(w * ask('Height? '))",
-                "passed",
-            ),
-            (
-                "print(ask('Depth? ') * ask('Width? ') * ask('Height? '))",
-                "failed",
-            ),
-            (
-                "w, h, _ = [ask('Side? ') for _ in range(3)]; print(w * h)",
-                "failed",
-            ),
-        ],
-    );
-}
-
-#[test]
-fn a_refusal_may_be_silent_or_go_back_but_may_not_crash() {
-    let bad =
-        "[[criterion]]\nid = 'bad'\npoints = 1\ninput = [3, -5]\ncheck = [{ refuses = true }]";
-    assert_statuses(
-        &(spec(SIDES, &[("it", "{ number = 'w * h' }")]) + bad),
-        "def ask(prompt): return int(input(prompt))\nall = []",
-        &[
-            (
-                "while len(all) < 2: all += [n for n in [ask('Side? ')] if n > 0]\nprint(all[0] * all[1])",
-                "review",
-            ),
-            (
-                "while (a := ask('Width? ') * ask('Height? ')) < 0: pass\nprint(a)",
-                "passed",
-            ),
-            (
-                "a = ask('Width? ') * ask('Height? ')\nif a < 0: print('Bad size'); all[0]\nprint(a)",
-                "review",
-            ),
-            (
-                "a = ask('Width? ') * ask('Height? ')\nprint('Area' if a > 0 else 'Mirrored area', a)",
-                "review",
-            ),
-            ("print(ask('Side? ') * ask('Side? '))", "failed"),
-        ],
-    );
-}
-
-#[test]
-fn only_input_that_is_taken_as_good_shows_what_is_usual() {
-    let criterion = |id: &str, input: &str, check: &str| {
-        format!("[[criterion]]\nid = '{id}'\npoints = 1\ninput = {input}\ncheck = [{check}]\n")
-    };
-    let complains = criterion("bad", "[15, 6]", "{ message = true, after = 1 }");
-    let retries = criterion(
-        "again",
-        "[11, 40, 8]",
-        "{ asks_again = true, after = 1 }, { asks_again = true, after = 2 }",
-    );
-    assert_statuses(
-        &format!(
-            "format = 1\n{}{complains}{retries}",
-            criterion("good", "7", "{ ends = true }")
-        ),
-        "n = int(input('Mark: '))",
-        &[("while n > 10: n = int(input('Too high. Mark: '))", "passed")],
-    );
-    let criteria = [
-        criterion("bad", "['x', 'q']", "{ message = true, after = 1 }"),
-        criterion("one", "['a', 's', 'q']", "{ number = 5, after = 2 }"),
-        criterion("two", "['a', 'a', 's', 'q']", "{ number = 10, after = 3 }"),
-    ];
-    let menu = "def run(unknown):\n n, key = 0, ''\n while key != 'q':\n  key = input('> ')\n  \
-        if key == 'a': n += 5\n  elif key == 's': print('Sum', n)\n  else: print(unknown)";
-    assert_statuses(
-        &format!("format = 1\n{}", criteria.concat()),
-        menu,
-        &[
-            ("run('Invalid key')", "passed"),
-            ("run('Unknown key')", "review"),
-        ],
-    );
-    let wrong =
-        "n = 2\nwhile (key := input('> ')) != 'q':\n if key == 'a': n += 5\n else: print('Sum', n)";
-    let good = criterion("good", "['a', 'q']", "{ ends = true }");
-    let report = report_on(&format!("format = 1\n{}{good}", criteria.concat()), wrong);
-    assert_eq!(report["criteria"][0]["status"], "review");
-}
-
-#[test]
 fn a_rounded_answer_is_not_taken_for_a_fixed_one() {
     let top = "solution = 'model.py'\ndialogue.all.input = [5000, 0]";
     let spec = spec(top, &[("it", "{ number = 450, after = 1 }")]);
@@ -647,20 +352,6 @@ fn a_rounded_answer_is_not_taken_for_a_fixed_one() {
     let folder = folder_with(&[("s.toml", &spec), ("model.py", &model), ("p.py", &program)]);
     let report = report(folder.path().join("s.toml"), folder.path().join("p.py"));
     assert_eq!(report["criteria"][0]["status"], "passed");
-}
-
-#[test]
-fn a_question_that_is_skipped_after_a_number_is_not_helped_by_one_line() {
-    let top = "dialogue.all.input = [2, 'Volvo', 1987]";
-    let start = "count, _, rest = input('How many? ').partition(' ')\nprint('Make? ', end='')";
-    assert_statuses(
-        &spec(top, &[("it", "{ text = ['Volvo', '1987'] }")]),
-        start,
-        &[
-            ("print(input(), int(input('Year? ')))", "passed"),
-            ("print(rest, int(input('Year? ')))", "failed"),
-        ],
-    );
 }
 
 #[test]
@@ -693,36 +384,6 @@ fn two_equal_answers_may_be_chance() {
     let status = |program| report_on(&spec, program)["criteria"][0]["status"].clone();
     assert_eq!(status("print(int(input()) // 5)"), "partial");
     assert_eq!(status("input(); print(8)"), "failed");
-}
-
-#[test]
-fn an_echo_in_capitals_is_no_message_and_bad_input_is_bad_in_every_case() {
-    let spec = "format = 1\n\
-        [[criterion]]\nid = 'good'\npoints = 1\ninput = 'maria'\ncheck = [{ ends = true }]\n\
-        [[criterion]]\nid = 'bad'\npoints = 1\ninput = ['root', 'maria']\ncheck = [{ message = true, after = 1 }]\n\
-        [[criterion]]\nid = 'locks'\npoints = 1\ninput = ['root', 'admin']\ncheck = [{ text = 'locked' }]";
-    let complains = |program: &str| report_on(spec, program)["criteria"][1]["status"].clone();
-    let right = "if input('User? ') == 'root' and input('Taken. Another? ') == 'admin': print('Taken. Locked')";
-    assert_eq!(complains(right), "passed");
-    assert_eq!(
-        complains("print('Welcome,', input('User? ').upper())"),
-        "failed"
-    );
-}
-
-#[test]
-fn the_one_answer_that_is_left_passes_with_a_word_of_its_phrase() {
-    let top = "read.kind.choice = { light = 'too light', fine = 'ideal weight', heavy = 'too heavy' }\n\
-        dialogue.all = { input = '{{ n }}', cases = [{ n = 0, k = 'light' }, { n = 1, k = 'fine' }, { n = 2, k = 'heavy' }] }";
-    assert_statuses(
-        &spec(top, &[("it", "{ says = 'k', choices = 'kind' }")]),
-        "def say(own): print(['Your weight: too light', own, 'Your weight: too heavy'][int(input())])",
-        &[
-            ("say('Your weight is ideal')", "passed"),
-            ("say('Your weight is not ideal')", "review"),
-            ("say('Your weight is alarming')", "review"),
-        ],
-    );
 }
 
 #[test]
@@ -854,41 +515,6 @@ fn a_rate_leads_to_the_answer() {
 }
 
 #[test]
-fn a_question_of_the_programs_own_is_found_though_it_takes_half_of_a_line() {
-    let top = "dialogue.all = { input = '{{ x }}', each.x = [500, 18.5] }";
-    assert_statuses(
-        &spec(top, &[("it", "{ number = '2 * x' }")]),
-        "times, _, rest = input('How many times? ').partition('.')",
-        &[(
-            "print('Twice:', 2 * float(rest or input('Weight? ')))",
-            "passed",
-        )],
-    );
-}
-
-#[test]
-fn a_program_may_open_with_two_questions_or_want_commas() {
-    assert_statuses(
-        &spec(SIDES, &[("it", "{ number = 'w * h' }")]),
-        "def ask(prompt): return int(input(prompt))",
-        &[
-            (
-                "print('Hello', input('User? '), len(input('Password? ')) > 0); print(ask('Width? ') * ask('Height? '))",
-                "passed",
-            ),
-            (
-                "w, h = input('Width, height: ').split(','); print(int(w) * int(h))",
-                "passed",
-            ),
-            (
-                "w, h = input('Width, height: ').split(','); print(int(w) + int(h))",
-                "failed",
-            ),
-        ],
-    );
-}
-
-#[test]
 fn a_status_is_an_answer_though_the_opening_has_the_same() {
     let top = "dialogue.all = { input = ['5', '-5', '0'] }";
     assert_statuses(
@@ -933,43 +559,36 @@ fn what_a_person_might_take_for_the_answer_is_not_lost() {
 }
 
 #[test]
-fn an_answer_of_several_words_is_no_complaint_and_another_checks_phrase_is_a_second_answer() {
-    let spec = |rest: &str| {
-        format!(
-            "format = 1\n{rest}\n[[criterion]]\nid = 'name'\npoints = 1\ninput = '{{{{ n }}}}'\n\
-             cases = [{{ n = 3, it = 'triangle' }}, {{ n = 4, it = 'square' }}]\ncheck = [{{ text = '{{{{ it }}}}' }}]"
-        )
-    };
-    let names = "n = int(input())\nnames = {3: 'triangle', 4: 'square'}";
+fn a_list_may_be_an_echo_of_every_other_line_or_stand_in_two_blocks() {
+    let top = "dialogue.all = { input = [101, 250, 205, 980, 317, 412] }";
     assert_statuses(
-        &spec("[[criterion]]\nid = 'bad'\npoints = 1\ninput = 11\ncheck = [{ message = true }]"),
-        names,
-        &[
-            (
-                "print('The shape is a', names.get(n, 'mystery, sorry'))",
-                "passed",
-            ),
-            (
-                "print('The shape is a', names.get(n, f'polygon with {n} sides'))",
-                "review",
-            ),
-        ],
+        &spec(top, &[("it", "{ numbers = [250, 980, 412] }")]),
+        "rows = [(input(), input()) for _ in range(3)]",
+        &[(
+            "for at, row in enumerate(rows): print('Worker', at + 1); print('Id:', row[0]); print('Pay:', row[1])",
+            "passed",
+        )],
     );
     assert_statuses(
-        &spec(
-            "[[criterion]]\nid = 'between'\npoints = 1\ninput = 0\ncheck = [{ text = ['circle', 'triangle'] }]\n\
-               [[criterion]]\nid = 'ends'\npoints = 1\ninput = 9\ncheck = [{ ends = true }]",
-        ),
-        names,
+        &spec(SIDES, &[("it", "{ numbers = 'range(w, 7 * w, w)' }")]),
+        MEASURES,
+        &[(
+            "for n in 1, 2, 3: print(f'{w} x {n} = {w * n}   {w} x {n + 3} = {w * (n + 3)}')",
+            "review",
+        )],
+    );
+}
+
+#[test]
+fn a_list_of_words_and_numbers_has_no_further_number() {
+    let top = "dialogue.all = { input = '{{ n }}', cases = [\
+        { n = 4, all = ['1', '2', 'Fizz', '4'] }, { n = 5, all = ['1', '2', 'Fizz', '4', 'Buzz'] }] }";
+    assert_statuses(
+        &spec(top, &[("it", "{ text = '{{ all }}' }")]),
+        "words = {3: 'Fizz', 5: 'Buzz'}\nfor n in range(1, int(input()) + 1):",
         &[
-            (
-                "print(names.get(n, 'Between a circle and a triangle' * (n == 0)))",
-                "passed",
-            ),
-            (
-                "print('Beyond a circle' * (n < 9)); print(names.get(n, 'and short of a triangle' * (n == 0)))",
-                "review",
-            ),
+            (" print(words.get(n, n))", "passed"),
+            (" if n in words: print(words[n])\n print(n)", "review"),
         ],
     );
 }

@@ -468,7 +468,7 @@ fn numbers_under_each_other_s_labels_are_wrong() {
     let keys = "input = [7]\ncheck = [{ number = 3, called = 'even count' }, { number = 4, called = 'odd count' }]";
     for (reply, expected) in [
         ("Even count: 3; Odd count: 4", "passed"),
-        ("Pares: 3; Impares: 4", "passed"),
+        ("Pares: 3; Impares: 4", "review"),
         ("Odd count: 3; Even count: 4", "failed"),
     ] {
         let script = format!("read n; echo '{reply}' | tr ';' '\\n'");

@@ -212,7 +212,8 @@ fn links_out_of_a_folder_are_not_followed() {
 #[test]
 fn java_builds_in_any_package_encoding_and_file_name() {
     let main = format!("\u{feff}package hw3; // caf\u{e9}\r\n{JAVA_MAIN}");
-    let adder = [b"package hw3; // caf\xe9\r\n", JAVA_ADDER.as_bytes()].concat();
+    let accented = b"package hw3; // caf\xe9\r\nclass Note { String m\xe9dia = \"m\xe9dia\"; }\r\n";
+    let adder = [accented, JAVA_ADDER.as_bytes()].concat();
     let folder = folder_with(&[
         ("src/hw3/Main.java", main.as_bytes()),
         ("Adder-1.java", &adder),

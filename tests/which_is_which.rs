@@ -3,7 +3,7 @@
 mod common;
 
 use common::one_liners::{MEASURES, RANKS, SCORES, SIDES, assert_statuses, report_on, spec};
-use common::{folder_with, grade, json_of};
+use common::{folder_with, grade, json_of, report};
 use predicates::str::contains;
 
 #[test]
@@ -175,6 +175,16 @@ fn two_numbers_in_unknown_words_go_to_a_person() {
             ("print('Inhalt', a); print('Umfang', p)", "review"),
             ("print('Umfang', a); print('Inhalt', p)", "review"),
             ("print('Rim', p); print('Area', a)", "passed"),
+            ("print('P =', p, 'and inside it', a)", "passed"),
+            ("print('P =', a, 'and inside it', p)", "review"),
+            (
+                "print('From', p, '(perimeter) we get', a, '(area)')",
+                "passed",
+            ),
+            (
+                "print('From', a, '(perimeter) we get', p, '(area)')",
+                "failed",
+            ),
             ("print('Inside', a); print('Perimiter', p)", "passed"),
             ("print('Superficie', a); print('Perimetro', p)", "passed"),
             ("print('Superficie', p); print('Perimetro', a)", "review"),
@@ -256,6 +266,14 @@ fn two_names_or_lists_in_unknown_words_go_to_a_person() {
         &[
             ("print('Highest:', high); print('Last:', low)", "passed"),
             ("print('Letzter:', high); print('Sieger:', low)", "review"),
+            (
+                "print('Highest\\nName:', high, '\\nLowest\\nName:', low)",
+                "passed",
+            ),
+            (
+                "print('Lowest\\nName:', high, '\\nHighest\\nName:', low)",
+                "review",
+            ),
         ],
     );
     let lists = [
@@ -329,4 +347,47 @@ fn a_class_is_asked_once_for_each_wording_and_the_spec_learns_it() {
     run("review out --as Kim").success();
     run("--spec spec.toml class/ada/p.py").stdout(contains("Score: 2/2"));
     run("--spec spec.toml swapped.py").stdout(contains("Score: 0/2"));
+}
+
+#[test]
+fn the_items_of_a_short_list_may_not_have_each_others_words() {
+    let spec = spec(
+        &format!("solution = 'model.py'\n{SIDES}"),
+        &[("it", "{ numbers = '[w * h // 12, w * h % 12]' }")],
+    );
+    let program = |first, second| {
+        format!("{MEASURES}\nprint('That is', a // 12, '{first}', a % 12, '{second}')")
+    };
+    for (first, second, expected) in [
+        ("feet and", "inches", "passed"),
+        ("ft", "in", "passed"),
+        ("inches", "feet", "review"),
+    ] {
+        let (model, own) = (program("feet", "inches"), program(first, second));
+        let folder = folder_with(&[("s.toml", &spec), ("model.py", &model), ("p.py", &own)]);
+        let report = report(folder.path().join("s.toml"), folder.path().join("p.py"));
+        assert_eq!(report["criteria"][0]["status"], expected, "{first}");
+    }
+}
+
+#[test]
+fn a_stray_print_is_no_answer_beside_a_label_with_none() {
+    assert_statuses(
+        &spec(SIDES, &NAMED[..1]),
+        MEASURES,
+        &[
+            ("print('Area:'); print(a)", "passed"),
+            ("print(a); print('Area:', w)", "review"),
+            ("print(a); print('Area: {a}')", "review"),
+            ("print('Width:', a); print('Area:', w)", "review"),
+        ],
+    );
+    assert_statuses(
+        &spec(
+            SIDES,
+            &[("it", "{ numbers = '[w * w, h * h]', called = 'squares' }")],
+        ),
+        MEASURES,
+        &[("print([w * w, h * h]); print('Squares:', [])", "review")],
+    );
 }

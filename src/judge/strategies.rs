@@ -1,11 +1,14 @@
 //! Telling that a program is stuck, and which input strategies might get it past that step.
 
+use std::collections::HashSet;
+
 use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::out_of_step;
 use super::outcome::{Applied, CheckOutcome, Outcomes};
 use super::reply::is_end_marker;
+use crate::output::phrases::of_phrase;
 use crate::output::prompts::{is_pause, menu_key, named_keys, offers_another_round, yes_of};
 use crate::output::template;
 use crate::output::vocabulary::ASKS_NAME;
@@ -35,14 +38,8 @@ pub fn strategies(outcomes: &Outcomes, current: &InputStrategy) -> Vec<InputStra
     }
     let runs = outcomes.dialogue_runs();
     let Some(sample) = runs.values().next().filter(|_| is_stuck(outcomes)) else {
-        // An echo may pass for a wrong answer, in a program that has not come to its answer.
-        let lost = outcomes.cases().filter(|(_, outcome)| outcome.is_lost());
-        let mut lost = lost.filter_map(|(case, _)| runs.get(case));
-        for aside in lost
-            .find(|run| asks_anew(run))
-            .into_iter()
-            .flat_map(|run| guesses(run))
-        {
+        let held_up = runs.values().next().filter(|_| is_held_up(outcomes));
+        for aside in held_up.into_iter().flat_map(|run| guesses(run)) {
             add(&|strategy| strategy.aside = Some(aside.clone()));
         }
         return strategies.into_iter().collect();
@@ -97,12 +94,35 @@ fn is_stuck(outcomes: &Outcomes) -> bool {
     })
 }
 
-/// Whether `run` waits at a question that it has not asked before, and that offers no next round.
-fn asks_anew(run: &Transcript) -> bool {
-    let (prompts, last) = (prompts(run), run.prompt(run.turns.len() - 1));
-    run.ending.is_none()
-        && prompts.iter().filter(|&one| *one == template(last)).count() == 1
-        && !(is_pause(last) || offers_another_round(last) || yes_of(last).is_some())
+/// Whether every run loses, shows the same but for echoes, and waits at a question that is new and
+/// offers no next round. An echo may then pass for a wrong answer, though the answer is still to come.
+fn is_held_up(outcomes: &Outcomes) -> bool {
+    let runs = outcomes.dialogue_runs();
+    let asks_anew = |run: &&Transcript| {
+        let last = run.prompt(run.turns.len() - 1);
+        run.ending.is_none()
+            && prompts(run)
+                .iter()
+                .filter(|&one| *one == template(last))
+                .count()
+                == 1
+            && !(is_pause(last) || offers_another_round(last) || yes_of(last).is_some())
+    };
+    let mut answers = outcomes
+        .checks
+        .iter()
+        .filter(|one| wants_reply(one.check) && one.check.wants_answer())
+        .peekable();
+    if answers.peek().is_none() || !answers.all(Applied::is_lost) || !runs.values().all(asks_anew) {
+        return false;
+    }
+    let typed = runs.values().flat_map(|run| run.typed());
+    let typed: HashSet<String> = typed.flat_map(|line| of_phrase(&line)).collect();
+    let own = |run: &&Transcript| -> Vec<String> {
+        let terms = run.lines.iter().flat_map(|line| of_phrase(line));
+        terms.filter(|term| !typed.contains(term)).collect()
+    };
+    runs.values().map(own).all_equal()
 }
 
 /// Whether every working program gives `check` something to judge.

@@ -20,9 +20,9 @@ pub fn above<'a>(reply: Passage<'a>, line: &Line) -> Option<&'a Line<'a>> {
         .take(MOST_ROWS)
         .peekable();
     let before = *earlier.peek()?;
-    let width = cells(line);
-    let heading = earlier.find(|row| row.numbers.is_empty() || cells(row) != width);
-    let is_heading = |row: &&Line| width > 1 && row.numbers.is_empty() && cells(row) == width;
+    let width = cells(line).len();
+    let heading = earlier.find(|row| row.numbers.is_empty() || cells(row).len() != width);
+    let is_heading = |row: &&Line| width > 1 && row.numbers.is_empty() && cells(row).len() == width;
     heading.filter(is_heading).or(Some(before))
 }
 
@@ -47,7 +47,8 @@ pub fn of(line: &Line, above: Option<&Line>) -> Vec<Vec<String>> {
     let starts_line = numbers.first().is_some_and(|first| !first.follows_words());
     match above {
         Some(above)
-            if above.numbers.is_empty() && (cells(above) > 1 || !has_letters(&line.template)) =>
+            if above.numbers.is_empty()
+                && (cells(above).len() > 1 || !has_letters(&line.template)) =>
         {
             add_headings(&mut words, line, above)
         }
@@ -73,6 +74,18 @@ pub fn of(line: &Line, above: Option<&Line>) -> Vec<Vec<String>> {
         }
     }
     words
+}
+
+/// The words of one `number` of `reply`.
+pub fn of_number(reply: Passage, number: &Number) -> Vec<String> {
+    let line = reply.line(number.span.line);
+    let column = line
+        .numbers
+        .partition_point(|one| one.span.end <= number.span.start);
+    of(line, above(reply, line))
+        .into_iter()
+        .nth(column)
+        .unwrap_or_default()
 }
 
 /// The words of the text or the list at `own`, as if it and the `others` were a number each.
@@ -197,7 +210,10 @@ fn breaks(gap: &[Token]) -> Option<(usize, usize)> {
             && gap[at - 1].text.starts_with(char::is_numeric);
         // The bracket of `coin(s)` is inside a word.
         let is_in_word = at > 0 && gap[at - 1].is_word() && gap[at - 1].touches(&gap[at]);
-        let opens = gap[at].is_sign("(") && !is_in_word;
+        // That of `19 (min) to 4 (max)` names the number before it.
+        let is_tag = matches!(gap, [open, word, close, ..] if open.is_sign("(") && word.is_word() && close.is_sign(")"));
+        let opens =
+            gap[at].is_sign("(") && !is_in_word && !(is_tag && at == 0) || is_tag && at == 2;
         let ends_clause = gap[at].is_sign(",;|│") || ends_sentence && is_spaced;
         (ends_clause || opens || joins(gap, at)) && !is_among_digits
     };
@@ -251,30 +267,31 @@ fn unit(tokens: &[Token], number: &Number) -> Option<String> {
     percent.or_else(money).map(|sign| sign.text.to_owned())
 }
 
-/// How many cells a line has, with bars or wide gaps between them.
-fn cells(line: &Line) -> usize {
-    let cells = line
-        .text
-        .split(['|', '│'])
-        .flat_map(|part| part.split("  "));
-    cells.filter(|cell| !cell.trim().is_empty()).count()
+/// The column at which each cell of a line starts, with bars or wide gaps between them.
+fn cells(line: &Line) -> Vec<usize> {
+    let tokens = tokens(line.text);
+    let mut end = None;
+    let starts = tokens.iter().filter_map(|token| {
+        let is_bar = token.is_sign("|│");
+        let before = std::mem::replace(&mut end, (!is_bar).then_some(token.end));
+        (!is_bar && before.is_none_or(|before| before + 1 < token.start)).then_some(token.start)
+    });
+    starts.collect()
 }
 
 /// Gives each word of a line of headings to the number that stands under it.
 fn add_headings(words: &mut [Vec<String>], line: &Line, above: &Line) {
-    let is_bare = !has_letters(&line.template);
-    if !is_bare && cells(line) != cells(above) {
+    let (own, theirs) = (cells(line), cells(above));
+    let is_table = own.len() == theirs.len() && own.len() > 1;
+    if has_letters(&line.template) && !is_table {
         return;
     }
-    for word in tokens(above.text)
-        .iter()
-        .filter(|one| one.is_word())
-        .take(MOST_WORDS)
-    {
+    let cell = |starts: &[usize], column: usize| starts.partition_point(|&start| start <= column);
+    let tokens = tokens(above.text);
+    for word in tokens.iter().filter(|one| one.is_word()).take(MOST_WORDS) {
         let numbers = line.numbers.iter().map(|number| number.span).enumerate();
-        // In a row that also has words, only the heading's own column will do.
-        let near =
-            numbers.filter(|(_, span)| is_bare || span.start <= word.end && word.start <= span.end);
+        let near = numbers
+            .filter(|(_, span)| !is_table || cell(&own, span.start) == cell(&theirs, word.start));
         let nearest =
             near.min_by_key(|(_, span)| (span.start + span.end).abs_diff(word.start + word.end));
         if let Some((at, _)) = nearest {
@@ -308,6 +325,8 @@ mod tests {
             ("Há 9 nota(s) de max", "9"),
             ("x = 1 max y = 9", "9"),
             ("Got 3 7\nMax: 3 + 7 = 9", "3 9"),
+            ("From 1 (min) to 9 (max)", "9"),
+            ("| n | min | max |\n|     1 |     2 |     9 |", "9"),
             ("GRADE  MAX\nB        9", "9"),
             ("NAME  MIN  MAX\nAda     1    2\nAll     5    9", "9"),
             ("Max: 9 or maybe 8", "9 8"),

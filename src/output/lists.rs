@@ -69,15 +69,7 @@ pub fn find(reply: Passage) -> Vec<List> {
     });
     lists.dedup();
     let list = |items: Vec<Number>| {
-        let line = reply.line(items[0].span.line);
-        let above = labels::above(reply, line);
-        let column = line
-            .numbers
-            .partition_point(|one| one.span.end <= items[0].span.start);
-        let words = labels::of(line, above)
-            .into_iter()
-            .nth(column)
-            .unwrap_or_default();
+        let words = labels::of_number(reply, &items[0]);
         List { items, words }
     };
     lists.into_iter().map(list).collect()

@@ -10,8 +10,8 @@ use super::line::{Line, Passage};
 use super::located::Located;
 use super::numbers::{Number, Source};
 use super::prompts::menu_key;
-use super::vocabulary::{ANSWERS, EMPTY, EXTREMES, NEGATIONS, ORDINALS, TRACING, Words};
-use crate::text::{Token, is_unspaced, misspells, rest_after, tokens};
+use super::vocabulary::{ANSWERS, EMPTY, NEGATIONS, ORDINALS, SYNONYMS, TRACING, Words};
+use crate::text::{Token, has_letters, is_unspaced, misspells, rest_after, tokens};
 
 /// Only this many last slots of a reply are candidates, which bounds the work.
 const MOST_CANDIDATES: usize = 64;
@@ -138,13 +138,24 @@ impl Asked {
         &self.labels
     }
 
-    /// How many of `words` begin as one of its labels does, as `mercurio` does for `mercury`.
-    pub fn cognates(&self, words: &[String]) -> i32 {
-        let is_cognate = |word: &&String| {
-            let start = word.get(..SHARED_START);
-            start.is_some_and(|start| self.labels.iter().any(|own| own.starts_with(start)))
+    /// How many of its labels `words` are akin to: as `mercurio` is to `mercury`, `h` to `hours`, and
+    /// `least common multiple` to `lcm`.
+    pub fn kinship(&self, words: &[String]) -> i32 {
+        let words = || {
+            words
+                .iter()
+                .filter(|word| !EMPTY.has(word) && has_letters(word))
         };
-        words.iter().filter(is_cognate).count() as i32
+        let initials: String = words().filter_map(|word| word.chars().next()).collect();
+        let is_akin = |label: &&String| {
+            label.len() > 2 && initials.contains(*label)
+                || words().any(|word| label.starts_with(word.get(..SHARED_START).unwrap_or(word)))
+        };
+        self.labels
+            .iter()
+            .filter(|label| !EMPTY.has(label))
+            .filter(is_akin)
+            .count() as i32
     }
 
     /// Learns from a reply of the model solution, whose answer is the candidate `at`.
@@ -189,7 +200,7 @@ impl Asked {
         let has = |word: &&String| {
             let means = |same: &Words| same.has(word) && same.has_any(words);
             !EMPTY.has(word) && words.iter().any(|shown| fits(word, shown))
-                || EXTREMES.iter().any(means)
+                || SYNONYMS.iter().any(means)
         };
         let plain: Vec<&String> = words
             .iter()

@@ -53,8 +53,9 @@ pub const QUALIFYING: Words =
     Words("of for in with between from after de do da dos das los las des der von entre");
 /// They end what is said of the first of two numbers: `26 is more than 17`.
 pub const COMPARING: Words = Words("than que als");
-/// Students have many words for the two ends of a range, and often swap them.
-pub const EXTREMES: [Words; 2] = [
+/// Students have many words for the ends and the middle of a range, and often swap them.
+pub const SYNONYMS: [Words; 3] = [
+    Words("mean average avg media promedio"),
     Words("max maximum maximal largest highest greatest biggest maior maximo mayor"),
     Words("min minimum minimal smallest lowest least menor minimo"),
 ];
@@ -72,7 +73,7 @@ pub const NUMBER_WORDS: Words =
 /// Each is a hundredth of a currency's unit.
 pub const MINOR_UNITS: Words = Words("cent cents pence paise centavos");
 /// What a language prints in the place of a value that went wrong.
-pub const NO_VALUES: Words = Words("nan inf infinity null undefined");
+pub const NO_VALUES: Words = Words("nan inf infinity null");
 
 // Prompts.
 pub const PRESS: Words = Words(
@@ -101,7 +102,7 @@ pub const FAREWELLS: Words = Words(
     "bye goodbye byebye farewell thanks thank exiting quitting ending closing terminating terminated finished ended cheers adios gracias revoir merci tschuss wiedersehen danke ciao arrivederci grazie tchau obrigado 再见 谢谢 종료 감사 안녕 さようなら",
 );
 pub const COMPLAINTS: Words = Words(
-    "error invalid wrong bad must cannot cant illegal incorrect unsupported valid allowed erro invalido invalida",
+    "error invalid wrong bad must cannot cant illegal incorrect undefined unsupported valid allowed erro invalido invalida",
 );
 
 // Yes and no.

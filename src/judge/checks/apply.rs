@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 use itertools::Itertools;
 use minijinja::{Error, ErrorKind};
 
+use super::complaint::Complaints;
 use super::missing::stopped_early;
 use super::questions::Question;
 use super::{
@@ -41,6 +42,7 @@ pub fn apply_all<'s: 'a, 'a>(
         cases: Vec::new(),
     });
     let mut applied: Vec<Applied> = applied.collect();
+    let complaints = Complaints::learn(&all);
     // A refusal is told from good input, and good input that the program gets wrong teaches nothing.
     for is_refusal in [false, true] {
         let cases = applied.iter().flat_map(|one| &one.cases);
@@ -48,7 +50,7 @@ pub fn apply_all<'s: 'a, 'a>(
         let mishandled = wrong.map(|(case, _)| *case).collect();
         for (one, question) in applied.iter_mut().zip(&all) {
             if one.check.is_refusal() == is_refusal {
-                one.cases = apply(question, &all, rulings, &mishandled)?;
+                one.cases = apply(question, &all, rulings, &complaints, &mishandled)?;
                 tracing::debug!(criterion = %one.criterion.id, cases = ?one.cases, "checked");
             }
         }
@@ -61,6 +63,7 @@ fn apply<'a>(
     question: &'a Question<'a>,
     all: &'a [Question<'a>],
     rulings: &Rulings,
+    complaints: &Complaints,
     mishandled: &BTreeSet<usize>,
 ) -> Result<Vec<(usize, CheckOutcome)>> {
     let Question {
@@ -111,6 +114,7 @@ fn apply<'a>(
                     describe(&error)
                 )
             })?;
+        let outcome = complaints.doubt(view, check, outcome);
         Ok((view.index, finished(view, check, outcome)))
     };
     views.iter().zip(judged).map(settle).collect()

@@ -6,7 +6,7 @@ use super::questions::Question;
 use crate::judge::outcome::{CheckOutcome, Failure};
 use crate::judge::scope::ReplyView;
 use crate::output::phrases;
-use crate::output::vocabulary::NEGATIONS;
+use crate::output::vocabulary::{EMPTY, NEGATIONS};
 use crate::output::{Line, Passage};
 use crate::spec::{After, Assertion, Need, with_regex};
 use crate::text::{quoted, words};
@@ -159,7 +159,7 @@ fn beside_rival(
     let mut seen = std::collections::HashSet::new();
     let mut rivals = rivals
         .into_iter()
-        .filter(|(_, phrase)| seen.insert(*phrase) && !is_wanted_here(phrase))
+        .filter(|(_, phrase)| seen.insert(*phrase) && !is_wanted_here(phrase) && !EMPTY.has(phrase))
         .take(MOST_RIVALS);
     rivals.find_map(|(asker, rival)| {
         let theirs = phrases::saying(&terms, rival);

@@ -3,6 +3,7 @@
 mod across;
 mod apply;
 mod bytes;
+mod complaint;
 mod exact;
 mod expression;
 mod fixed_text;
@@ -17,5 +18,6 @@ mod refuses;
 mod says;
 mod task;
 mod text;
+mod whose;
 
 pub use apply::apply_all;

@@ -1,24 +1,17 @@
 //! Each check with the replies that it judges, so that one check can know what the others ask.
 
-use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use itertools::Itertools;
 
-use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::play::view_for;
 use crate::judge::reading::{candidates, class_of};
 use crate::judge::scope::{Findings, ReplyView};
 use crate::output::locate::{Asked, Candidate};
-use crate::output::phrases;
 use crate::output::tolerance::Expected;
-use crate::output::{Span, labels};
+use crate::output::{labels, phrases};
 use crate::spec::{Assertion, Check, Criterion};
-use crate::text::quoted;
 
-pub const NAME_IT: &str = "Add the program's words for it to the check's `called`.";
-pub const WHICH_IS_WHICH: &str = "its words do not settle which is which";
 pub const SAY_HOW_EXACT: &str = "Give the check a `tolerance` that says how exact it must be.";
 
 pub struct Question<'a> {
@@ -148,79 +141,6 @@ impl<'a> Question<'a> {
                 .values()
                 .flatten()
                 .any(|one| phrases.contains(one))
-    }
-
-    /// How its `own` words and `theirs` fit it and `other`, against how they would the other way round.
-    pub fn pairing(&self, other: &Self, [own, theirs]: [&[String]; 2]) -> Ordering {
-        let lead = |words| self.asked.claim(words) - other.asked.claim(words);
-        // `Rooms` beside `Rooms taken` is what it says, and no more.
-        let plain = |short: &[String], long: &[String]| {
-            let fit = |one: &Self| (one.asked.is_named(short), one.asked.claim(short));
-            let is_part = short.iter().all(|word| long.contains(word));
-            is_part.then(|| fit(self).cmp(&fit(other)))
-        };
-        let by_plain = plain(own, theirs).or(plain(theirs, own).map(Ordering::reverse));
-        let kin = |words| self.asked.cognates(words) - other.asked.cognates(words);
-        (lead(own).cmp(&lead(theirs)))
-            .then(by_plain.unwrap_or(Ordering::Equal))
-            .then_with(|| kin(own).cmp(&kin(theirs)))
-    }
-
-    /// Whether the spec or the model solution has words that tell its answer from that of `other`.
-    pub fn has_other_words_than(&self, other: &Self) -> bool {
-        let labels = [self, other].map(|one| one.asked.labels());
-        !labels.contains(&&[][..]) && self.pairing(other, labels) == Ordering::Greater
-    }
-
-    /// A doubt, if its answer and that of `other` may stand under each other's words. Where they are
-    /// `of_one_kind`, it is enough that the words do not say which is which.
-    pub fn swapped_with(
-        &self,
-        other: &Self,
-        view: &ReplyView,
-        [own, theirs]: [&[Span]; 2],
-        of_one_kind: bool,
-        expected: String,
-    ) -> Option<CheckOutcome> {
-        let all = [own, theirs].concat();
-        let words = |&span: &Span| (span, labels::of_span(view.answer(), span, &all));
-        let theirs: Vec<_> = theirs.iter().map(words).collect();
-        let pairs = own.iter().map(words).cartesian_product(&theirs);
-        let pairs = pairs.map(|((span, own), (_, theirs))| {
-            let pairing = match own == *theirs {
-                true => Ordering::Greater,
-                false => self.pairing(other, [&own, theirs]),
-            };
-            (pairing, span, own, theirs)
-        });
-        let (pairing, span, own, theirs) = pairs.max()?;
-        let line = quoted(view.answer().line(span.line).text);
-        let found = match pairing {
-            Ordering::Less => format!("its answers may be under each other's words, as in {line}"),
-            Ordering::Equal if of_one_kind && self.has_other_words_than(other) => {
-                format!("{WHICH_IS_WHICH}, as in {line}")
-            }
-            _ => return None,
-        };
-        let failure = Failure::new(expected, found).at([span]);
-        Some(
-            self.teaching(failure.resting_on((&own, theirs)), &own)
-                .doubt(NAME_IT),
-        )
-    }
-
-    /// Adds `words` to the check, should a person find that they name its answer.
-    pub fn teaching(&self, failure: Failure, words: &[String]) -> Failure {
-        let key = match self.asked.needs_name() {
-            true => "label",
-            false => "called",
-        };
-        let position = self.position.to_string();
-        let path = ["criterion", &self.criterion.id, "check", &position, key];
-        let own = words
-            .iter()
-            .filter(|word| word.starts_with(char::is_alphanumeric));
-        failure.teaching(&path, Some(listed(own, " ")))
     }
 
     /// Takes words from the places at which the model solution always has the right answer.

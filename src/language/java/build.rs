@@ -3,8 +3,10 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
+use regex::{Captures, Regex};
 
 use super::classes::{Class, main_class};
 use super::diagnosis::{COMPACT_PROGRAMS, check_is_real_error};
@@ -15,6 +17,7 @@ use crate::files::File;
 use crate::language::SourceFile;
 use crate::limits::Limits;
 use crate::process::{Program, Sandbox};
+use crate::text::LOST_LETTER;
 use crate::toolchain::BuildSettings;
 use crate::toolchain::{BuildDir, BuildOutcome, BuildRequest, ToolOutcome, Toolchain, argument};
 
@@ -35,7 +38,8 @@ impl Toolchain for Services {
         } = *request;
         let jdk = Jdk::with_compiler(settings.needs.java, sandbox)?;
         let build_dir = BuildDir::open(sandbox, &jdk.readable())?;
-        let files = [sources, &in_package_of(sources, &target.added)].concat();
+        let mut files = [sources, &in_package_of(sources, &target.added)].concat();
+        files.iter_mut().for_each(mend_names);
         let mut class_path = class_path(&build_dir, &target.libraries)?;
 
         // A jar or a flag can make javac run other code, which a shared javac must never do.
@@ -226,6 +230,21 @@ fn class_path(build_dir: &BuildDir, jars: &[File]) -> Result<OsString> {
         places.push(build_dir.put(&jar.at(format!("{LIBRARIES}/{number}.jar")))?);
     }
     Ok(env::join_paths(places)?)
+}
+
+/// Puts `$` for each letter that another encoding has lost from a name, since javac refuses the sign for it.
+fn mend_names(file: &mut File) {
+    static PARTS: LazyLock<Regex> = LazyLock::new(|| {
+        let literals = r#"(?s:""".*?"""|/\*.*?\*/)|//.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#;
+        Regex::new(&format!("({literals})|{LOST_LETTER}")).expect("the pattern is valid")
+    });
+    if file.extension() == "java" && file.text().contains(LOST_LETTER) {
+        let mended = |part: &Captures| part.get(1).map_or("$", |kept| kept.as_str()).to_owned();
+        file.bytes = PARTS
+            .replace_all(&file.text(), mended)
+            .into_owned()
+            .into_bytes();
+    }
 }
 
 /// The spec's files, moved into the student's package so that each can see the other.

@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::{Search, Trial, written};
-use crate::judge::checks::questions::{NAME_IT, Question, WHICH_IS_WHICH};
+use crate::judge::checks::questions::Question;
+use crate::judge::checks::whose::{NAME_IT, WHICH_IS_WHICH};
 use crate::judge::outcome::CheckOutcome;
 use crate::output::locate::Candidate;
 use crate::output::phrases;
@@ -15,12 +16,12 @@ use crate::text::has_letters;
 impl Search<'_> {
     /// A doubt, if `right` and the number of another check may stand in each other's places.
     pub(super) fn mixed_up(&self, trial: &Trial, right: &Candidate) -> Option<CheckOutcome> {
-        let computed = trial
+        let alike = trial
             .ranked
             .iter()
-            .filter(|one| !one.number().slot.is_copy());
+            .filter(|one| one.number().slot.is_copy() == right.number().slot.is_copy());
         // Equal numbers leave open which is whose.
-        let own = computed.clone().filter(|one| trial.is_right(one));
+        let own = alike.clone().filter(|one| trial.is_right(one));
         own.exactly_one()
             .ok()
             .filter(|one| one.number() == right.number())?;
@@ -34,7 +35,7 @@ impl Search<'_> {
                 let mut askers = self.record(one).answers.iter();
                 askers.any(|&asker| std::ptr::eq(asker, other))
             };
-            let theirs = computed.clone().filter(is_theirs).exactly_one().ok()?;
+            let theirs = alike.clone().filter(is_theirs).exactly_one().ok()?;
             let mut both = [(self.question, right), (other, theirs)];
             both.sort_by_key(|(_, one)| one.number().span);
             let (checks, numbers) = (both.map(|one| one.0), both.map(|one| one.1));
@@ -46,10 +47,10 @@ impl Search<'_> {
                 let grounds = (numbers.map(|one| &one.words), &checks[0].criterion.id);
                 self.failure(trial, found, &shown).resting_on(grounds)
             };
-            let is_labelled = !are_unlabelled(trial, numbers) && right.words != theirs.words;
+            let is_labelled = !are_unlabelled(trial, numbers);
             if is_labelled {
                 let pairing = self.question.pairing(other, [&right.words, &theirs.words]);
-                if right.claim == i32::MAX || pairing == Ordering::Greater {
+                if right.claim == i32::MAX || pairing.is_gt() || right.words == theirs.words {
                     return None;
                 }
                 if self.question.has_other_words_than(other) {

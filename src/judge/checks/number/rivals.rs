@@ -1,6 +1,7 @@
 //! A reply that has the expected number: whether another number has as good a claim.
 
-use crate::judge::checks::questions::{NAME_IT, Question, accepted};
+use crate::judge::checks::questions::{Question, accepted};
+use crate::judge::checks::whose::NAME_IT;
 use crate::judge::outcome::CheckOutcome;
 use crate::output::labels::parts_clauses;
 use crate::output::locate::{Asked, Candidate, Standing};
@@ -144,6 +145,11 @@ impl<'a> Search<'a> {
         match right.agrees_with_itself() || is_closed || span.overlaps(right.numbers[0].span) {
             true => self
                 .mixed_up(trial, right)
+                .or_else(|| {
+                    let expected = self.expecting(trial.wanted);
+                    self.question
+                        .named_elsewhere(trial.view, span, &right.words, expected)
+                })
                 .unwrap_or(CheckOutcome::Pass(vec![span])),
             false if own.slot.is_usually_single || !is_sure => self.differs(trial, right),
             false => doubt(right.numbers.clone()),

@@ -1,18 +1,21 @@
 //! A reply that has no list of the wanted numbers: wrong, or only set in a way that we did not read.
 
 use bigdecimal::ToPrimitive;
+use itertools::Itertools;
 
 use super::Listing;
 use crate::judge::checks::questions::SAY_HOW_EXACT;
 use crate::judge::outcome::{CheckOutcome, Failure};
-use crate::output::lists;
 use crate::output::numbers::{Number, overlap};
 use crate::output::tolerance::Expected;
+use crate::output::{Line, lists};
 
 /// In rows that are not set alike, this many last columns are searched.
 const MOST_COLUMNS: usize = 6;
+/// A table may be cut into this many blocks that stand side by side.
+const MOST_BLOCKS: usize = 3;
 
-impl Listing<'_> {
+impl<'a> Listing<'a> {
     /// A doubt, if the numbers are there after all.
     pub(super) fn in_another_form(&self) -> Option<CheckOutcome> {
         let mut all = self.lists.iter().map(|list| Vec::from_iter(&list.items));
@@ -44,14 +47,21 @@ impl Listing<'_> {
             Some(self.failure(found, all).doubt(advice))
         };
         let in_columns = || {
-            let rows = || self.reply.lines.iter().map(|line| &line.numbers);
-            let columns = (1..=MOST_COLUMNS).map(|from_end| {
-                Vec::from_iter(rows().filter_map(|row| row.get(row.len().checked_sub(from_end)?)))
-            });
+            let column = |(blocks, from_end): (usize, usize)| {
+                let cells = (1..=blocks).cartesian_product(self.reply.lines);
+                let cell = |(block, line): (usize, &'a Line)| {
+                    let end = line.numbers.len() / blocks * block;
+                    line.numbers.get(end.checked_sub(from_end)?)
+                };
+                cells.filter_map(cell).collect()
+            };
+            let columns = (1..=MOST_BLOCKS)
+                .cartesian_product(1..=MOST_COLUMNS)
+                .map(column);
             let advice = "Ask in the assignment for a plain table.";
             among(
                 columns.collect(),
-                "its rows are not set alike, and hold",
+                "it is not set as a plain table, and holds",
                 advice,
             )
         };

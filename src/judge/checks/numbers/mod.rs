@@ -3,6 +3,8 @@
 mod absent;
 mod rivals;
 
+use itertools::Itertools;
+
 use super::questions::Question;
 use crate::judge::outcome::{CheckOutcome, Checked, Failure, listed};
 use crate::judge::scope::ReplyView;
@@ -177,13 +179,12 @@ impl Listing<'_> {
     }
 }
 
-/// Whether the numbers of each case are a stretch of its input.
+/// Whether the numbers of each case are a stretch of its input, or always the same items of it.
 fn asks_for_echo(question: &Question) -> bool {
-    question.views.iter().all(|view| {
+    let places = question.views.iter().map(|view| {
         let typed = view.case().input.iter();
-        let given: Vec<Number> = typed
-            .flat_map(|line| in_line(0, &line.text, Notation::Ungrouped))
-            .collect();
+        let given = typed.flat_map(|line| in_line(0, &line.text, Notation::Ungrouped));
+        let given: Vec<Number> = given.collect();
         let wanted = question
             .numbers
             .get(&view.index)
@@ -194,8 +195,16 @@ fn asks_for_echo(question: &Question) -> bool {
                 .zip(own)
                 .all(|(wanted, one)| wanted.accepts(one))
         };
-        given.windows(wanted.len().max(1)).any(is_wanted)
-    })
+        if given.windows(wanted.len().max(1)).any(is_wanted) {
+            return Some(Vec::new());
+        }
+        let mut rest = given.iter();
+        wanted
+            .iter()
+            .map(|wanted| rest.position(|one| wanted.accepts(one)))
+            .collect()
+    });
+    matches!(places.dedup().at_most_one(), Ok(None | Some(Some(_))))
 }
 
 fn spans<'a>(numbers: &'a [&Number]) -> impl Iterator<Item = Span> + 'a {

@@ -1,14 +1,19 @@
 //! A reply that has the wanted numbers: whether they are all of its list, and its only list.
 
+use itertools::Itertools;
+
 use super::{Listing, spans};
 use crate::judge::checks::questions::Question;
 use crate::judge::outcome::CheckOutcome;
 use crate::judge::scope::ReplyView;
-use crate::output::Span;
 use crate::output::lists::{self, List};
+use crate::output::locate::Asked;
 use crate::output::numbers::{Number, SHORTEST_LIST, Source};
+use crate::output::{Span, labels};
 use crate::text::words;
 
+/// The items of a longer list have no labels of their own.
+const MOST_LABELLED: usize = 8;
 const BUT_ALSO: &str = "it shows them, but also";
 
 impl Listing<'_> {
@@ -28,7 +33,17 @@ impl Listing<'_> {
         let objection = || {
             (self.in_longer_list(items).or_else(with_echo))
                 .or_else(|| self.swapped(items))
+                .or_else(|| self.relabelled(items))
                 .or_else(|| self.beside_rival(items))
+                .or_else(|| {
+                    let words = labels::of_span(self.reply, start(items), &[]);
+                    (self.question).named_elsewhere(
+                        self.view,
+                        items[0].span,
+                        &words,
+                        self.expecting(),
+                    )
+                })
         };
         let objection = (!self.anywhere).then(objection).flatten();
         objection.unwrap_or_else(|| CheckOutcome::Pass(spans(items).collect()))
@@ -94,6 +109,34 @@ impl Listing<'_> {
             let spans = [&[start(items)][..], &[theirs]];
             (self.question).swapped_with(other, self.view, spans, true, self.expecting())
         })
+    }
+
+    /// A doubt, if two of a few `items` have the words that the model solution has for each other.
+    fn relabelled(&self, items: &[&Number]) -> Option<CheckOutcome> {
+        let model = self
+            .view
+            .in_model()
+            .filter(|_| items.len() <= MOST_LABELLED)?
+            .answer();
+        let both = |item: &&Number| {
+            let same = model.numbers().filter(|one| one.value == item.value);
+            let theirs = labels::of_number(model, same.exactly_one().ok()?);
+            Some((
+                labels::of_number(self.reply, item),
+                Asked::new(&theirs, false, &[]),
+            ))
+        };
+        let labelled: Vec<_> = items.iter().filter_map(both).collect();
+        let mut pairs = labelled.iter().array_combinations();
+        let [(words, _), _] = pairs.find(|[(own, one), (theirs, other)]| {
+            one.claim(own) < other.claim(own) && other.claim(theirs) < one.claim(theirs)
+        })?;
+        let failure = self.failure("it may have these under each other's words:", items);
+        Some(
+            failure
+                .resting_on(words)
+                .doubt("Check each number by itself, with a `called`."),
+        )
     }
 
     /// A doubt, if another list has as good a claim as the `items`.

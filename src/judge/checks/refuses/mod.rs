@@ -9,7 +9,7 @@ use crate::output::classes::MOST_LINES;
 use crate::output::message::{Message, objects};
 use crate::output::{Line, template};
 use crate::spec::{After, Assertion, Check};
-use crate::text::quoted;
+use crate::text::{has_letters, quoted};
 use good_input::Step;
 
 pub use good_input::GoodInput;
@@ -105,7 +105,19 @@ pub fn outcome(good: &GoodInput, view: &ReplyView, check: &Check) -> CheckOutcom
                 .iter()
                 .any(|name| label.ends_with(&format!(" {name}")))
         };
-        good.wrong_answers.contains(&*line.template) || labels.any(is_longer_name)
+        // As in `The result is None`, or `Extra credit! Grade: A`.
+        let (but_last, last) = line.template.rsplit_once(' ').unwrap_or_default();
+        let mut ends = line
+            .template
+            .match_indices(' ')
+            .map(|(at, _)| &line.template[at + 1..]);
+        good.wrong_answers.contains(&*line.template)
+            || labels.any(is_longer_name)
+            || (but_last.contains(' ') || last == "none") && good.answers.contains(but_last)
+            || ends.any(|end| end.contains(' ') && good.sentences.contains(end))
+            || !has_letters(line.text)
+                && line.numbers.iter().any(|one| !one.slot.is_input)
+                && has_answers
     };
     let message = match good
         .usual

@@ -1,21 +1,18 @@
 //! A reply may have the right phrase, and yet not give it as its answer.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
-use itertools::Itertools;
-
+use super::places::{MOST_PLACES, only_in_program, places_in};
+use super::sequence::list_runs_on;
 use crate::judge::checks::fixed_text::is_one_answer;
 use crate::judge::checks::questions::Question;
 use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::scope::ReplyView;
+use crate::output::Span;
 use crate::output::phrases::{self, Term};
-use crate::output::vocabulary::{ALTERNATIVES, COMPLAINTS, JOINING, NEGATIONS, ORDINALS};
-use crate::output::{Span, labels};
+use crate::output::vocabulary::{ALTERNATIVES, COMPLAINTS, NEGATIONS};
 use crate::text::{columns, has_letters, quoted, words};
-
-/// The words of this many places of a phrase are compared, which bounds the work.
-const MOST_PLACES: usize = 8;
 
 pub fn doubt(
     question: &Question,
@@ -119,16 +116,6 @@ fn given_twice(
     )
 }
 
-/// The terms of the reply, and each place of one of `phrases` among them.
-fn places_in(view: &ReplyView, phrases: &[String]) -> (Vec<Term>, Vec<Range<usize>>) {
-    let terms = phrases::terms(view.answer());
-    let all = phrases
-        .iter()
-        .flat_map(|one| phrases::saying(&terms, one))
-        .collect();
-    (terms, all)
-}
-
 /// A doubt, if the reply has the phrase only to deny it, and the model solution's does not.
 fn denied(view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
     let denial = |view: &ReplyView| {
@@ -222,87 +209,6 @@ fn runs_on(question: &Question, view: &ReplyView, wanted: &[String]) -> Option<C
             .at([span])
             .doubt("Set `anywhere = true` if more words do no harm."),
     )
-}
-
-/// A doubt, if a list has one more word that is set as its items are: after a comma, between two
-/// items, or on a line of its own that not every reply has.
-fn list_runs_on(question: &Question, view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
-    let extra = |view: &ReplyView| {
-        let (terms, places) = places_in(view, wanted);
-        let items: BTreeMap<usize, usize> = places.iter().map(|one| (one.start, one.end)).collect();
-        let ends: HashSet<usize> = items.values().copied().collect();
-        let listed = items.keys().filter(|start| ends.contains(start));
-        let gaps: HashSet<&str> = listed.map(|&start| &*terms[start].signs).collect();
-        let is_item = |&at: &usize| {
-            let (term, next) = (&terms[at], terms.get(at + 1));
-            let line = view.answer().line(term.span.line);
-            let shows_it =
-                |other: &ReplyView| other.answer().lines.iter().any(|own| own.text == line.text);
-            let goes_on = items.contains_key(&(at + 1)) && gaps.contains(&*terms[at + 1].signs);
-            let ends_line = next.is_none_or(|next| next.span.line > line.index)
-                && !line.text.trim_end().ends_with([':', '?', '!']);
-            let is_set_so = match (ends.contains(&at), &*term.signs) {
-                (false, gap) if gap.contains([':', '[']) => goes_on,
-                (_, gap) if gap.starts_with('\n') => {
-                    ends_line
-                        && (goes_on || ends.contains(&at))
-                        && gaps.contains(gap)
-                        && !question.views.iter().all(shows_it)
-                }
-                (true, gap) => gaps.contains(gap) && (goes_on || ends_line),
-                (false, _) => false,
-            };
-            is_set_so && has_letters(&term.text) && !JOINING.has(&term.text)
-        };
-        let inside: HashSet<usize> = places.iter().cloned().flatten().collect();
-        let mut others = (0..terms.len()).filter(|at| !inside.contains(at));
-        others.find(is_item).map(|at| terms[at].clone())
-    };
-    let term = only_in_program(view, extra)?;
-    let expected = listed(wanted.iter().map(|one| quoted(one)), ", ");
-    let found = format!("its list may also have {}", quoted(&term.text));
-    let failure = Failure::new(expected, found).at([term.span]);
-    Some(failure.doubt("Set `anywhere = true` if more items do no harm."))
-}
-
-/// A doubt, if the phrases stand beside ranks that do not rise, as `Third` above `Second` does.
-/// The order in which they are shown then says nothing.
-pub fn ranked_otherwise(view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
-    let fall = |view: &ReplyView| {
-        let (terms, places) = places_in(view, wanted);
-        let spans = places.into_iter().take(MOST_PLACES);
-        let mut spans: Vec<Span> = spans.filter_map(|at| phrases::span(&terms[at])).collect();
-        spans.sort();
-        let ranked = spans.iter().filter_map(|&span| {
-            let words = labels::of_span(view.answer(), span, &spans);
-            let mut ranks = ORDINALS.iter().positions(|same| same.has_any(&words));
-            Some((ranks.next()?, span))
-        });
-        let ranked: Vec<_> = ranked.collect();
-        let fall = ranked.windows(2).find(|two| two[1].0 < two[0].0)?;
-        ranked
-            .iter()
-            .map(|one| one.0)
-            .all_unique()
-            .then_some(fall[1].1)
-    };
-    let span = only_in_program(view, fall)?;
-    let line = quoted(view.answer().line(span.line).text);
-    let expected = listed(wanted.iter().map(|one| quoted(one)), ", then ");
-    let failure = Failure::new(
-        expected,
-        format!("its ranks are out of order, as in {line}"),
-    );
-    Some(
-        failure
-            .at([span])
-            .doubt("Check each rank by itself, with a `called`."),
-    )
-}
-
-/// What `find` finds in the reply, unless it does so in the model solution's too.
-fn only_in_program<T>(view: &ReplyView, find: impl Fn(&ReplyView) -> Option<T>) -> Option<T> {
-    find(view).filter(|_| view.in_model().and_then(|model| find(&model)).is_none())
 }
 
 /// A doubt, if the phrase and that of another check stand under each other's words.

@@ -2,6 +2,8 @@
 
 mod doubts;
 mod items;
+mod places;
+mod sequence;
 
 use super::fixed_text::unless_by_accident;
 use super::missing::lacking;
@@ -31,7 +33,7 @@ pub fn outcome(question: &Question, all: &[Question], items: &Items, view: &Repl
     };
     let wanted = view.strings_of(text)?;
     let is_ordered = need == Need::All && !any_order && !anywhere && wanted.len() > 1;
-    if is_ordered && let Some(doubt) = doubts::ranked_otherwise(view, &wanted) {
+    if is_ordered && let Some(doubt) = sequence::ranked_otherwise(view, &wanted) {
         return Ok(doubt);
     }
     let outcome = search(question, view, &wanted, need, any_order);

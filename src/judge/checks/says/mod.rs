@@ -1,6 +1,9 @@
 //! The `says` check. Words that the spec knows settle it. Other words can show that a program tells
 //! the answers apart, but only a person can say which is which.
 
+mod ask;
+mod comparing;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
@@ -13,15 +16,11 @@ use crate::judge::reading::{Reading, class_of, with_unread};
 use crate::judge::reply::Reply;
 use crate::judge::scope::ReplyView;
 use crate::output::classes::{self, Mention};
-use crate::output::phrases::{self, Term};
 use crate::output::verdict::{SAYS_NO, SAYS_YES};
-use crate::output::vocabulary::{COMPLAINTS, EMPTY, NEGATIONS};
+use crate::output::vocabulary::{COMPLAINTS, GLAD};
 use crate::output::{Line, Located};
 use crate::spec::{Assertion, Expr, Reader};
 use crate::text::{quoted, words};
-
-/// A phrase that is added to the spec has at most this many words.
-const LONGEST_PHRASE: usize = 8;
 
 /// A reply whose right answer is known.
 struct Example<'a> {
@@ -38,6 +37,20 @@ impl Example<'_> {
             Located::One(Reading::Class(_, mention)) => Some(mention),
             _ => None,
         }
+    }
+
+    /// In the reply's order.
+    fn mentions(&self) -> Vec<&Mention> {
+        let all = self.said.candidates().iter().filter_map(|one| match one {
+            Reading::Class(_, mention) => Some(mention),
+            _ => None,
+        });
+        all.sorted_by_key(|one| one.span).collect()
+    }
+
+    fn complains(&self) -> bool {
+        let mut all = self.lines.iter().flat_map(|line| words(line.text));
+        all.any(|word| COMPLAINTS.has(&word) && !GLAD.has(&word))
     }
 
     fn says(&self, class: &str) -> bool {
@@ -179,6 +192,7 @@ impl<'a> Classes<'a> {
             view.transcript().was_cut_short() || view.answer().written().next().is_none();
         let others = || self.examples.values().filter(|other| other.class != class);
         Ok(match (&own.said, own.mention()) {
+            _ if self.may_have_banner() => self.ask(own, failure("")),
             // Every reply may list the answers, and mark one.
             (Located::Contradictory(_), _)
                 if others().next().is_some()
@@ -210,6 +224,10 @@ impl<'a> Classes<'a> {
             }
             (_, Some(_)) if self.only_complains(own) => self.ask(own, failure("")),
             (_, Some(said)) if said.class == class => CheckOutcome::Pass(vec![said.span]),
+            // As in `A prime must be more than 1`.
+            (_, Some(said)) if said.class == SAYS_YES && own.complains() => {
+                self.ask(own, failure(""))
+            }
             (_, Some(said)) => {
                 // A word may be in several answers, as in `player 1 wins` and `player 1 is out`.
                 let theirs = || self.of_class(&said.class).filter_map(Example::mention);
@@ -267,194 +285,6 @@ impl<'a> Classes<'a> {
             }
             _ => self.ask(own, failure("")),
         })
-    }
-
-    /// Whether another answer gets the same reply in a case of this check, or every other does.
-    fn is_mixed_up(&self, own: &Example) -> bool {
-        let others = || {
-            self.examples
-                .iter()
-                .filter(|(_, one)| one.class != own.class)
-        };
-        let is_alike = |one: &Example| one.wording == own.wording;
-        others().any(|(case, one)| is_alike(one) && self.cases.contains_key(case))
-            || others().next().is_some() && others().all(|(_, one)| is_alike(one))
-    }
-
-    /// Whether a complaint is all the no of `own`, in a program that has one plain sentence for no.
-    fn only_complains(&'a self, own: &'a Example) -> bool {
-        let others = self
-            .of_class(SAYS_NO)
-            .filter(|one| one.wording != own.wording);
-        let mut sentences =
-            others.map(|one| one.mention().filter(|said| said.is_plain).map(Mention::key));
-        self.is_verdict()
-            && own.class == SAYS_NO
-            && own
-                .mention()
-                .is_some_and(|said| said.class == SAYS_NO && !said.is_plain)
-            && own
-                .lines
-                .iter()
-                .any(|line| COMPLAINTS.has_any(&words(line.text)))
-            && matches!(sentences.all_equal_value(), Ok(Some((_, SAYS_NO))))
-    }
-
-    fn says_only(&self, class: &str) -> bool {
-        self.examples
-            .values()
-            .filter_map(Example::mention)
-            .all(|one| one.class == class)
-    }
-
-    /// Whether the program names every other answer rightly, and for this has a word that only its
-    /// name or phrases have, as `Your weight is ideal` has of `ideal weight`.
-    fn is_the_only_one_left(&'a self, own: &'a Example) -> bool {
-        let theirs = || self.examples.values().filter(|one| one.class != own.class);
-        let words_of = |class: &str| -> Vec<String> {
-            let phrases = match self.reader {
-                Some((_, Reader::Choice(choices))) => choices.get(class),
-                _ => None,
-            };
-            let all = phrases.into_iter().flat_map(|all| all.iter());
-            all.map(String::as_str)
-                .chain([class])
-                .flat_map(words)
-                .collect()
-        };
-        let shown = theirs()
-            .flat_map(|one| &one.lines)
-            .flat_map(|line| words(line.text));
-        let taken: BTreeSet<String> = theirs()
-            .flat_map(|one| words_of(&one.class))
-            .chain(shown)
-            .collect();
-        let mut telling = words_of(&own.class);
-        let is_denial = NEGATIONS.has_any(&telling);
-        telling.retain(|word| !taken.contains(word) && !EMPTY.has(word));
-        let complains = |line: &&Line| {
-            let is_complaint = |word: &String| COMPLAINTS.has(word) && !telling.contains(word);
-            words(line.text).iter().any(is_complaint)
-        };
-        let hints = |line: &&Line| {
-            let terms = phrases::of_line(line);
-            let is_said = |at: usize| {
-                !taken.contains(&terms[at].text)
-                    && (is_denial || !phrases::is_denied(&terms, &(at..at + 1), |_| false))
-                    && telling
-                        .iter()
-                        .any(|word| terms[at].says(word) || terms[at].text.starts_with(word))
-            };
-            (0..terms.len()).any(is_said)
-        };
-        let others: BTreeSet<&str> = theirs().map(|one| &*one.class).collect();
-        !others.is_empty()
-            && own.lines.iter().any(hints)
-            && !own.lines.iter().any(complains)
-            && (self.of_class(&own.class))
-                .all(|one| matches!(one.said, Located::One(Reading::Unread(..))))
-            && others.iter().all(|other| {
-                self.of_class(other).any(|one| one.says(other))
-                    && self.tells_apart(&own.class, other)
-            })
-    }
-
-    /// Whether all that the reply says is a denial that bad input brings too.
-    fn is_refusal(&self, own: &Example) -> bool {
-        let denies = |line: &&Line| {
-            NEGATIONS.has_any(&words(line.text)) || COMPLAINTS.has_any(&words(line.text))
-        };
-        own.lines.iter().any(denies)
-            && own
-                .lines
-                .iter()
-                .all(|line| self.refusals.contains(&*line.template))
-    }
-
-    fn is_unsaid(&self, own: &Example) -> bool {
-        let mut others = self
-            .examples
-            .values()
-            .filter(|one| one.class != own.class)
-            .peekable();
-        matches!(self.reader, Some((_, Reader::Choice(choices))) if !choices.contains_key(&own.class))
-            && others.peek().is_some()
-            && others.all(|one| one.says(&one.class))
-    }
-
-    /// The question for a person: whether these words mean the right answer.
-    fn ask(&'a self, own: &'a Example, failure: Failure) -> CheckOutcome {
-        let is_telling = |line: &&&Line| {
-            let wording = classes::wording(line);
-            self.examples
-                .values()
-                .all(|other| other.class == own.class || !other.wording.contains(&wording))
-        };
-        let line = own
-            .lines
-            .iter()
-            .filter(is_telling)
-            .max_by_key(|line| classes::may_answer(line));
-        let found = match line {
-            Some(line) => format!(
-                "it says {}, in words that the spec does not settle",
-                quoted(line.text)
-            ),
-            None => "its words do not settle which answer it gives".to_owned(),
-        };
-        let marks = line.map_or(failure.marks, |line| vec![line.span()]);
-        let failure = Failure {
-            found,
-            marks,
-            ..failure
-        }
-        .resting_on(&own.wording);
-        let phrase = line.and_then(|line| self.phrase(own, line));
-        match self.reader {
-            Some((name, Reader::Verdict { .. })) => {
-                let list = if own.class == SAYS_YES {
-                    "about"
-                } else {
-                    "opposite"
-                };
-                failure
-                    .teaching(&["read", name, "verdict", list], phrase)
-                    .doubt("Add the program's words to the reader's `about` or `opposite`.")
-            }
-            Some((name, _)) => failure
-                .teaching(&["read", name, "choice", &own.class], phrase)
-                .doubt("Add the program's words to the `choice` reader."),
-            None => failure.doubt("Give the check a `choice` reader with the program's words."),
-        }
-    }
-
-    /// The longest stretch of `line` that every reply with its wording has.
-    fn phrase(&'a self, own: &'a Example, line: &Line) -> Option<String> {
-        let terms = phrases::of_line(line);
-        let alike = self
-            .of_class(&own.class)
-            .flat_map(|one| &one.lines)
-            .filter(|other| other.template == line.template);
-        let alike: Vec<Vec<Term>> = alike.map(|other| phrases::of_line(other)).collect();
-        let is_value = |term: &Term| {
-            let mut numbers = line
-                .numbers
-                .iter()
-                .filter(|one| one.span.overlaps(term.span));
-            term.is_echo
-                || numbers.any(|one| one.slot.is_input && one.slot.is_copy() || one.exact.len() > 1)
-        };
-        let mut stretches = (1..=LONGEST_PHRASE)
-            .rev()
-            .flat_map(|length| terms.windows(length));
-        let found = stretches.find(|stretch| {
-            let phrase: Vec<String> = stretch.iter().map(|term| term.text.clone()).collect();
-            !stretch.iter().any(is_value)
-                && alike
-                    .iter()
-                    .all(|other| !phrases::places(other, &phrase, Term::says).is_empty())
-        });
-        found.map(phrases::joined)
     }
 
     fn spoken(&self, class: &str) -> String {

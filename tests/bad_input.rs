@@ -227,3 +227,15 @@ fn a_complaint_and_an_answer_are_told_apart_where_they_look_alike_or_come_togeth
         )],
     );
 }
+
+#[test]
+fn answers_of_different_lengths_show_the_start_of_their_sentence() {
+    let top = "dialogue.all = { input = '{{ n }}', cases = [{ n = 1, it = 'pla' }, { n = 2, it = 'welcome home' }] }";
+    let spec = spec(top, &[("good", "{ text = '{{ it }}' }")])
+        + "[[criterion]]\nid = 'none'\npoints = 1\ninput = 0\ncheck = [{ message = true }]";
+    assert_statuses(
+        &spec,
+        "def say(none): print('The prefix is', [none, 'pla', 'welcome home'][int(input())])",
+        &[("say('not there')", "passed"), ("say('xy')", "review")],
+    );
+}

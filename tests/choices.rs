@@ -135,6 +135,13 @@ fn a_complaint_or_a_report_is_no_word_for_an_answer() {
 
 #[test]
 fn the_one_answer_that_is_left_passes_with_a_word_of_its_phrase() {
+    let top =
+        "dialogue.all = { input = '{{ n }}', cases = [{ n = 0, k = 'no' }, { n = 1, k = 'odd' }] }";
+    assert_statuses(
+        &spec(top, &[("it", "{ says = 'k' }")]),
+        "n = int(input())",
+        &[("print('odd' if n else None)", "review")],
+    );
     let top = "read.kind.choice = { light = 'too light', fine = 'ideal weight', heavy = 'too heavy' }\n\
         dialogue.all = { input = '{{ n }}', cases = [{ n = 0, k = 'light' }, { n = 1, k = 'fine' }, { n = 2, k = 'heavy' }] }";
     assert_statuses(

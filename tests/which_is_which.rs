@@ -391,3 +391,72 @@ fn a_stray_print_is_no_answer_beside_a_label_with_none() {
         &[("print([w * w, h * h]); print('Squares:', [])", "review")],
     );
 }
+
+#[test]
+fn the_name_of_an_answer_is_on_no_echo_and_no_other_column() {
+    assert_statuses(
+        &spec(SIDES, &NAMED[..1]),
+        MEASURES,
+        &[
+            ("print('Side', w, 'gives area', a)", "passed"),
+            ("print('Side', a, 'and area', w)", "review"),
+        ],
+    );
+    assert_statuses(
+        &spec(
+            SIDES,
+            &[(
+                "it",
+                "{ numbers = '[w * h, 2 * w * h, 3 * w * h]', called = 'area' }",
+            )],
+        ),
+        &format!(
+            "{MEASURES}\ndef show(headings): print(headings); [print(n, a * n, p * n) for n in (1, 2, 3)]"
+        ),
+        &[
+            ("show('Times Area Rim')", "passed"),
+            ("show('Times Rim Area')", "review"),
+        ],
+    );
+    assert_statuses(
+        &spec(SIDES, &[("sorted", "{ numbers = '[w * w, h * h]' }")]),
+        MEASURES,
+        &[(
+            "print('Before:', [w * w, h * h]); print('Sorted:', None)",
+            "review",
+        )],
+    );
+}
+
+#[test]
+fn a_sentence_that_compares_is_about_its_first_name() {
+    assert_statuses(
+        &spec(
+            SCORES,
+            &[("it", "{ text = '{{ high }}', called = 'better' }")],
+        ),
+        RANKS,
+        &[
+            ("print(high, 'is better than', low)", "passed"),
+            ("print(low, 'is better than', high)", "review"),
+            ("print(high, 'is worse than', low)", "review"),
+        ],
+    );
+}
+
+#[test]
+fn another_checks_number_may_be_equal_by_chance() {
+    let top = "dialogue.all = { input = '{{ n }}', each.n = [94, 68, 30] }";
+    let checks = [(
+        "it",
+        "{ number = 'n % 25 // 10', called = 'dimes' }, { number = 'n % 25 % 10 // 5', called = 'nickels' }",
+    )];
+    assert_statuses(
+        &spec(top, &checks),
+        "n = int(input())\nprint('Dimes (10c):', n % 25 // 10)",
+        &[(
+            "print('Nickels (5c):', n % 25 % 10 // 5); print('In all:', n // 5)",
+            "review",
+        )],
+    );
+}

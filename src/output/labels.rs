@@ -33,7 +33,11 @@ pub fn of(line: &Line, above: Option<&Line>) -> Vec<Vec<String>> {
     let mut words = bind(line, &tokens, &Vec::from_iter(0..numbers.len()));
     // Words reach past an echo, as in `the mean of 3, 4 and 8 is 5`.
     let answers = (0..numbers.len()).filter(|&at| !is_part_of_label(line, &tokens, at));
-    let answers: Vec<usize> = answers.collect();
+    let mut answers: Vec<usize> = answers.collect();
+    // The answer of `Coins (5c): 1` may be the same in every case.
+    if answers.is_empty() && numbers.last().is_some_and(|last| last.gap.contains(':')) {
+        answers.push(numbers.len() - 1);
+    }
     if answers.len() < numbers.len() {
         let reaching = bind(line, &tokens, &answers);
         for (at, number) in numbers.iter().enumerate() {
@@ -103,6 +107,7 @@ pub fn of_span(reply: Passage, own: Span, others: &[Span]) -> Vec<String> {
             gap: line.text[..tokens.get(from).map_or(0, |one| one.offset)].to_owned(),
             slot: Slot {
                 part,
+                is_input: true,
                 ..Slot::default()
             },
             span,
@@ -281,13 +286,18 @@ fn cells(line: &Line) -> Vec<usize> {
 
 /// Gives each word of a line of headings to the number that stands under it.
 fn add_headings(words: &mut [Vec<String>], line: &Line, above: &Line) {
-    let (own, theirs) = (cells(line), cells(above));
+    let (mut own, mut theirs) = (cells(line), cells(above));
+    let tokens = tokens(above.text);
+    // Single spaces part the cells where there is one word for each number.
+    if own.len() == 1 && theirs.len() == 1 && tokens.iter().all(Token::is_word) {
+        own = Vec::from_iter(line.numbers.iter().map(|number| number.span.start));
+        theirs = Vec::from_iter(tokens.iter().map(|word| word.start));
+    }
     let is_table = own.len() == theirs.len() && own.len() > 1;
-    if has_letters(&line.template) && !is_table {
+    if has_letters(&line.template) && (!is_table || cells(line).len() == 1) {
         return;
     }
     let cell = |starts: &[usize], column: usize| starts.partition_point(|&start| start <= column);
-    let tokens = tokens(above.text);
     for word in tokens.iter().filter(|one| one.is_word()).take(MOST_WORDS) {
         let numbers = line.numbers.iter().map(|number| number.span).enumerate();
         let near = numbers

@@ -104,6 +104,21 @@ fn fits(word: &str, shown: &str) -> bool {
         || word.starts_with(is_unspaced) && shown.contains(word)
 }
 
+/// Whether `words` may stand for `label`: as `mercurio` does for `mercury`, `h` for `hours`, and
+/// `least common multiple` for `lcm`.
+fn are_akin(words: &[String], label: &str) -> bool {
+    let mut words = words
+        .iter()
+        .filter(|word| !EMPTY.has(word) && has_letters(word));
+    let initials: String = words
+        .clone()
+        .filter_map(|word| word.chars().next())
+        .collect();
+    !EMPTY.has(label)
+        && (label.len() > 2 && initials.contains(label)
+            || words.any(|word| label.starts_with(word.get(..SHARED_START).unwrap_or(word))))
+}
+
 impl Asked {
     pub fn new(names: &[String], needs_name: bool, titles: &[&str]) -> Self {
         let mut asked = Self {
@@ -138,24 +153,19 @@ impl Asked {
         &self.labels
     }
 
-    /// How many of its labels `words` are akin to: as `mercurio` is to `mercury`, `h` to `hours`, and
-    /// `least common multiple` to `lcm`.
+    /// How many of its labels `words` are akin to.
     pub fn kinship(&self, words: &[String]) -> i32 {
-        let words = || {
-            words
-                .iter()
-                .filter(|word| !EMPTY.has(word) && has_letters(word))
-        };
-        let initials: String = words().filter_map(|word| word.chars().next()).collect();
-        let is_akin = |label: &&String| {
-            label.len() > 2 && initials.contains(*label)
-                || words().any(|word| label.starts_with(word.get(..SHARED_START).unwrap_or(word)))
-        };
         self.labels
             .iter()
-            .filter(|label| !EMPTY.has(label))
-            .filter(is_akin)
+            .filter(|label| are_akin(words, label))
             .count() as i32
+    }
+
+    pub fn is_akin_to_name(&self, words: &[String]) -> bool {
+        self.names
+            .iter()
+            .flatten()
+            .any(|name| are_akin(words, name))
     }
 
     /// Learns from a reply of the model solution, whose answer is the candidate `at`.

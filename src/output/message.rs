@@ -23,7 +23,8 @@ pub struct Usual<'a> {
     /// The same lines with their punctuation.
     spellings: HashSet<String>,
     goodbyes: HashSet<&'a str>,
-    /// Each template with one word left out, and the words that stand there.
+    /// Each template with one word left out, and the words that stand there. An answer may be
+    /// of several words, so what follows the start of a sentence is also left out whole.
     frames: HashMap<(&'a str, &'a str), HashSet<&'a str>>,
 }
 
@@ -48,6 +49,9 @@ impl<'a> Usual<'a> {
         let is_label = !line.numbers.is_empty() && !line.template.contains(' ');
         for (frame, word) in frames(&line.template).filter(|_| !is_label) {
             self.frames.entry(frame).or_default().insert(word);
+            if frame.0.contains(' ') {
+                self.frames.entry((frame.0, "")).or_default().insert(word);
+            }
         }
     }
 

@@ -7,6 +7,9 @@ use itertools::Itertools;
 use super::questions::Question;
 use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::scope::ReplyView;
+use crate::output::classes::MOST_LINES;
+use crate::output::numbers::Number;
+use crate::output::vocabulary::NO_VALUES;
 use crate::output::{Line, Span, labels};
 use crate::text::{self, is_blank, quoted};
 
@@ -16,7 +19,11 @@ pub const WHICH_IS_WHICH: &str = "its words do not settle which is which";
 impl Question<'_> {
     /// How its `own` words and `theirs` fit it and `other`, against how they would the other way round.
     pub fn pairing(&self, other: &Self, [own, theirs]: [&[String]; 2]) -> Ordering {
-        let lead = |words| self.asked.claim(words) - other.asked.claim(words);
+        let lead = |words| {
+            let named =
+                i32::from(self.asked.is_named(words)) - i32::from(other.asked.is_named(words));
+            (named, self.asked.claim(words) - other.asked.claim(words))
+        };
         // `Rooms` beside `Rooms taken` is what it says, and no more.
         let plain = |short: &[String], long: &[String]| {
             let fit = |one: &Self| (one.asked.is_named(short), one.asked.claim(short));
@@ -85,8 +92,8 @@ impl Question<'_> {
         )
     }
 
-    /// A doubt, if its name is not among the `words` of the right answer at `own`, but labels another
-    /// line with nothing worked out in it. The right one may be a stray print.
+    /// A doubt, if the right answer at `own` lacks the name that the reply gives to an echo, or to no
+    /// value at all. The right one may then be a stray print.
     pub fn named_elsewhere(
         &self,
         view: &ReplyView,
@@ -94,21 +101,36 @@ impl Question<'_> {
         words: &[String],
         expected: String,
     ) -> Option<CheckOutcome> {
-        let is_labelled = |line: &&Line| {
-            let Some((label, value)) = line.text.split_once([':', '=']) else {
-                return false;
-            };
-            line.index != own.line
-                && !is_blank(value)
-                && text::words(value).len() <= 1
-                && line.numbers.iter().all(|one| one.slot.is_copy())
-                && self.asked.is_named(&text::words(label))
+        let (asked, answer) = (&self.asked, view.answer());
+        if asked.is_named(words) {
+            return None;
+        }
+        let names_echo = |line: &Line| {
+            let is_echo = |one: &Number| one.slot.is_input && !one.span.overlaps(own);
+            line.numbers.iter().any(is_echo) && {
+                let all = labels::of(line, labels::above(answer, line));
+                let mut named = line
+                    .numbers
+                    .iter()
+                    .zip(all)
+                    .filter(|(_, words)| asked.is_named(words));
+                named.any(|(one, _)| is_echo(one) && (one.slot.is_copy() || line.index != own.line))
+            }
         };
-        let mut lines = view
-            .answer()
-            .content()
-            .take_while(|_| self.asked.has_names() && !self.asked.is_named(words));
-        let line = lines.find(is_labelled)?;
+        let names_nothing = |line: &Line| {
+            let (label, value) = line.text.split_once([':', '=']).unwrap_or_default();
+            let (label, held) = (text::words(label), text::words(value));
+            let is_none = held
+                .iter()
+                .all(|word| word == "none" || NO_VALUES.has(word));
+            line.numbers.is_empty()
+                && !is_blank(value)
+                && (asked.is_named(&label) && held.len() <= 1
+                    || is_none && asked.claim(&label) > asked.claim(words))
+        };
+        let may_name_echo = asked.has_names() && !asked.is_akin_to_name(words);
+        let mut lines = answer.content().take(MOST_LINES);
+        let line = lines.find(|line| names_nothing(line) || may_name_echo && names_echo(line))?;
         let found = format!(
             "it has the right answer, but also says {}",
             quoted(line.text)

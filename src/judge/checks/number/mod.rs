@@ -198,15 +198,14 @@ impl<'a> Search<'a> {
                 return Ok(CheckOutcome::Pass(vec![right.span]));
             }
         }
-        Ok(
-            match named
-                .iter()
-                .find(|one| trial.is_right(one) && self.may_answer(trial, one))
-            {
-                Some(right) => self.confirm(trial, right, &named),
-                None => self.without_answer(trial, &named),
-            },
-        )
+        // Another check's number may be equal by chance.
+        let right = (named.iter())
+            .filter(|one| trial.is_right(one) && self.may_answer(trial, one))
+            .min_by_key(|one| self.record(one).answers_another());
+        Ok(match right {
+            Some(right) => self.confirm(trial, right, &named),
+            None => self.without_answer(trial, &named),
+        })
     }
 
     /// Whether a slot that holds the right number could be an answer. An echo or a fixed number is

@@ -145,6 +145,7 @@ impl Listing<'_> {
         let claim = |list: &List| self.question.asked.claim(&list.words);
         let own = self.lists.iter().filter(|list| list.items[0].span == first);
         let own_claim = own.map(claim).max().unwrap_or(0);
+        let own_words = labels::of_number(self.reply, items[0]);
         let is_rival = |list: &&List| {
             let (start, end) = (list.items[0].span, list.items[list.items.len() - 1].span);
             // The steps of a sort lead up to the answer.
@@ -160,8 +161,13 @@ impl Listing<'_> {
             let is_in_row = first.line < last.line
                 && start.line == end.line
                 && [first.line, last.line].contains(&start.line);
+            // Another column is a rival only under a better heading.
+            let is_column = (start.line, end.line) == (first.line, last.line)
+                && list.items.len() == items.len()
+                && !self.question.asked.is_named(&own_words)
+                && self.question.asked.is_named(&list.words);
             self.is_unclaimed(list)
-                && (end < first || start > last)
+                && (end < first || start > last || is_column)
                 && claim(list) >= own_claim
                 && !(is_step || is_unsorted || is_in_row)
                 && !self.is_wanted(&Vec::from_iter(&list.items))

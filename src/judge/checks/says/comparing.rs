@@ -98,9 +98,9 @@ impl<'a> Classes<'a> {
             let is_said = |at: usize| {
                 !taken.contains(&terms[at].text)
                     && (is_denial || !phrases::is_denied(&terms, &(at..at + 1), |_| false))
-                    && telling
-                        .iter()
-                        .any(|word| terms[at].says(word) || terms[at].text.starts_with(word))
+                    && telling.iter().any(|word| {
+                        terms[at].says(word) || word.len() > 3 && terms[at].text.starts_with(word)
+                    })
             };
             (0..terms.len()).any(is_said)
         };

@@ -158,11 +158,22 @@ impl<'a> Items<'a> {
                 .filter_map(item)
                 .eq(words_of(view.given()).iter())
         };
+        // Where no word names the answer, it must at least be shown more often than the others.
+        let is_level = |list: &[Term]| {
+            let times = rivals
+                .iter()
+                .filter(|other| words(other) == words(list))
+                .count();
+            question.asked.has_names()
+                && best <= 0
+                && !words(list).is_empty()
+                && times >= right.len()
+        };
         let rival = rivals
             .iter()
-            .find(|list| claim(list) > Some(best) && !is_echo(list))?;
+            .find(|list| (claim(list) > Some(best) || is_level(list)) && !is_echo(list))?;
         Some(failure(
-            "it has the right words, but its answer seems to be",
+            "it has the right words, but its answer may be",
             rival,
         ))
     }

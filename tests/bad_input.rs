@@ -2,7 +2,8 @@
 
 mod common;
 
-use common::one_liners::{SIDES, assert_statuses, report_on, spec};
+use common::one_liners::{MEASURES, SIDES, assert_statuses, report_on, spec};
+use common::{folder_with, report};
 
 #[test]
 fn a_reply_that_is_set_like_an_answer_is_no_complaint() {
@@ -238,4 +239,34 @@ fn answers_of_different_lengths_show_the_start_of_their_sentence() {
         "def say(none): print('The prefix is', [none, 'pla', 'welcome home'][int(input())])",
         &[("say('not there')", "passed"), ("say('xy')", "review")],
     );
+}
+
+#[test]
+fn answers_of_different_lengths_show_the_end_of_their_sentence() {
+    let top = "dialogue.all = { input = '{{ n }}', cases = [{ n = 1, it = 'Ontario' }, { n = 2, it = 'Quebec' }] }";
+    let spec = spec(top, &[("good", "{ text = '{{ it }}' }")])
+        + "[[criterion]]\nid = 'none'\npoints = 1\ninput = 0\ncheck = [{ message = true }]";
+    assert_statuses(
+        &spec,
+        "def say(none): print([none, 'Ontario', 'Quebec'][int(input())], 'has that code')",
+        &[
+            ("say('No province')", "passed"),
+            ("say('New Brunswick')", "review"),
+        ],
+    );
+}
+
+#[test]
+fn a_right_answer_has_no_complaint_that_the_model_solution_lacks() {
+    let spec = spec(
+        &format!("solution = 'model.py'\n{SIDES}"),
+        &[("it", "{ number = 'w * h' }")],
+    );
+    let model = format!("{MEASURES}\nprint('Area:', a)\n");
+    for (remark, expected) in [("A large one!", "passed"), ("Incorrect size", "review")] {
+        let own = format!("{model}if w > 5: print('{remark}')");
+        let folder = folder_with(&[("s.toml", &spec), ("model.py", &model), ("p.py", &own)]);
+        let report = report(folder.path().join("s.toml"), folder.path().join("p.py"));
+        assert_eq!(report["criteria"][0]["status"], expected, "{remark}");
+    }
 }

@@ -400,6 +400,8 @@ fn the_name_of_an_answer_is_on_no_echo_and_no_other_column() {
         &[
             ("print('Side', w, 'gives area', a)", "passed"),
             ("print('Side', a, 'and area', w)", "review"),
+            ("print('Side', a, 'gives area', w)", "review"),
+            ("print(a, 'is the area for', w)", "passed"),
         ],
     );
     assert_statuses(
@@ -458,5 +460,34 @@ fn another_checks_number_may_be_equal_by_chance() {
             "print('Nickels (5c):', n % 25 % 10 // 5); print('In all:', n // 5)",
             "review",
         )],
+    );
+}
+
+#[test]
+fn a_text_is_no_answer_while_its_name_is_on_the_echo() {
+    let top = "dialogue.all = { input = '{{ word }}', each.word = ['python', 'grade'] }";
+    assert_statuses(
+        &spec(
+            top,
+            &[(
+                "it",
+                "{ text = '{{ word | reverse }}', called = 'reversed' }",
+            )],
+        ),
+        "word = input()",
+        &[
+            (
+                "print('Original:', word); print('Reversed:', word[::-1])",
+                "passed",
+            ),
+            (
+                "print('Original:', word); print('Backwards:', word[::-1])",
+                "passed",
+            ),
+            (
+                "print('Reversed:', word); print('Original:', word[::-1])",
+                "review",
+            ),
+        ],
     );
 }

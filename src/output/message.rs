@@ -24,7 +24,7 @@ pub struct Usual<'a> {
     spellings: HashSet<String>,
     goodbyes: HashSet<&'a str>,
     /// Each template with one word left out, and the words that stand there. An answer may be
-    /// of several words, so what follows the start of a sentence is also left out whole.
+    /// of several words, so each start and each end of a sentence is also kept by itself.
     frames: HashMap<(&'a str, &'a str), HashSet<&'a str>>,
 }
 
@@ -49,8 +49,8 @@ impl<'a> Usual<'a> {
         let is_label = !line.numbers.is_empty() && !line.template.contains(' ');
         for (frame, word) in frames(&line.template).filter(|_| !is_label) {
             self.frames.entry(frame).or_default().insert(word);
-            if frame.0.contains(' ') {
-                self.frames.entry((frame.0, "")).or_default().insert(word);
+            for part in long_parts(frame) {
+                self.frames.entry(part).or_default().insert(word);
             }
         }
     }
@@ -61,10 +61,10 @@ impl<'a> Usual<'a> {
             self.frames.get(&frame).is_some_and(|words| words.len() > 1)
                 && (frame != ("", "") || line.numbers.is_empty())
         };
-        // What follows a sentence's start may be of any length: `The shape is a polygon of 11 sides`.
-        let starts_alike = |before: &str| before.contains(' ') && varies((before, ""));
+        // An answer may be of any length: `The shape is a polygon of 11 sides`.
+        let is_alike = |frame| varies(frame) || long_parts(frame).any(varies);
         !line.text.trim_end().ends_with('?')
-            && (frames(&line.template).any(|(frame, _)| varies(frame) || starts_alike(frame.0))
+            && (frames(&line.template).any(|(frame, _)| is_alike(frame))
                 || varies((&line.template, "")))
     }
 
@@ -162,6 +162,12 @@ fn frames(template: &str) -> impl Iterator<Item = ((&str, &str), &str)> {
             let (before, after) = (&template[..at], &template[at + word.len()..]);
             ((before.trim(), after.trim()), word)
         })
+}
+
+/// The start of a frame and its end, each as a frame, where it has several words.
+fn long_parts<'a>((before, after): (&'a str, &'a str)) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let parts = [(before, ""), ("", after)].into_iter();
+    parts.filter(|(before, after)| before.contains(' ') || after.contains(' '))
 }
 
 /// A line without its digits and spaces.

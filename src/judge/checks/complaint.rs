@@ -1,4 +1,4 @@
-//! A right answer beside the complaint that bad input brings, as a missing `else` gives.
+//! A right answer beside a complaint, as a missing `else` gives.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,8 @@ use crate::judge::outcome::{CheckOutcome, Failure};
 use crate::judge::scope::ReplyView;
 use crate::output::Line;
 use crate::output::classes::MOST_LINES;
-use crate::output::vocabulary::COMPLAINTS;
+use crate::output::message::objects;
+use crate::output::vocabulary::{COMPLAINTS, SORRY};
 use crate::spec::{After, Assertion, Check};
 use crate::text::{quoted, words};
 
@@ -31,17 +32,25 @@ impl<'a> Complaints<'a> {
         };
         let is_answer = check.wants_answer() || matches!(check.assertion, Assertion::Says { .. });
         // A whole run may have bad input on the way.
-        if self.0.is_empty()
-            || !is_answer
-            || check.after == After::All
-            || view.spec().is_refused(view.index)
-        {
+        if !is_answer || check.after == After::All || view.spec().is_refused(view.index) {
             return outcome;
         }
         // So may a case, whose last complaint then comes with the end: `Wrong. No tries are left`.
         let earlier = view.screen().before(view.answer().first);
+        let rejects = |line: &Line| {
+            let is_plain = |word: &String| COMPLAINTS.has(word) && SORRY.has(word);
+            words(line.text).iter().any(is_plain)
+        };
+        // Where the spec has no bad input, the model solution shows that there is nothing to reject.
+        let is_needless = |line: &Line| {
+            rejects(line)
+                && !view.always_shows(line)
+                && view
+                    .in_model()
+                    .is_some_and(|model| !model.answer().content().any(|own| objects(own, &[])))
+        };
         let is_complaint = |line: &&Line| {
-            self.0.contains(&*line.template)
+            (self.0.contains(&*line.template) || is_needless(line))
                 && earlier
                     .lines
                     .iter()
@@ -51,13 +60,14 @@ impl<'a> Complaints<'a> {
         let Some(line) = view
             .answer()
             .content()
+            .take(MOST_LINES)
             .find(is_complaint)
             .filter(|_| !spans.is_empty())
         else {
             return outcome;
         };
         let found = format!(
-            "it has the right answer, but also says {}, as it does to bad input",
+            "it has the right answer, but also says {}",
             quoted(line.text)
         );
         Failure::new("an answer, and no complaint", found)

@@ -8,7 +8,7 @@ use super::questions::Question;
 use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::scope::ReplyView;
 use crate::output::classes::MOST_LINES;
-use crate::output::numbers::Number;
+use crate::output::numbers::{Number, Source};
 use crate::output::vocabulary::NO_VALUES;
 use crate::output::{Line, Span, labels};
 use crate::text::{self, is_blank, quoted};
@@ -102,11 +102,28 @@ impl Question<'_> {
         expected: String,
     ) -> Option<CheckOutcome> {
         let (asked, answer) = (&self.asked, view.answer());
-        if asked.is_named(words) {
-            return None;
-        }
+        let is_named = asked.is_named(words);
+        // In `Found 1 at index 8`, the name reaches the 1 but touches the echo.
+        let leads_to_echo = |line: &Line| {
+            let mut pairs = line.numbers.windows(2).filter(|two| two[0].span == own);
+            pairs.any(|two| {
+                let [before, between] = [0, 1].map(|at| text::words(&two[at].gap));
+                two[1].slot.source == Source::Echo
+                    && !asked.is_named(&before)
+                    && between.split_last().is_some_and(|(last, rest)| {
+                        !rest.is_empty()
+                            && !asked.is_named(rest)
+                            && asked.is_named(std::slice::from_ref(last))
+                    })
+            })
+        };
+        let right = answer.numbers().find(|one| one.span == own);
         let names_echo = |line: &Line| {
-            let is_echo = |one: &Number| one.slot.is_input && !one.span.overlaps(own);
+            let is_echo = |one: &Number| {
+                one.slot.is_input
+                    && !one.span.overlaps(own)
+                    && right.is_none_or(|right| right.value != one.value)
+            };
             line.numbers.iter().any(is_echo) && {
                 let all = labels::of(line, labels::above(answer, line));
                 let mut named = line
@@ -123,14 +140,20 @@ impl Question<'_> {
             let is_none = held
                 .iter()
                 .all(|word| word == "none" || NO_VALUES.has(word));
+            let is_given = || view.given().any(|given| given.trim() == value.trim());
             line.numbers.is_empty()
+                && line.index != own.line
                 && !is_blank(value)
-                && (asked.is_named(&label) && held.len() <= 1
+                && (!label.is_empty() && label == asked.labels() && label != words && is_given()
+                    || asked.is_named(&label) && held.len() <= 1
                     || is_none && asked.claim(&label) > asked.claim(words))
         };
         let may_name_echo = asked.has_names() && !asked.is_akin_to_name(words);
         let mut lines = answer.content().take(MOST_LINES);
-        let line = lines.find(|line| names_nothing(line) || may_name_echo && names_echo(line))?;
+        let line = lines.find(|line| match is_named {
+            true => leads_to_echo(line),
+            false => names_nothing(line) || may_name_echo && names_echo(line),
+        })?;
         let found = format!(
             "it has the right answer, but also says {}",
             quoted(line.text)

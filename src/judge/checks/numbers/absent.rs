@@ -50,8 +50,10 @@ impl<'a> Listing<'a> {
             let column = |(blocks, from_end): (usize, usize)| {
                 let cells = (1..=blocks).cartesian_product(self.reply.lines);
                 let cell = |(block, line): (usize, &'a Line)| {
-                    let end = line.numbers.len() / blocks * block;
-                    line.numbers.get(end.checked_sub(from_end)?)
+                    // Blocks of one number each would read any table as its transpose.
+                    let width = Some(line.numbers.len() / blocks)
+                        .filter(|&width| blocks == 1 || width > 1)?;
+                    line.numbers.get((width * block).checked_sub(from_end)?)
                 };
                 cells.filter_map(cell).collect()
             };

@@ -9,9 +9,9 @@ use crate::judge::checks::fixed_text::is_one_answer;
 use crate::judge::checks::questions::Question;
 use crate::judge::outcome::{CheckOutcome, Failure, listed};
 use crate::judge::scope::ReplyView;
-use crate::output::Span;
 use crate::output::phrases::{self, Term};
 use crate::output::vocabulary::{ALTERNATIVES, COMPLAINTS, NEGATIONS};
+use crate::output::{Span, labels};
 use crate::text::{columns, has_letters, quoted, words};
 
 pub fn doubt(
@@ -24,6 +24,7 @@ pub fn doubt(
         denied(view, wanted)
             .or_else(|| swapped(question, all, view, wanted))
             .or_else(|| runs_on(question, view, wanted))
+            .or_else(|| named_elsewhere(question, view, wanted))
     };
     let doubt = is_one_answer(question, wanted).then(of_one_answer);
     doubt
@@ -174,6 +175,19 @@ fn only_echoed(view: &ReplyView, wanted: &[String]) -> Option<CheckOutcome> {
                 .doubt("Use `regex` if capitals and signs count, or else set `anywhere = true`."),
         )
     })
+}
+
+/// A doubt, if the phrase stands just once, and its name elsewhere: `Reversed: abc` above `Original: cba`.
+fn named_elsewhere(
+    question: &Question,
+    view: &ReplyView,
+    wanted: &[String],
+) -> Option<CheckOutcome> {
+    let (terms, places) = places_in(view, wanted);
+    let [place] = &places[..] else { return None };
+    let span = phrases::span(&terms[place.clone()])?;
+    let words = labels::of_span(view.answer(), span, &[]);
+    question.named_elsewhere(view, span, &words, quoted(&wanted[0]))
 }
 
 /// A doubt, if the answer goes on after a hyphen, or in a line of one word that only some replies have.

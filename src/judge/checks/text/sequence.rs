@@ -39,7 +39,8 @@ pub fn list_runs_on(
                 (false, gap) if gap.contains([':', '[']) => goes_on,
                 (true, gap) if goes_on => gaps.contains(gap),
                 (follows, gap) if gap.starts_with('\n') => {
-                    let is_wording = term.is_echo || question.views.iter().all(shows_it);
+                    let is_wording =
+                        term.is_echo && !follows || question.views.iter().all(shows_it);
                     ends_line && (goes_on || follows) && gaps.contains(gap) && !is_wording
                 }
                 (true, gap) => gaps.contains(gap) && ends_line,

@@ -458,7 +458,7 @@ fn another_checks_number_may_be_equal_by_chance() {
         "n = int(input())\nprint('Dimes (10c):', n % 25 // 10)",
         &[(
             "print('Nickels (5c):', n % 25 % 10 // 5); print('In all:', n // 5)",
-            "review",
+            "passed",
         )],
     );
 }
